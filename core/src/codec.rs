@@ -1,0 +1,261 @@
+//! A format with its types erased. This is the one place where that happens.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use crate::document::{AnyValue, Typed};
+use crate::laws::{self, Violation};
+use crate::listing::{Head, Parser, Source};
+use crate::{
+    Builtin, Dice, Document, Error, ErrorKind, Format, Info, Options, Result, Setting, Stepper,
+    Suite, Verdicts,
+};
+
+/// A registered format.
+#[derive(Clone)]
+pub struct Codec(Arc<Registered>);
+
+struct Registered {
+    info: Info,
+    type_name: &'static str,
+    kind: Kind,
+}
+
+enum Kind {
+    Format(Box<dyn AnyFormat>),
+    Suite {
+        replay: fn(&[u8], Option<Stepper<'_>>, &mut Verdicts) -> Result<()>,
+        step: fn(&serde_json::Value) -> Result<serde_json::Value>,
+        generate: fn(&mut Dice<'_>) -> Vec<u8>,
+    },
+}
+
+/// A generated file.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Generated {
+    /// Its bytes.
+    pub bytes: Vec<u8>,
+    /// How to decode and run it.
+    pub setting: Setting,
+    /// How its value broke the `value` law, if it did.
+    pub violation: Option<Violation>,
+}
+
+impl Codec {
+    /// Erases a format.
+    pub fn of<F: Format>() -> Self {
+        let kind = Kind::Format(Box::new(Erased::<F>(PhantomData)));
+        Self(Arc::new(Registered { info: F::info(), type_name: std::any::type_name::<F>(), kind }))
+    }
+
+    /// Erases a format of expectations.
+    pub fn of_suite<S: Suite>() -> Self {
+        let kind = Kind::Suite { replay: S::replay, step: S::step, generate: S::generate };
+        Self(Arc::new(Registered { info: S::info(), type_name: std::any::type_name::<S>(), kind }))
+    }
+
+    /// What the format says of itself.
+    pub fn info(&self) -> &Info {
+        &self.0.info
+    }
+
+    /// The format's name.
+    pub fn name(&self) -> &'static str {
+        self.0.info.name
+    }
+
+    /// The Rust path of the type that implements it, which tells where its code lies.
+    pub fn type_name(&self) -> &'static str {
+        self.0.type_name
+    }
+
+    /// Whether its files hold expectations, which are replayed and have no listing.
+    pub fn is_suite(&self) -> bool {
+        matches!(self.0.kind, Kind::Suite { .. })
+    }
+
+    /// Reads bytes.
+    pub fn decode<'a>(&self, bytes: &'a [u8], options: &Options) -> Result<Document<'a>> {
+        let value = self.format()?.decode(bytes, options)?;
+        Ok(Document::new(self.clone(), value, options.clone(), None, bytes.len()))
+    }
+
+    /// Reads a listing or the JSON of one. Its head overrides `options`, and may be absent.
+    pub fn parse(&self, text: &str, options: &Options) -> Result<Document<'static>> {
+        self.parse_source(&Source::read(text)?, options)
+    }
+
+    /// Reads a listing whose head has been looked at already.
+    pub fn parse_source(
+        &self,
+        source: &Source<'_>,
+        options: &Options,
+    ) -> Result<Document<'static>> {
+        let (format, options) = (self.format()?, self.options_of(source.head(), options)?);
+        let value = source.parse(&options, |parser| format.parse(parser, &options))?;
+        Ok(Document::new(self.clone(), value, options, source.head().part.clone(), 0))
+    }
+
+    /// Puts the listing of a part into the bytes of a container, and returns the new bytes.
+    pub fn insert(
+        &self,
+        container: &[u8],
+        part: &Source<'_>,
+        options: &Options,
+    ) -> Result<Vec<u8>> {
+        let options = self.options_of(part.head(), options)?;
+        let name = part.head().part.as_deref().ok_or_else(|| {
+            Error::new(
+                ErrorKind::Part,
+                0,
+                "this listing is a whole file; make a part with --select",
+            )
+        })?;
+        self.format()?.insert(container, part, name, &options)
+    }
+
+    /// Makes a valid file, and checks its value against the `value` law.
+    pub fn generate(&self, dice: &mut Dice<'_>) -> Generated {
+        let mut setting = Setting::default();
+        let (bytes, violation) = match &self.0.kind {
+            Kind::Format(format) => format.generate(dice, &mut setting),
+            Kind::Suite { generate, .. } => (generate(dice), None),
+        };
+        Generated { bytes, setting, violation }
+    }
+
+    /// Runs a file of expectations, on our own emulator or through a `stepper`.
+    pub fn replay(&self, bytes: &[u8], stepper: Option<Stepper<'_>>) -> Result<Verdicts> {
+        let Kind::Suite { replay, .. } = &self.0.kind else { return Err(self.lacks("vectors")) };
+        let mut verdicts = Verdicts::default();
+        replay(bytes, stepper, &mut verdicts)?;
+        Ok(verdicts)
+    }
+
+    /// Runs one step from a state as a vector has it.
+    pub fn step(&self, initial: &serde_json::Value) -> Result<serde_json::Value> {
+        let Kind::Suite { step, .. } = &self.0.kind else { return Err(self.lacks("vectors")) };
+        step(initial)
+    }
+
+    /// The options that a file's name implies.
+    pub fn options_from_name(&self, name: &str) -> Options {
+        let mut options = Options::default();
+        if let Ok(format) = self.format() {
+            format.options_from_name(&name.to_lowercase(), &mut options);
+        }
+        options
+    }
+
+    /// The programs that are built into the game.
+    pub fn builtins(&self) -> Vec<Builtin> {
+        self.format().map(AnyFormat::builtins).unwrap_or_default()
+    }
+
+    /// Byte strings that a fuzzer should try.
+    pub fn dictionary(&self) -> Vec<Vec<u8>> {
+        self.format().map(AnyFormat::dictionary).unwrap_or_default()
+    }
+
+    fn options_of(&self, head: &Head, given: &Options) -> Result<Options> {
+        if let Some(named) = head.format.as_deref().filter(|&named| named != self.name()) {
+            let message =
+                format!("the listing is {}, not {}", crate::text::excerpt(named), self.name());
+            return Err(Error::new(ErrorKind::Unsupported, 0, message));
+        }
+        let mut options = given.clone();
+        options.override_with(&head.options);
+        Ok(options)
+    }
+
+    fn format(&self) -> Result<&dyn AnyFormat> {
+        match &self.0.kind {
+            Kind::Format(format) => Ok(&**format),
+            Kind::Suite { .. } => Err(self.lacks("listing: replay it with `conformance`")),
+        }
+    }
+
+    fn lacks(&self, capability: &str) -> Error {
+        Error::new(ErrorKind::Unsupported, 0, format!("{} has no {capability}", self.name()))
+    }
+}
+
+impl std::fmt::Debug for Codec {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+trait AnyFormat: Send + Sync {
+    fn decode<'a>(&self, bytes: &'a [u8], options: &Options) -> Result<Box<dyn AnyValue<'a> + 'a>>;
+    fn parse(
+        &self,
+        parser: &mut Parser<'_>,
+        options: &Options,
+    ) -> Result<Box<dyn AnyValue<'static>>>;
+    fn insert(
+        &self,
+        into: &[u8],
+        part: &Source<'_>,
+        name: &str,
+        options: &Options,
+    ) -> Result<Vec<u8>>;
+    fn generate(&self, dice: &mut Dice<'_>, setting: &mut Setting) -> (Vec<u8>, Option<Violation>);
+    fn options_from_name(&self, name: &str, options: &mut Options);
+    fn builtins(&self) -> Vec<Builtin>;
+    fn dictionary(&self) -> Vec<Vec<u8>>;
+}
+
+struct Erased<F>(PhantomData<fn() -> F>);
+
+impl<F: Format> AnyFormat for Erased<F> {
+    fn decode<'a>(&self, bytes: &'a [u8], options: &Options) -> Result<Box<dyn AnyValue<'a> + 'a>> {
+        Ok(Box::new(Typed::<F>(F::decode(bytes, options)?)))
+    }
+
+    fn parse(
+        &self,
+        parser: &mut Parser<'_>,
+        options: &Options,
+    ) -> Result<Box<dyn AnyValue<'static>>> {
+        Ok(Box::new(Typed::<F>(F::parse(parser, options)?)))
+    }
+
+    fn insert(
+        &self,
+        into: &[u8],
+        part: &Source<'_>,
+        name: &str,
+        options: &Options,
+    ) -> Result<Vec<u8>> {
+        let edited = part.parse(options, |parser| F::parse(parser, options))?;
+        let mut container = F::decode(into, options).map_err(|e| e.within("the container"))?;
+        F::insert(&mut container, edited, name, options)?;
+        let mut out = Vec::with_capacity(into.len());
+        F::encode(&container, &mut out);
+        Ok(out)
+    }
+
+    fn generate(&self, dice: &mut Dice<'_>, setting: &mut Setting) -> (Vec<u8>, Option<Violation>) {
+        let mut bytes = Vec::new();
+        let violation = {
+            let value = F::generate(dice, setting);
+            F::encode(&value, &mut bytes);
+            laws::value::<F>(&value, &bytes, &setting.options).err()
+        };
+        (bytes, violation)
+    }
+
+    fn options_from_name(&self, name: &str, options: &mut Options) {
+        F::options_from_name(name, options);
+    }
+
+    fn builtins(&self) -> Vec<Builtin> {
+        F::builtins()
+    }
+
+    fn dictionary(&self) -> Vec<Vec<u8>> {
+        F::dictionary()
+    }
+}

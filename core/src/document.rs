@@ -1,0 +1,151 @@
+//! A decoded file of any format.
+
+use crate::flow::Flow;
+use crate::listing::{Head, Lister, Mode, Shown, Survey};
+use crate::trace::{Run, Scenario, Start, Trace};
+use crate::tree::Tree;
+use crate::{Codec, Format, Options, Result, Site};
+
+/// A decoded file, or a part of one.
+pub struct Document<'a> {
+    codec: Codec,
+    value: Box<dyn AnyValue<'a> + 'a>,
+    options: Options,
+    part: Option<String>,
+    size_hint: usize,
+}
+
+impl<'a> Document<'a> {
+    pub(crate) fn new(
+        codec: Codec,
+        value: Box<dyn AnyValue<'a> + 'a>,
+        options: Options,
+        part: Option<String>,
+        size_hint: usize,
+    ) -> Self {
+        Self { codec, value, options, part, size_hint }
+    }
+
+    /// Its format.
+    pub fn codec(&self) -> &Codec {
+        &self.codec
+    }
+
+    /// The options that it was read with.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// The name of the part that it is, if it is no whole file.
+    pub fn part(&self) -> Option<&str> {
+        self.part.as_deref()
+    }
+
+    /// Its bytes, built from its fields.
+    pub fn encode(&self) -> Vec<u8> {
+        let mut out = Vec::with_capacity(self.size_hint);
+        self.value.encode(&mut out);
+        out
+    }
+
+    /// Its listing. The files around `site` only add comments.
+    pub fn listing(&self, site: Site<'_>) -> String {
+        self.show(Mode::Text, site).text
+    }
+
+    /// Its JSON form, with its ops.
+    pub fn json(&self) -> String {
+        self.show(Mode::Json { with_ops: true }, Site::alone()).text
+    }
+
+    /// Its listing as keyed nodes with byte spans.
+    pub fn tree(&self, site: Site<'_>) -> Tree {
+        let Shown { text, nodes, survey } = self.show(Mode::Tree, site);
+        Tree { listing: text, nodes, survey }
+    }
+
+    /// Its ops, opaque bytes, warnings and programs.
+    pub fn survey(&self) -> Survey {
+        self.show(Mode::Silent, Site::alone()).survey
+    }
+
+    /// One of its parts.
+    pub fn select(&self, part: &str) -> Result<Document<'a>> {
+        let value = self.value.select(part, &self.options)?;
+        Ok(Self::new(self.codec.clone(), value, self.options.clone(), Some(part.to_owned()), 0))
+    }
+
+    /// Starts its emulator, on the part that the scenario selects.
+    pub fn start<'v>(&'v self, scenario: &'v Scenario, site: Site<'v>) -> Result<Run<'v>> {
+        self.value.start(&Start { options: &self.options, scenario, site })
+    }
+
+    /// Runs it to the end, with the answers of `scenario`.
+    pub fn trace(&self, scenario: &Scenario, site: Site<'_>) -> Result<Trace> {
+        let run = self.start(scenario, site)?;
+        Ok(run.finish(&mut scenario.answers(), scenario.max_steps()))
+    }
+
+    /// The control flow of the part that the scenario selects.
+    pub fn flow(&self, scenario: &Scenario, site: Site<'_>) -> Result<Flow> {
+        self.value.flow(&Start { options: &self.options, scenario, site })
+    }
+
+    pub(crate) fn pieces(&self, each: &mut dyn FnMut(Document<'_>)) -> bool {
+        self.value.pieces(&mut |value| {
+            each(Document::new(self.codec.clone(), value, self.options.clone(), None, 0));
+        })
+    }
+
+    pub(crate) fn show(&self, mode: Mode, site: Site<'_>) -> Shown {
+        let head = Head::new(self.codec.info(), &self.options, self.part.clone());
+        let mut lister = Lister::new(mode, &head, &self.options, site);
+        self.value.show(&mut lister);
+        lister.finish()
+    }
+}
+
+impl std::fmt::Debug for Document<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.listing(Site::alone()))
+    }
+}
+
+type EachPiece<'e> = dyn for<'p> FnMut(Box<dyn AnyValue<'p> + 'p>) + 'e;
+
+pub(crate) trait AnyValue<'a> {
+    fn encode(&self, out: &mut Vec<u8>);
+    fn show(&self, out: &mut Lister<'_>);
+    fn select(&self, part: &str, options: &Options) -> Result<Box<dyn AnyValue<'a> + 'a>>;
+    fn pieces(&self, each: &mut EachPiece<'_>) -> bool;
+    fn start<'v>(&'v self, start: &Start<'v>) -> Result<Run<'v>>;
+    fn flow(&self, start: &Start<'_>) -> Result<Flow>;
+}
+
+pub(crate) struct Typed<'a, F: Format>(pub(crate) F::Value<'a>);
+
+impl<'a, F: Format> AnyValue<'a> for Typed<'a, F> {
+    fn encode(&self, out: &mut Vec<u8>) {
+        F::encode(&self.0, out);
+    }
+
+    fn show(&self, out: &mut Lister<'_>) {
+        F::show(&self.0, out);
+    }
+
+    fn select(&self, part: &str, options: &Options) -> Result<Box<dyn AnyValue<'a> + 'a>> {
+        Ok(Box::new(Typed::<F>(F::select(&self.0, part, options)?)))
+    }
+
+    fn pieces(&self, each: &mut EachPiece<'_>) -> bool {
+        F::pieces(&self.0, &mut |piece| each(Box::new(Typed::<F>(piece))))
+    }
+
+    fn start<'v>(&'v self, start: &Start<'v>) -> Result<Run<'v>> {
+        F::start(&self.0, start)
+    }
+
+    fn flow(&self, start: &Start<'_>) -> Result<Flow> {
+        F::flow(&self.0, start)
+    }
+}

@@ -1,0 +1,34 @@
+//! Control flow, instruction by instruction. Graphs and the list of unreached lines come from it.
+
+/// The instructions of one or more scripts, and where each can go next.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Flow {
+    /// The instructions, in file order.
+    pub nodes: Vec<FlowNode>,
+    /// Where running starts: a name for people, and an index into `nodes`.
+    pub entries: Vec<(String, usize)>,
+}
+
+/// One instruction.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FlowNode {
+    /// The [`Step::within`](crate::trace::Step::within) of its steps, unless `at` alone tells it.
+    pub within: Option<String>,
+    /// The [`Step::at`](crate::trace::Step::at) of its steps.
+    pub at: u32,
+    /// The instruction as a listing shows it.
+    pub text: String,
+    /// What the player reads there, if it is known.
+    pub note: Option<String>,
+    /// Where it can go: an index into the nodes, and a label that is empty for plain going on.
+    pub next: Vec<(usize, String)>,
+}
+
+impl FlowNode {
+    /// An instruction that leads nowhere yet.
+    pub fn new(at: u32, text: String) -> Self {
+        Self { within: None, at, text, note: None, next: Vec::new() }
+    }
+}

@@ -1,0 +1,32 @@
+//! Every limit on input and work. Each lies above what the games need.
+
+use crate::{Error, ErrorKind};
+
+/// The largest file, in bytes. PAK offsets have 32 bits, so no format here can be larger.
+pub const FILE_BYTES: u64 = u32::MAX as u64;
+
+/// How deeply blocks may nest in a listing or its JSON.
+pub const NESTING: usize = 32;
+
+/// The most bytes that one listing line may stand for, which keeps memory linear in a listing.
+pub const RUN_BYTES: usize = 65_536;
+
+/// The steps of a trace whose scenario sets no `max_steps`.
+pub const DEFAULT_STEPS: usize = 10_000;
+
+/// The largest `max_steps`, and so the longest trace.
+pub const STEPS: usize = 1_000_000;
+
+/// How often an emulator may go on without taking a step, as in a frame in which all sleep.
+pub const IDLE_TURNS: usize = 1_000_000;
+
+/// The steps that the `trace` law shares among the scripts of one container.
+pub const CONTAINER_STEPS: usize = 500_000;
+
+/// Above this size a container obeys the `listing` law piece by piece.
+pub const WHOLE_LISTING_BYTES: usize = 8 << 20;
+
+/// The error for input at `offset` that passes the limit called `name`.
+pub fn exceeded(offset: usize, name: &str, limit: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Limit, offset, format!("over the limit on {name}, which is {limit}"))
+}

@@ -1,0 +1,107 @@
+//! The parser: it hands a format the lines of a listing, block by block.
+
+use super::line::RawLines;
+use super::{Line, RawLine};
+use crate::text::CodePage;
+use crate::{Error, ErrorKind, Result, limits};
+
+/// Reads the lines of a listing.
+///
+/// ```
+/// # use opproof_core::{Result, listing::Parser};
+/// # fn parse(listing: &mut Parser<'_>) -> Result<()> {
+/// listing.lines(|listing, line| match line.name() {
+///     "row" => {
+///         let id: u32 = line.arg("an id")?.int()?;
+///         listing.block(line, |_, line| line.arg("a text")?.text().map(drop))
+///     }
+///     _ => Err(line.unknown("line", ["row"])),
+/// })
+/// # }
+/// ```
+#[derive(Debug)]
+pub struct Parser<'t> {
+    lines: RawLines<'t>,
+    len: usize,
+    depth: usize,
+}
+
+impl<'t> Parser<'t> {
+    pub(super) fn new(text: &'t str, code_page: CodePage) -> Self {
+        Self { lines: RawLine::split(text, code_page), len: text.len(), depth: 0 }
+    }
+
+    /// The offset of the listing's end, for an error about something that it lacks.
+    pub fn end_offset(&self) -> usize {
+        self.len
+    }
+
+    /// Hands every line up to the end of the listing to `each`.
+    pub fn lines(
+        &mut self,
+        mut each: impl FnMut(&mut Self, &mut Line<'t>) -> Result<()>,
+    ) -> Result<()> {
+        self.raw_lines(|parser, raw| parser.take_tokens(raw, &mut each))
+    }
+
+    /// Hands every line of the block that `opening` opens to `each`.
+    pub fn block(
+        &mut self,
+        opening: &mut Line<'t>,
+        mut each: impl FnMut(&mut Self, &mut Line<'t>) -> Result<()>,
+    ) -> Result<()> {
+        self.raw_block(opening, |parser, raw| parser.take_tokens(raw, &mut each))
+    }
+
+    /// As [`Parser::lines`], but as text. Blank lines and lines that start with `//` are left out.
+    pub fn raw_lines(
+        &mut self,
+        mut each: impl FnMut(&mut Self, RawLine<'t>) -> Result<()>,
+    ) -> Result<()> {
+        while let Some(raw) = self.next_line() {
+            each(self, raw)?;
+        }
+        Ok(())
+    }
+
+    /// As [`Parser::block`], but as text. Blank lines and lines that start with `//` are left out.
+    pub fn raw_block(
+        &mut self,
+        opening: &mut Line<'t>,
+        mut each: impl FnMut(&mut Self, RawLine<'t>) -> Result<()>,
+    ) -> Result<()> {
+        let brace = opening.brace.take().ok_or_else(|| opening.lacks("a block: `{`"))?;
+        if self.depth == limits::NESTING {
+            return Err(limits::exceeded(brace, "nesting", limits::NESTING));
+        }
+        self.depth += 1;
+        while let Some(raw) = self.next_line() {
+            if raw.closes_block() {
+                self.depth -= 1;
+                return Ok(());
+            }
+            each(self, raw)?;
+        }
+        Err(Error::new(ErrorKind::Syntax, brace, "this block is never closed"))
+    }
+
+    fn next_line(&mut self) -> Option<RawLine<'t>> {
+        self.lines.find(|raw| !raw.text().starts_with("//"))
+    }
+
+    fn take_tokens(
+        &mut self,
+        raw: RawLine<'t>,
+        each: &mut impl FnMut(&mut Self, &mut Line<'t>) -> Result<()>,
+    ) -> Result<()> {
+        if raw.is_comment_or_empty() {
+            return Ok(());
+        }
+        if raw.closes_block() {
+            return Err(Error::new(ErrorKind::Syntax, raw.offset(), "this `}` closes no block"));
+        }
+        let mut line = raw.tokens()?;
+        each(self, &mut line)?;
+        line.end()
+    }
+}

@@ -1,0 +1,50 @@
+//! A listing or its JSON, ready to be parsed, with errors placed in the text that the user wrote.
+
+use super::json::{self, Lowered};
+use super::{Head, Parser};
+use crate::{Options, Result};
+
+/// A listing or the JSON of one, with its head read.
+#[derive(Debug)]
+pub struct Source<'t> {
+    text: &'t str,
+    head: Head,
+    lowered: Option<Lowered>,
+}
+
+impl<'t> Source<'t> {
+    /// Reads the head. Text that starts with `{` is JSON.
+    pub fn read(text: &'t str) -> Result<Self> {
+        let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
+        let read = if text.trim_start().starts_with('{') {
+            json::lower(text).map(|(head, lowered)| (head, Some(lowered)))
+        } else {
+            Head::parse(text).map(|head| (head, None))
+        };
+        let (head, lowered) = read.map_err(|error| error.located_in(text))?;
+        Ok(Self { text, head, lowered })
+    }
+
+    /// What it says of itself.
+    pub fn head(&self) -> &Head {
+        &self.head
+    }
+
+    /// Lets `options` override those of the head, as flags that the user typed do.
+    pub fn override_options(&mut self, options: &Options) {
+        self.head.options.override_with(options);
+    }
+
+    pub(crate) fn parse<T>(
+        &self,
+        options: &Options,
+        parse: impl FnOnce(&mut Parser<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let listing = self.lowered.as_ref().map_or(self.text, |lowered| &lowered.listing);
+        parse(&mut Parser::new(listing, options.code_page.unwrap_or_default())).map_err(|error| {
+            let offset = error.offset();
+            let offset = self.lowered.as_ref().map_or(offset, |lowered| lowered.origin(offset));
+            error.at(offset).located_in(self.text)
+        })
+    }
+}

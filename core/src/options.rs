@@ -1,0 +1,34 @@
+//! What a decoder needs to know beside the bytes.
+
+use crate::text::CodePage;
+
+/// Decode options. A listing's head records them, so that encoding needs none.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Options {
+    /// The address of the first byte.
+    pub origin: Option<u32>,
+    /// More addresses at which code starts.
+    pub entries: Vec<u32>,
+    /// Which table of a database the file is.
+    pub table: Option<u8>,
+    /// The code page of strings, if the user chose one.
+    pub code_page: Option<CodePage>,
+    /// The lines of a user's own command table, which add to or correct the built-in rows.
+    pub command_rows: Vec<String>,
+}
+
+impl Options {
+    /// Takes over every option that `other` sets.
+    pub fn override_with(&mut self, other: &Options) {
+        self.origin = other.origin.or(self.origin);
+        self.table = other.table.or(self.table);
+        self.code_page = other.code_page.or(self.code_page);
+        if !other.entries.is_empty() {
+            self.entries.clone_from(&other.entries);
+        }
+        if !other.command_rows.is_empty() {
+            self.command_rows.clone_from(&other.command_rows);
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Text as games store it (code pages) and as people save it (byte order marks, line ends).
+
+use std::borrow::Cow;
+use std::fmt;
+use std::str::FromStr;
+
+use encoding_rs::Encoding;
+
+use crate::{Error, ErrorKind, Position, Result};
+
+/// The code page in which a file's strings are shown and edited. The default is Windows-1252.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct CodePage(&'static Encoding);
+
+impl CodePage {
+    /// The text that `bytes` stand for, if encoding it gives exactly these bytes again.
+    pub fn decode(self, bytes: &[u8]) -> Option<Cow<'_, str>> {
+        let text = self.0.decode_without_bom_handling_and_without_replacement(bytes)?;
+        let exact = bytes.is_ascii() || *self.0.encode(&text).0 == *bytes;
+        exact.then_some(text)
+    }
+
+    /// The text of `bytes` for messages and comments, where losing a byte does no harm.
+    pub fn lossy(self, bytes: &[u8]) -> Cow<'_, str> {
+        self.0.decode_without_bom_handling(bytes).0
+    }
+
+    /// Appends the bytes of `text`, which lies at `offset` of the input, or names the first
+    /// character that this code page cannot hold.
+    pub fn encode(self, text: &str, offset: usize, out: &mut Vec<u8>) -> Result<()> {
+        let (bytes, _, lossy) = self.0.encode(text);
+        if !lossy {
+            out.extend_from_slice(&bytes);
+            return Ok(());
+        }
+        let is_lost = |c: char| self.0.encode(c.encode_utf8(&mut [0; 4])).2;
+        let (index, lost) = text.char_indices().find(|&(_, c)| is_lost(c)).unwrap_or_default();
+        let message = format!(
+            "the code page {self} cannot hold `{}` (U+{:04X}); choose another with --code-page",
+            lost.escape_debug(),
+            u32::from(lost)
+        );
+        Err(Error::new(ErrorKind::Encoding, offset + index, message))
+    }
+}
+
+impl Default for CodePage {
+    fn default() -> Self {
+        Self(encoding_rs::WINDOWS_1252)
+    }
+}
+
+impl FromStr for CodePage {
+    type Err = String;
+
+    /// Takes a WHATWG label such as `windows-1251`, `cp1251` or `gbk`, or a bare Windows number.
+    fn from_str(label: &str) -> Result<Self, String> {
+        Encoding::for_label(label.as_bytes())
+            .or_else(|| Encoding::for_label(format!("windows-{label}").as_bytes()))
+            .filter(|encoding| encoding.is_ascii_compatible())
+            .map(Self)
+            .ok_or_else(|| {
+                format!("`{}` is no code page that extends ASCII; try windows-1251", excerpt(label))
+            })
+    }
+}
+
+impl fmt::Display for CodePage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.name().to_ascii_lowercase())
+    }
+}
+
+/// Reads a file that a person saved: UTF-8, or whatever its byte order mark says.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
+    let (bad, problem) = match (malformed, text.find('\0')) {
+        (false, None) => return Ok(text),
+        (false, Some(nul)) => (nul, "holds a NUL, so it is binary or UTF-16 with no mark".into()),
+        (true, _) => {
+            (text.find('\u{FFFD}').unwrap_or(0), format!("is not valid {}", encoding.name()))
+        }
+    };
+    let message = format!("the text {problem}; save it as UTF-8");
+    Err(Error::new(ErrorKind::Encoding, bad, message).located_in(&text))
+}
+
+/// The line and column of a byte offset. Lines end in LF, CRLF or CR.
+pub fn position(text: &str, offset: usize) -> Position {
+    let mut at = Position { line: 1, column: 1 };
+    let mut previous = '\0';
+    for (_, c) in text.char_indices().take_while(|&(index, _)| index < offset) {
+        match c {
+            '\n' if previous == '\r' => {}
+            '\n' | '\r' => at = Position { line: at.line + 1, column: 1 },
+            _ => at.column += 1,
+        }
+        previous = c;
+    }
+    at
+}
+
+/// `text` on one line, with control characters escaped so that they cannot drive a terminal.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_unprintable) {
+        return Cow::Borrowed(text);
+    }
+    let mut shown = String::with_capacity(text.len() + 8);
+    for c in text.chars() {
+        if is_unprintable(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
+    }
+    Cow::Owned(shown)
+}
+
+/// Controls, line separators and the marks that reorder text on a screen.
+pub(crate) fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}')
+}
+
+/// The start of a piece of input, fit to be quoted in a message.
+pub fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((cut, _)) => format!("{}...", printable(&text[..cut])),
+        None => printable(text).into_owned(),
+    }
+}
+
+/// The one of `known` that `name` is most likely a misspelling of.
+pub fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> Option<String> {
+    let name = excerpt(name).to_lowercase();
+    let distance = |known: &S| strsim::osa_distance(&name, &known.as_ref().to_lowercase());
+    let (distance, best) =
+        known.into_iter().map(|k| (distance(&k), k)).min_by_key(|pair| pair.0)?;
+    (distance <= name.len().div_ceil(3)).then(|| best.as_ref().to_owned())
+}

@@ -1,0 +1,91 @@
+//! What every registered format owes the harness, checked on generated values.
+
+use std::collections::BTreeSet;
+
+use opproof_core::laws::{self, Case, Expected};
+use opproof_core::tree::Node;
+use opproof_core::{Behaviour, Codec, Dice, Generated, Op, Site, registry};
+
+/// Generated files of about `budget` bytes in all, so that large formats get fewer cases.
+fn generated(codec: &Codec, most: u64, mut budget: usize) -> impl Iterator<Item = Generated> {
+    let files = (0..most).map(|index| codec.generate(&mut Dice::new(&Dice::entropy(7, index))));
+    files.take_while(move |file| {
+        let had_room = budget > 0;
+        budget = budget.saturating_sub(file.bytes.len());
+        had_room
+    })
+}
+
+#[test]
+fn generated_files_obey_every_law() {
+    for codec in registry().codecs() {
+        let plainest = codec.generate(&mut Dice::new(&[]));
+        for file in generated(codec, 100, 4 << 20).chain([plainest]) {
+            assert_eq!(file.violation, None, "{codec:?}");
+            let mut case = Case::new(codec, &file.bytes, &file.setting.options);
+            case.scenarios = std::slice::from_ref(&file.setting.scenario);
+            assert_eq!(laws::check(&case).violation.map(|v| v.to_string()), None, "{codec:?}");
+        }
+    }
+}
+
+#[test]
+fn damaged_files_obey_every_law() {
+    for codec in registry().codecs() {
+        for (index, mut file) in (0..).zip(generated(codec, 100, 4 << 20)) {
+            let entropy = Dice::entropy(8, index);
+            let mut dice = Dice::new(&entropy);
+            let place = dice.below(file.bytes.len());
+            match file.bytes.get_mut(place) {
+                Some(byte) if index % 3 > 0 => *byte = dice.u8(),
+                _ => file.bytes.truncate(place),
+            }
+            let mut case = Case::new(codec, &file.bytes, &file.setting.options);
+            case.expected = Expected::Anything;
+            assert_eq!(laws::check(&case).violation.map(|v| v.to_string()), None, "{codec:?}");
+        }
+    }
+}
+
+#[test]
+fn generators_reach_every_row() {
+    let registry = registry();
+    let decodable = |op: &Op| op.row().behaviour != Behaviour::Stops;
+    let mut missing: BTreeSet<Op> =
+        registry.tables().iter().flat_map(|table| table.ops()).filter(decodable).collect();
+    for codec in registry.codecs().iter().filter(|codec| !codec.is_suite()) {
+        for file in generated(codec, 2000, 4 << 20) {
+            if !missing
+                .iter()
+                .any(|op| codec.info().tables.iter().any(|t| t.name() == op.table().name()))
+            {
+                break;
+            }
+            for (op, _) in codec.decode(&file.bytes, &file.setting.options).unwrap().survey().ops {
+                missing.remove(&op);
+                op.table().carrier().map(|carrier| missing.remove(&carrier));
+            }
+        }
+    }
+    assert_eq!(missing, BTreeSet::new());
+}
+
+#[test]
+fn trees_account_for_every_byte() {
+    fn cover(node: &Node, covered: &mut [bool]) {
+        for span in node.fields.iter().map(|field| &field.span).chain([&node.span]) {
+            let bytes = covered.get_mut(span.clone());
+            bytes.unwrap_or_else(|| panic!("`{}` lies outside the file", node.text)).fill(true);
+        }
+        node.children.iter().for_each(|child| cover(child, covered));
+    }
+    for codec in registry().codecs().iter().filter(|codec| !codec.is_suite()) {
+        for file in generated(codec, 50, 1 << 20) {
+            let tree =
+                codec.decode(&file.bytes, &file.setting.options).unwrap().tree(Site::alone());
+            let mut covered = vec![false; file.bytes.len()];
+            tree.nodes.iter().for_each(|node| cover(node, &mut covered));
+            assert_eq!(covered.iter().position(|covered| !covered), None, "{}", tree.listing);
+        }
+    }
+}
