@@ -37,6 +37,7 @@ pub mod text;
 pub mod trace;
 pub mod tree;
 
+mod w65816;
 mod zanzarah;
 
 pub use codec::{Codec, Generated};
