@@ -37,6 +37,7 @@ pub mod text;
 pub mod trace;
 pub mod tree;
 
+mod terranigma;
 mod w65816;
 mod zanzarah;
 

@@ -26,6 +26,9 @@ pub const CONTAINER_STEPS: usize = 500_000;
 /// Above this size a container obeys the `listing` law piece by piece.
 pub const WHOLE_LISTING_BYTES: usize = 8 << 20;
 
+/// The words of one Terranigma flag chain, which keeps decoding linear in the input.
+pub const CHAIN_WORDS: usize = 256;
+
 /// The error for input at `offset` that passes the limit called `name`.
 pub fn exceeded(offset: usize, name: &str, limit: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Limit, offset, format!("over the limit on {name}, which is {limit}"))
