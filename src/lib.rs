@@ -1,1 +1,23 @@
-//! x
+//! The harness around [`opproof_core`]: files, threads, processes and reports. It knows no game.
+//!
+//! Hand [`cli::main`] a registry with a format of your own, and that format gets every command.
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     opproof::cli::main(&opproof::core::registry())
+//! }
+//! ```
+
+pub mod cli;
+pub mod conformance;
+
+mod config;
+mod discover;
+mod disk;
+mod exit;
+mod interrupt;
+mod panics;
+mod text_diff;
+
+pub use exit::Status;
+pub use opproof_core as core;

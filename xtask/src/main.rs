@@ -1,2 +1,26 @@
-//! x
-fn main() {}
+//! The repository's chores, behind `cargo xtask`. Each is a thin caller of the library.
+
+mod ci;
+mod conformance;
+mod shell;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use opproof::Status;
+
+/// The chores of the opproof repository
+#[derive(Debug, Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Replays the corpus, generated cases and OPPROOF_REAL, with snapshots and the coverage gate
+    Conformance(Box<conformance::Conformance>),
+    Ci(ci::Ci),
+}
+
+fn main() -> ExitCode {
+    Status::exit(match Task::parse() {
+        Task::Conformance(task) => task.run(),
+        Task::Ci(task) => task.run(),
+    })
+}

@@ -1,0 +1,67 @@
+//! The command line. Each command is a file: its flags, and a thin layer over the library.
+
+mod completions;
+mod conformance;
+mod decode;
+mod encode;
+mod flags;
+mod formats;
+mod generate;
+mod input;
+mod trace;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use opproof_core::Registry;
+
+pub use conformance::Conformance;
+
+use crate::{Status, interrupt};
+
+/// Proves byte-exact round trips and emulator traces for game script formats
+#[derive(Debug, Parser)]
+#[command(name = "opproof", version, after_help = EXIT_STATUS)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_STATUS: &str = "\
+Exit status:
+  0  success
+  1  a case failed, the input was rejected, lint found an error, or the files differ
+  2  wrong usage, an I/O error, or no file of a known format was found";
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    Conformance(Box<Conformance>),
+    Decode(decode::Decode),
+    Encode(encode::Encode),
+    Trace(trace::Trace),
+    Generate(generate::Generate),
+    Formats(formats::Formats),
+    Completions(completions::Completions),
+}
+
+/// Runs the command in the process's arguments, with the formats of `registry`.
+pub fn main(registry: &Registry) -> ExitCode {
+    let command = Cli::parse().command;
+    interrupt::install();
+    Status::exit(command.run(registry))
+}
+
+impl Command {
+    fn run(self, registry: &Registry) -> Result<Status> {
+        match self {
+            Self::Conformance(command) => command.run(registry, None),
+            Self::Decode(command) => command.run(registry),
+            Self::Encode(command) => command.run(registry),
+            Self::Trace(command) => command.run(registry),
+            Self::Generate(command) => command.run(registry),
+            Self::Formats(command) => command.run(registry),
+            Self::Completions(command) => command.run(),
+        }
+    }
+}

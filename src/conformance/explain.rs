@@ -1,0 +1,35 @@
+//! Says in a format's own terms how a law was broken.
+
+use opproof_core::laws::{Law, Violation};
+use opproof_core::{Codec, Options, Site, limits};
+
+use super::Failure;
+use crate::{panics, text_diff};
+
+/// The failure for a violation: the field at its offset, and a diff of the two listings.
+pub(crate) fn explain(
+    violation: &Violation,
+    codec: &Codec,
+    input: &[u8],
+    options: &Options,
+) -> Failure {
+    let Violation { law, offset, message, actual, .. } = violation;
+    let mut failure = Failure::new(law, *offset, message);
+    // A listing takes several times the memory of its file.
+    let can_list = input.len() <= 8 * limits::WHOLE_LISTING_BYTES;
+    let tree_of = |bytes: &[u8]| {
+        let tree = || Some(codec.decode(bytes, options).ok()?.tree(Site::alone()));
+        if can_list { panics::catch(tree).ok().flatten() } else { None }
+    };
+    let tree = matches!(law, Law::Bytes | Law::Value | Law::Listing).then(|| tree_of(input));
+    let tree = tree.flatten();
+    let last = input.len().saturating_sub(1);
+    failure.place = tree.as_ref().and_then(|t| Some(t.locate(last.min(*offset))?.to_string()));
+    failure.diff = actual.as_deref().map(|actual| {
+        let listings = tree.zip(tree_of(actual));
+        let diff = listings.map(|(old, new)| text_diff::unified(&old.listing, &new.listing));
+        let diff = diff.filter(|diff| !diff.is_empty());
+        diff.unwrap_or_else(|| text_diff::hex_around(input, actual, *offset))
+    });
+    failure
+}

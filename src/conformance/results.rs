@@ -1,0 +1,224 @@
+//! The results of a run, in the shape of their JSON.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::Source;
+
+/// Something for each row of each table, by their names.
+pub(crate) type ByRow<T> = BTreeMap<String, BTreeMap<String, BTreeSet<T>>>;
+
+/// The results of a run or of a shard. Apart from `timing` they do not depend on `--jobs`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Results {
+    /// The version of this JSON.
+    pub version: u32,
+    /// How many cases passed and failed, and how many files had no known format.
+    pub totals: Totals,
+    /// The cases, sorted by path.
+    pub cases: Vec<CaseResult>,
+    /// For each table, how many rows have each mark.
+    pub coverage: BTreeMap<String, TableCoverage>,
+    /// The marks of each row.
+    pub rows: ByRow<Mark>,
+    /// The ways in which rows were seen to branch, with `stopped` for a clean stop.
+    #[serde(default)]
+    pub ways: ByRow<String>,
+    /// What the coverage gate misses, if the run has a gate. A shard leaves it empty.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gate: Option<Vec<Gap>>,
+    /// The snapshots that have no case. They fail a whole run, and a shard only hands them on.
+    #[serde(default)]
+    pub orphans: Vec<String>,
+    /// Which shard this is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    /// How long things took, in seconds.
+    #[serde(default)]
+    pub timing: BTreeMap<String, f64>,
+}
+
+/// Counts of cases, or of the vectors in one.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Totals {
+    /// How many passed.
+    pub passed: usize,
+    /// How many failed.
+    pub failed: usize,
+    /// How many were not run.
+    pub skipped: usize,
+}
+
+/// The result of one case.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CaseResult {
+    /// Its path, with `/` on every system.
+    pub path: String,
+    /// Its format's name.
+    pub format: String,
+    /// Whether it passed.
+    pub status: CaseStatus,
+    /// Where it comes from.
+    #[serde(default)]
+    pub source: Source,
+    /// Its size.
+    pub bytes: usize,
+    /// How many of its bytes are carried without being understood.
+    pub opaque_bytes: usize,
+    /// Why it failed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failure: Option<Box<Failure>>,
+    /// The counts of its vectors, if it is a file of them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub vectors: Option<Totals>,
+    /// What is odd in it, but was kept.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
+
+/// Whether a case passed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CaseStatus {
+    /// It obeys every law, and its snapshots match.
+    Passed,
+    /// It has a [`Failure`].
+    Failed,
+}
+
+/// Why a case failed.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Failure {
+    /// The law that it broke, or `snapshot`, or `read` if it could not be read.
+    pub law: String,
+    /// The first offset at which something is wrong.
+    pub offset: usize,
+    /// What is wrong.
+    pub message: String,
+    /// The field or instruction at that offset.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<String>,
+    /// A unified diff of what was expected and what came out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub diff: Option<String>,
+    /// The command that runs this case alone.
+    #[serde(default)]
+    pub rerun: String,
+}
+
+/// How many rows of a table have each mark.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TableCoverage {
+    /// All rows.
+    pub total: usize,
+    /// The rows with [`Mark::RoundTripped`].
+    pub round_tripped: usize,
+    /// The rows with [`Mark::Traced`].
+    pub traced: usize,
+    /// The rows with [`Mark::Modelled`].
+    pub modelled: usize,
+    /// The rows that cannot be decoded, at which a trace stopped cleanly.
+    #[serde(default)]
+    pub stopped: usize,
+    /// The rows with [`Mark::SeenInReal`].
+    pub seen_in_real: usize,
+}
+
+/// What was shown of a row.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Mark {
+    /// It is in a case that obeys the laws.
+    RoundTripped,
+    /// It ran.
+    Traced,
+    /// It ran, and its effect was applied.
+    Modelled,
+    /// It is in a real file.
+    SeenInReal,
+}
+
+/// Something that the coverage gate asks for and no committed case shows.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Gap {
+    /// The table.
+    pub table: String,
+    /// The row.
+    pub row: String,
+    /// What the row lacks.
+    pub lacks: String,
+}
+
+/// One of several equal shares of a run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Shard {
+    /// Which share, from 1.
+    pub index: usize,
+    /// How many there are.
+    pub count: usize,
+}
+
+impl Results {
+    /// The version of the JSON that this release writes.
+    pub const VERSION: u32 = 1;
+
+    /// Whether the run passed.
+    pub fn passed(&self) -> bool {
+        let is_complete = self.orphans.is_empty() && self.gate.iter().all(Vec::is_empty);
+        self.totals.failed == 0 && (is_complete || self.shard.is_some())
+    }
+
+    /// Sorts the cases, and works out the totals and the counts of rows.
+    pub(crate) fn count(&mut self) {
+        self.version = Self::VERSION;
+        self.cases.sort_by(|a, b| a.path.cmp(&b.path));
+        self.totals.failed = self.cases.iter().filter(|c| c.status == CaseStatus::Failed).count();
+        self.totals.passed = self.cases.len() - self.totals.failed;
+        for (table, rows) in &self.rows {
+            let with = |mark| rows.values().filter(|marks| marks.contains(&mark)).count();
+            let ways = self.ways.get(table).into_iter().flat_map(BTreeMap::values);
+            let counts = TableCoverage {
+                total: rows.len(),
+                round_tripped: with(Mark::RoundTripped),
+                traced: with(Mark::Traced),
+                modelled: with(Mark::Modelled),
+                stopped: ways.filter(|ways| ways.contains(super::coverage::STOPPED)).count(),
+                seen_in_real: with(Mark::SeenInReal),
+            };
+            self.coverage.insert(table.clone(), counts);
+        }
+    }
+}
+
+impl CaseResult {
+    pub(crate) fn fail(&mut self, failure: Failure) {
+        (self.status, self.failure) = (CaseStatus::Failed, Some(Box::new(failure)));
+    }
+}
+
+impl Failure {
+    pub(crate) fn new(law: impl ToString, offset: usize, message: impl Into<String>) -> Self {
+        Self { law: law.to_string(), offset, message: message.into(), ..Self::default() }
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers = text.split_once('/').and_then(|(i, n)| i.parse().ok().zip(n.parse().ok()));
+        let shard = numbers.map(|(index, count)| Self { index, count });
+        let shard = shard.filter(|shard| (1..=shard.count).contains(&shard.index));
+        shard.ok_or("expected I/N with I from 1 to N, such as 1/4")
+    }
+}

@@ -1,0 +1,168 @@
+//! Runs a plan.
+
+use std::num::NonZeroUsize;
+use std::time::Instant;
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressStyle};
+use opproof_core::laws::Outcome;
+use opproof_core::{Registry, World};
+use rayon::prelude::*;
+
+use super::case::{Case, Loaded, Role};
+use super::coverage::Coverage;
+use super::digests::{Digests, Line};
+use super::explain::explain;
+use super::{CaseResult, Failure, Plan, Results, Source, Totals, gate};
+
+/// A case keeps so many of its warnings.
+const WARNINGS: usize = 5;
+
+/// What a run needs beside its plan.
+pub(crate) struct Replay<'a> {
+    pub(crate) registry: &'a Registry,
+    pub(crate) world: &'a World,
+    pub(crate) jobs: Option<NonZeroUsize>,
+    /// The command that runs one case alone, given its name.
+    pub(crate) rerun: &'a (dyn Fn(&str) -> String + Sync),
+}
+
+/// What one worker has gathered.
+#[derive(Default)]
+struct Tally {
+    cases: Vec<CaseResult>,
+    coverage: Coverage,
+    lines: Vec<Line>,
+}
+
+struct Runner<'a> {
+    plan: &'a Plan,
+    replay: &'a Replay<'a>,
+    digests: Option<Digests<'a>>,
+}
+
+/// Replays the cases of a plan. Gives the results, and notes for people.
+pub(crate) fn run(plan: &Plan, replay: &Replay<'_>) -> Result<(Results, Vec<String>)> {
+    let started = Instant::now();
+    let has_real = plan.cases.iter().any(|case| case.role == Role::Digested);
+    let formats = replay.registry.codecs().iter().map(|codec| codec.name());
+    let digests = plan.snapshots.as_ref().filter(|_| has_real).map(|s| Digests::read(s, formats));
+    let runner = Runner { plan, replay, digests };
+
+    let progress = progress_bar(plan.cases.len());
+    let tally = pool(replay.jobs)?.install(|| {
+        // Cases differ a thousandfold in size, so no worker may claim a long row of them.
+        let cases = plan.cases.par_iter().with_max_len(32).inspect(|_| progress.inc(1));
+        cases
+            .try_fold(Tally::default, |tally, case| runner.add(case, tally))
+            .try_reduce(Tally::default, |first, second| Ok(first.merge(second)))
+    });
+    progress.finish_and_clear();
+    let Tally { mut cases, coverage, lines } = tally?;
+
+    let mut notes = plan.notes.clone();
+    notes.extend(runner.digests.map(|digests| digests.settle(&lines)).transpose()?);
+    cases.extend(plan.unreadable.iter().cloned());
+    let mut results = Results { cases, shard: plan.shard, ..Results::default() };
+    results.totals.skipped = plan.skipped.len();
+    coverage.write_into(&mut results, replay.registry);
+    results.count();
+    if plan.has_gate {
+        let gaps = plan.shard.is_none().then(|| gate::gaps(&results, replay.registry));
+        results.gate = Some(gaps.unwrap_or_default());
+    }
+    if let Some(snapshots) = &plan.snapshots {
+        for orphan in &plan.orphans {
+            if plan.shard.is_some() || !snapshots.settle_orphan(orphan)? {
+                results.orphans.push(snapshots.name(orphan));
+            }
+        }
+        if let blessed @ 1.. = snapshots.blessed() {
+            notes.push(format!("snapshots written or removed: {blessed}"));
+        }
+    }
+    results.timing.insert("seconds".to_owned(), started.elapsed().as_secs_f64());
+    Ok((results, notes))
+}
+
+/// A pool of so many workers, or of one for each core.
+pub(crate) fn pool(jobs: Option<NonZeroUsize>) -> Result<rayon::ThreadPool> {
+    Ok(rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, NonZeroUsize::get)).build()?)
+}
+
+/// A bar on standard error, which shows only on a terminal.
+pub(crate) fn progress_bar(cases: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} cases");
+    ProgressBar::new(cases as u64)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+impl Runner<'_> {
+    fn add(&self, case: &Case, mut tally: Tally) -> Result<Tally> {
+        let mut result = case.result();
+        let failure = match case.load() {
+            Err(failure) => Some(*failure),
+            Ok(loaded) => {
+                let outcome = case.check(&loaded, case.site(self.replay.world));
+                describe(&mut result, &loaded, &outcome);
+                match &outcome.violation {
+                    Some(broken) => {
+                        Some(explain(broken, &case.codec, &loaded.bytes, &loaded.options))
+                    }
+                    None => self.record(case, &loaded, &outcome, &mut tally)?,
+                }
+            }
+        };
+        if let Some(failure) = failure {
+            result.fail(Failure { rerun: (self.replay.rerun)(&case.name), ..failure });
+        }
+        tally.cases.push(result);
+        Ok(tally)
+    }
+
+    /// Counts a case that obeys the laws, and holds it against its snapshots.
+    fn record(
+        &self,
+        case: &Case,
+        loaded: &Loaded,
+        outcome: &Outcome,
+        tally: &mut Tally,
+    ) -> Result<Option<Failure>> {
+        if case.source == Source::Real {
+            tally.coverage.add_real(outcome);
+        }
+        match (case.role, &self.plan.snapshots, &self.digests) {
+            (Role::Proof, snapshots, _) => {
+                tally.coverage.add_proven(outcome);
+                snapshots.as_ref().map_or(Ok(None), |snapshots| snapshots.check(case, outcome))
+            }
+            (Role::Digested, _, Some(digests)) => {
+                let line = Line::of(case, loaded, outcome);
+                let failure = digests.check(&line);
+                tally.lines.push(line);
+                Ok(failure)
+            }
+            _ => Ok(None),
+        }
+    }
+}
+
+fn describe(result: &mut CaseResult, loaded: &Loaded, outcome: &Outcome) {
+    result.bytes = loaded.bytes.len();
+    result.opaque_bytes = outcome.survey.opaque_bytes;
+    let warnings = outcome.survey.warnings.iter().take(WARNINGS);
+    result.warnings = warnings.map(|w| format!("offset {}: {}", w.offset, w.message)).collect();
+    result.vectors = outcome.verdicts.as_ref().map(|verdicts| {
+        let failed = verdicts.failures().count();
+        Totals { passed: verdicts.ran.len() - failed, failed, skipped: verdicts.skipped }
+    });
+}
+
+impl Tally {
+    fn merge(mut self, mut other: Self) -> Self {
+        self.cases.append(&mut other.cases);
+        self.lines.append(&mut other.lines);
+        self.coverage = self.coverage.merge(other.coverage);
+        self
+    }
+}

@@ -1,0 +1,140 @@
+//! Reading and writing files: bounded reads, whole writes, and core's view of the disk.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
+
+use anyhow::{Context, Result};
+use opproof_core::text::printable;
+use opproof_core::{DirEntry, Files, limits};
+
+use crate::exit::ignore_closed_pipe;
+use crate::interrupt;
+
+/// The real file system, as core may see it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Disk;
+
+impl Files for Disk {
+    fn list(&self, folder: &Path) -> Vec<DirEntry> {
+        let entry = |entry: fs::DirEntry| {
+            let (path, kind) = (entry.path(), entry.file_type().ok()?);
+            let is_folder = kind.is_dir() || (kind.is_symlink() && path.is_dir());
+            Some(DirEntry::new(path, is_folder))
+        };
+        let listed = fs::read_dir(folder).into_iter().flatten().flatten();
+        let mut entries: Vec<_> = listed.filter_map(entry).collect();
+        entries.sort();
+        entries
+    }
+
+    fn read(&self, file: &Path) -> Option<Vec<u8>> {
+        read_regular(file).ok()
+    }
+}
+
+/// Whether a path on the command line stands for standard input or output.
+pub(crate) fn is_standard(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// Reads a file that was found, not named. A pipe or a device is refused, as it could block.
+pub(crate) fn read_regular(path: &Path) -> io::Result<Vec<u8>> {
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    read_bounded(File::open(path)?, metadata.len())
+}
+
+/// Reads what the user named: a file, a pipe, or `-` for standard input.
+pub(crate) fn read_named(path: &Path) -> Result<Vec<u8>> {
+    let read = || {
+        if is_standard(path) {
+            return read_bounded(io::stdin().lock(), 0);
+        }
+        read_bounded(File::open(path)?, fs::metadata(path)?.len())
+    };
+    read().with_context(|| format!("cannot read {}", printable(&show(path))))
+}
+
+fn read_bounded(source: impl Read, size: u64) -> io::Result<Vec<u8>> {
+    let too_large =
+        || io::Error::other(limits::exceeded(0, "file size", limits::FILE_BYTES).message());
+    if size > limits::FILE_BYTES {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(size as usize)?;
+    let count = source.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    if count as u64 > limits::FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// Writes a file whole or not at all, or with `-` writes to standard output.
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    if is_standard(path) {
+        let mut out = io::stdout().lock();
+        let written = out.write_all(bytes).and_then(|()| out.flush());
+        return ignore_closed_pipe(written).context("cannot write to standard output");
+    }
+    replace(path, bytes).with_context(|| format!("cannot write {}", printable(&show(path))))
+}
+
+/// Like [`write`], and makes the folders above the file.
+pub(crate) fn write_with_folders(path: &Path, bytes: &[u8]) -> Result<()> {
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder).with_context(|| format!("cannot make {}", show(folder)))?;
+    }
+    write(path, bytes)
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let old = fs::metadata(path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return fs::write(path, bytes);
+    }
+    // A link stays a link: the file behind it is the one to replace.
+    let path = fs::canonicalize(path).unwrap_or_else(|_| absolute(path));
+    let _writing = interrupt::hold_off();
+    let create = |temporary: &Path| File::create_new(temporary);
+    let mut new = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
+    new.as_file_mut().write_all(bytes)?;
+    if let Some(old) = old {
+        new.as_file().set_permissions(old.permissions())?;
+    }
+    new.persist(&path).map(drop).map_err(|failed| failed.error)
+}
+
+/// The path from the root, without `.` and `..`. Links stay, unless `..` leads out of one.
+pub(crate) fn absolute(path: &Path) -> PathBuf {
+    let mut whole = PathBuf::new();
+    let from_here = Path::new(".").join(path);
+    for component in std::path::absolute(&from_here).unwrap_or(from_here).components() {
+        if component == Component::ParentDir {
+            if whole.is_symlink() {
+                whole = fs::canonicalize(&whole).unwrap_or(whole);
+            }
+            whole.pop();
+        } else {
+            whole.push(component);
+        }
+    }
+    whole
+}
+
+/// A path as reports spell it: with `/` on every system, and bytes that are not UTF-8 as `\xNN`.
+pub(crate) fn show(path: &Path) -> String {
+    let mut shown = String::new();
+    for chunk in path.as_os_str().as_encoded_bytes().utf8_chunks() {
+        shown += &chunk.valid().replace(MAIN_SEPARATOR, "/");
+        shown.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02x}")));
+    }
+    shown
+}
+
+/// The way from the absolute folder `base` to the absolute `path`.
+pub(crate) fn relative(path: &Path, base: &Path) -> PathBuf {
+    let common = path.components().zip(base.components()).take_while(|(a, b)| a == b).count();
+    let up = base.components().skip(common).map(|_| Component::ParentDir);
+    up.chain(path.components().skip(common)).collect()
+}

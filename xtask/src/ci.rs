@@ -1,0 +1,96 @@
+//! `cargo xtask ci`.
+
+use std::process::Command;
+
+use anyhow::Result;
+use clap::Args;
+use opproof::Status;
+
+use crate::shell::{self, cargo, command};
+
+/// Where this is set, a check that lacks its tool fails. Tests that need a tool read it too.
+const REQUIRE_TOOLS: &str = "OPPROOF_REQUIRE_TOOLS";
+
+/// Runs every check: rustfmt, clippy, tests, rustdoc, conformance and more
+#[derive(Debug, Args)]
+pub(crate) struct Ci {
+    /// Runs only the checks with these names
+    #[arg(value_name = "CHECK")]
+    only: Vec<String>,
+}
+
+struct Check {
+    name: &'static str,
+    /// The tool that it needs, and a command that works where that is installed.
+    needs: Option<(&'static str, Command)>,
+    /// What it runs. A check that is a part of the tests runs nothing itself.
+    commands: Vec<Command>,
+}
+
+impl Ci {
+    pub(crate) fn run(self) -> Result<Status> {
+        let mut checks = checks()?;
+        let names: Vec<_> = checks.iter().map(|check| check.name).collect();
+        if let Some(unknown) = self.only.iter().find(|name| !names.contains(&name.as_str())) {
+            anyhow::bail!("there is no check `{unknown}`; there are: {}", names.join(", "));
+        }
+        checks.retain(|check| self.only.is_empty() || self.only.iter().any(|n| n == check.name));
+
+        let verdicts: Vec<_> = checks.into_iter().map(|check| (check.name, check.run())).collect();
+        println!();
+        for (name, verdict) in &verdicts {
+            println!("{name:<12} {}", verdict.as_ref().unwrap_or_else(|failure| failure));
+        }
+        Ok(Status::of(verdicts.iter().all(|(_, verdict)| verdict.is_ok())))
+    }
+}
+
+fn checks() -> Result<Vec<Check>> {
+    let this = std::env::current_exe()?;
+    let xtask = |arguments| with(command(&this), arguments);
+    let mut rustdoc = cargo("doc --locked --no-deps --lib -p opproof -p opproof-core");
+    rustdoc.env("RUSTDOCFLAGS", "-D warnings");
+    Ok(vec![
+        Check::new("rustfmt", [cargo("fmt --all --check")])
+            .needs("rustfmt", cargo("fmt --version")),
+        Check::new("clippy", [cargo("clippy --locked --workspace --all-targets -- -D warnings")])
+            .needs("clippy", cargo("clippy --version")),
+        Check::new("tests", [cargo("test --locked --workspace --no-fail-fast")]),
+        Check::new("assembler", []).needs("ca65", with(command("ca65"), "--version")),
+        Check::new("rustdoc", [rustdoc]),
+        Check::new("conformance", [xtask("conformance")]),
+    ])
+}
+
+fn with(mut command: Command, arguments: &str) -> Command {
+    command.args(arguments.split_whitespace());
+    command
+}
+
+impl Check {
+    fn new(name: &'static str, commands: impl Into<Vec<Command>>) -> Self {
+        Self { name, needs: None, commands: commands.into() }
+    }
+
+    fn needs(self, tool: &'static str, probe: Command) -> Self {
+        Self { needs: Some((tool, probe)), ..self }
+    }
+
+    /// Runs it, and says how that went.
+    fn run(mut self) -> Result<String, String> {
+        if let Some((tool, probe)) = &mut self.needs
+            && !shell::works(probe)
+        {
+            return match std::env::var_os(REQUIRE_TOOLS) {
+                Some(_) => Err(format!("FAILED: {tool} is missing, and {REQUIRE_TOOLS} is set")),
+                None => Ok(format!("skipped: {tool} is missing")),
+            };
+        }
+        if self.commands.is_empty() {
+            return Ok("part of the tests".to_owned());
+        }
+        eprintln!("\n== {}", self.name);
+        let result = self.commands.iter_mut().try_for_each(shell::run);
+        result.map(|()| "ok".to_owned()).map_err(|error| format!("FAILED: {error:#}"))
+    }
+}

@@ -1,0 +1,51 @@
+//! Starts other programs from the repository's root.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+
+/// The repository's root. Cargo says where it is now, which may not be where this was built.
+pub(crate) fn root() -> PathBuf {
+    let xtask = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into());
+    Path::new(&xtask).parent().map(Path::to_owned).unwrap_or_default()
+}
+
+/// A program that will run in the repository's root.
+pub(crate) fn command(program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(program);
+    command.current_dir(root());
+    // Build scripts watch these, and would rebuild each time we and the user take turns at cargo.
+    let set_by_cargo_run =
+        |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
+    for (name, _) in std::env::vars_os().filter(|(n, _)| set_by_cargo_run(&n.to_string_lossy())) {
+        command.env_remove(name);
+    }
+    command
+}
+
+/// Cargo with the words of `arguments`.
+pub(crate) fn cargo(arguments: &str) -> Command {
+    let mut cargo = command(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.args(arguments.split_whitespace());
+    cargo
+}
+
+/// Runs a command to its end. It is an error if it fails.
+pub(crate) fn run(command: &mut Command) -> Result<()> {
+    let status = command.status().with_context(|| format!("cannot start {}", show(command)))?;
+    ensure!(status.success(), "{} failed ({status})", show(command));
+    Ok(())
+}
+
+/// Whether a command can be started and succeeds, as `TOOL --version` does where it is installed.
+pub(crate) fn works(command: &mut Command) -> bool {
+    command.stdout(Stdio::null()).stderr(Stdio::null()).status().is_ok_and(|end| end.success())
+}
+
+fn show(command: &Command) -> String {
+    let program = Path::new(command.get_program()).file_name().unwrap_or_default();
+    let words = std::iter::once(program).chain(command.get_args()).map(OsStr::to_string_lossy);
+    format!("`{}`", words.collect::<Vec<_>>().join(" "))
+}
