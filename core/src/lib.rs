@@ -50,4 +50,5 @@ pub use options::Options;
 pub use registry::{Registry, registry};
 pub use suite::{Stepper, Suite, Verdict, Verdicts};
 pub use table::{Behaviour, Op, Row, Table};
+pub use w65816::run_65816;
 pub use world::{DirEntry, Files, MemoryFiles, Site, World};

@@ -11,6 +11,8 @@ pub fn registry() -> Registry {
 
     registry.add::<zanzarah::Aed>();
 
+    registry.add_suite::<crate::w65816::Vectors>();
+
     registry
 }
 

@@ -1,6 +1,6 @@
 //! The one table of the 256 opcodes.
 
-use super::{Mnemonic, Mode};
+use super::{Bus, Cpu, Mnemonic, Mode};
 use crate::{Behaviour, Op, Row, Table};
 
 /// The coverage table. A row's index is its opcode.
@@ -98,6 +98,15 @@ macro_rules! opcodes {
         /// All rows, in the order of their bytes.
         pub(crate) static OPCODES: [Opcode; 256] =
             [$(Opcode { code: $code, mnemonic: Mnemonic::$mnemonic, mode: Mode::$mode },)*];
+
+        /// Runs the row of `code`. With an arm for each row, the optimiser resolves its mnemonic
+        /// and mode ahead of time, which leaves one jump an instruction.
+        #[inline(always)]
+        pub(super) fn dispatch(cpu: &mut Cpu, bus: &mut impl Bus, code: u8) {
+            match code {
+                $($code => cpu.execute(bus, Mnemonic::$mnemonic, Mode::$mode),)*
+            }
+        }
     };
 }
 
