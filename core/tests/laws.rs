@@ -51,9 +51,11 @@ fn damaged_files_obey_every_law() {
 fn generators_reach_every_row() {
     let registry = registry();
     let decodable = |op: &Op| op.row().behaviour != Behaviour::Stops;
+    let formats = || registry.codecs().iter().filter(|codec| !codec.is_suite());
+    let tables = formats().flat_map(|codec| &codec.info().tables);
     let mut missing: BTreeSet<Op> =
-        registry.tables().iter().flat_map(|table| table.ops()).filter(decodable).collect();
-    for codec in registry.codecs().iter().filter(|codec| !codec.is_suite()) {
+        tables.flat_map(|table| table.ops()).filter(decodable).collect();
+    for codec in formats() {
         for file in generated(codec, 2000, 4 << 20) {
             if !missing
                 .iter()
