@@ -17,6 +17,7 @@
 mod codec;
 mod dice;
 mod document;
+mod edit;
 mod error;
 mod format;
 mod options;
@@ -33,6 +34,8 @@ pub mod game;
 pub mod laws;
 pub mod limits;
 pub mod listing;
+pub mod mutate;
+pub mod shrink;
 pub mod text;
 pub mod trace;
 pub mod tree;

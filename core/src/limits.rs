@@ -29,6 +29,12 @@ pub const WHOLE_LISTING_BYTES: usize = 8 << 20;
 /// The words of one Terranigma flag chain, which keeps decoding linear in the input.
 pub const CHAIN_WORDS: usize = 256;
 
+/// The bytes of all the candidates that the shrinker makes of one file.
+pub const SHRINK_BYTES: usize = 2 << 30;
+
+/// The bytes of the candidates in one sweep over a file, so that a large one is cut more coarsely.
+pub const SHRINK_SWEEP_BYTES: usize = 8 << 20;
+
 /// The error for input at `offset` that passes the limit called `name`.
 pub fn exceeded(offset: usize, name: &str, limit: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Limit, offset, format!("over the limit on {name}, which is {limit}"))
