@@ -200,7 +200,10 @@ impl Rule {
             let rows = text.split(['\r', '\n']).filter(|row| !row.trim().is_empty());
             Ok::<_, Error>(rows.map(str::to_owned).collect())
         };
-        let lint_rules = || registry.games().flat_map(|game| game.rules()).map(|rule| rule.name);
+        let lint_rules = || {
+            let of_games = registry.games().flat_map(|game| game.rules()).map(|rule| rule.name);
+            of_games.chain([crate::lint::UNREADABLE.name])
+        };
         for name in keys.allow.iter().flatten() {
             let (at, name) = (name.span().start, name.get_ref());
             if !lint_rules().any(|known| known == name) {

@@ -15,7 +15,9 @@ mod config;
 mod discover;
 mod disk;
 mod exit;
+mod graph;
 mod interrupt;
+mod lint;
 mod panics;
 mod text_diff;
 

@@ -31,4 +31,12 @@ impl FlowNode {
     pub fn new(at: u32, text: String) -> Self {
         Self { within: None, at, text, note: None, next: Vec::new() }
     }
+
+    /// Where it is, for people. Without a `within`, its `at` is an address.
+    pub fn place(&self) -> String {
+        match &self.within {
+            Some(within) => format!("{within} {}", self.at),
+            None => format!("${:02X}:{:04X}", self.at >> 16, self.at & 0xFFFF),
+        }
+    }
 }

@@ -23,6 +23,15 @@ pub const IDLE_TURNS: usize = 1_000_000;
 /// The steps that the `trace` law shares among the scripts of one container.
 pub const CONTAINER_STEPS: usize = 500_000;
 
+/// The steps of one search of all paths.
+pub const EXPLORED_STEPS: usize = 500_000;
+
+/// The paths that such a search keeps waiting, each with a copy of the emulator.
+pub const OPEN_PATHS: usize = 50_000;
+
+/// The distinct outcomes at which such a search stops.
+pub const OUTCOMES: usize = 1_000;
+
 /// Above this size a container obeys the `listing` law piece by piece.
 pub const WHOLE_LISTING_BYTES: usize = 8 << 20;
 

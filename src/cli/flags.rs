@@ -168,7 +168,7 @@ impl OutputFlags {
         self.write(&(serde_json::to_string_pretty(value)? + "\n"))
     }
 
-    fn file(&self) -> Option<&Path> {
+    pub(crate) fn file(&self) -> Option<&Path> {
         self.output.as_deref().filter(|path| !disk::is_standard(path))
     }
 }

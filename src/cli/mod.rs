@@ -1,5 +1,6 @@
 //! The command line. Each command is a file: its flags, and a thin layer over the library.
 
+mod all_paths;
 mod completions;
 mod conformance;
 mod decode;
@@ -7,8 +8,11 @@ mod encode;
 mod flags;
 mod formats;
 mod generate;
+mod graph;
 mod input;
+mod lint;
 mod trace;
+mod xref;
 
 use std::process::ExitCode;
 
@@ -41,6 +45,9 @@ enum Command {
     Encode(encode::Encode),
     Trace(trace::Trace),
     Generate(generate::Generate),
+    Lint(lint::Lint),
+    Xref(xref::Xref),
+    Graph(graph::Graph),
     Formats(formats::Formats),
     Completions(completions::Completions),
 }
@@ -52,6 +59,14 @@ pub fn main(registry: &Registry) -> ExitCode {
     Status::exit(command.run(registry))
 }
 
+/// Runs a command line, whose first word is the program's name, without ending the process.
+pub fn run<W>(registry: &Registry, words: impl IntoIterator<Item = W>) -> Result<Status>
+where
+    W: Into<std::ffi::OsString> + Clone,
+{
+    Cli::try_parse_from(words)?.command.run(registry)
+}
+
 impl Command {
     fn run(self, registry: &Registry) -> Result<Status> {
         match self {
@@ -60,6 +75,9 @@ impl Command {
             Self::Encode(command) => command.run(registry),
             Self::Trace(command) => command.run(registry),
             Self::Generate(command) => command.run(registry),
+            Self::Lint(command) => command.run(registry),
+            Self::Xref(command) => command.run(registry),
+            Self::Graph(command) => command.run(registry),
             Self::Formats(command) => command.run(registry),
             Self::Completions(command) => command.run(),
         }

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use opproof_core::trace::End;
+use opproof_core::trace::{End, explore};
 use opproof_core::{Error, ErrorKind, Registry};
 
+use super::all_paths;
 use super::flags::{FormatFlags, OutputFlags, ScenarioFlags, WorldFlags};
 use super::input::Input;
 use crate::Status;
@@ -20,6 +21,9 @@ use crate::exit::{InFile, in_file};
 pub(super) struct Trace {
     /// The file, `-` for standard input, or `default:NAME` for a program built into a game
     file: PathBuf,
+    /// Tries every answer that the scenario leaves open, and prints each outcome with its scenario
+    #[arg(long)]
+    all_paths: bool,
     #[command(flatten)]
     scenario: ScenarioFlags,
     #[command(flatten)]
@@ -35,8 +39,16 @@ impl Trace {
         let input = Input::open(&self.file, &self.format.overrides(registry)?, registry)?;
         let (scenario, world) = (self.scenario.over(&input.setting.scenario)?, self.world.world()?);
         let (document, site) = (input.decode()?, input.site(&world));
-        let trace =
-            document.trace(&scenario, site).map_err(|e| refusal(e, &input, &self.scenario))?;
+        let refused = |error| refusal(error, &input, &self.scenario);
+        if self.all_paths {
+            let found = explore(&document, &scenario, site).map_err(refused)?;
+            match self.output.json {
+                true => self.output.write_json(&all_paths::json(&found))?,
+                false => self.output.write(&all_paths::text(&found))?,
+            }
+            return Ok(Status::of(found.outcomes.iter().all(|outcome| outcome.end != End::Fault)));
+        }
+        let trace = document.trace(&scenario, site).map_err(refused)?;
         match self.output.json {
             true => self.output.write_json(&trace)?,
             false => self.output.write(&trace.to_string())?,

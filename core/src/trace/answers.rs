@@ -148,3 +148,14 @@ impl From<Answer> for toml::Value {
         }
     }
 }
+
+impl From<&toml::Value> for Answer {
+    fn from(value: &toml::Value) -> Self {
+        match value {
+            toml::Value::Integer(value) => Self::Int(*value),
+            toml::Value::Boolean(value) => Self::Bool(*value),
+            toml::Value::String(value) => Self::Word(value.clone()),
+            other => Self::Word(other.to_string()),
+        }
+    }
+}

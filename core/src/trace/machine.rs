@@ -154,6 +154,10 @@ impl<'v> Run<'v> {
 
     /// Runs to the end, or for `max_steps` steps.
     pub fn finish(mut self, answers: &mut dyn Answers, max_steps: usize) -> Trace {
+        self.run_out(answers, max_steps)
+    }
+
+    pub(super) fn run_out(&mut self, answers: &mut dyn Answers, max_steps: usize) -> Trace {
         let (mut log, mut idle_turns) = (Log::new(), 0);
         let Stop { end, reason } = loop {
             let before = log.steps.len();

@@ -166,7 +166,7 @@ impl Replay<'_> {
         let list = self.scenario.get(key)?.as_array()?;
         let taken = self.taken.entry(key.to_owned()).or_default();
         *taken += 1;
-        list.get(*taken - 1).map(answer)
+        list.get(*taken - 1).map(Answer::from)
     }
 }
 
@@ -174,7 +174,7 @@ impl Answers for Replay<'_> {
     fn ask(&mut self, question: &Question<'_>) -> Option<Answer> {
         match *question {
             Question::Next { key, .. } => self.next(key),
-            Question::Fact { key, .. } => self.scenario.get(key).map(answer),
+            Question::Fact { key, .. } => self.scenario.get(key).map(Answer::from),
             Question::Holds { key, item } => {
                 Some(Answer::Bool(self.scenario.get(key)?.as_array()?.contains(&item.into())))
             }
@@ -183,15 +183,6 @@ impl Answers for Replay<'_> {
                 Some(Answer::Int(drawn as i64))
             }),
         }
-    }
-}
-
-fn answer(value: &Value) -> Answer {
-    match value {
-        Value::Integer(value) => Answer::Int(*value),
-        Value::Boolean(value) => Answer::Bool(*value),
-        Value::String(value) => Answer::Word(value.clone()),
-        other => Answer::Word(other.to_string()),
     }
 }
 

@@ -1,0 +1,147 @@
+//! The answers that the explorer gives along one path, and the scenario that they make.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use toml::Value;
+
+use super::{Answer, Answers, Question, Scenario};
+
+/// The answers along one path. Copies share them until one is added.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Trail(Rc<Answered>);
+
+#[derive(Debug, Clone, Default)]
+struct Answered {
+    lists: BTreeMap<String, Vec<Answer>>,
+    /// Each fact, and whether it is its default.
+    facts: BTreeMap<String, (Answer, bool)>,
+    held: BTreeMap<(String, i64), bool>,
+    /// How many answers came from the lists of the user's scenario.
+    given_used: usize,
+}
+
+/// Answers the questions of one turn, in each combination, as an odometer counts.
+pub(super) struct Probe<'s> {
+    given: &'s Scenario,
+    start: Trail,
+    trail: Trail,
+    /// For each question of the turn that has several answers: the one to give, and their number.
+    picks: Vec<(usize, usize)>,
+    asked: usize,
+}
+
+impl Trail {
+    /// Two equal states go on alike only if as many of the user's own answers are left for both.
+    pub(super) fn given_used(&self) -> usize {
+        self.0.given_used
+    }
+
+    /// The user's scenario with these answers.
+    pub(super) fn scenario(&self, given: &Scenario) -> Scenario {
+        let mut scenario = given.clone();
+        for (key, answers) in &self.0.lists {
+            scenario.set(key, answers.clone());
+        }
+        for (key, (answer, _)) in self.0.facts.iter().filter(|(_, (_, is_default))| !is_default) {
+            scenario.set(key, answer.clone());
+        }
+        for ((key, item), _) in self.0.held.iter().filter(|(_, held)| **held) {
+            let mut items =
+                scenario.get(key).and_then(Value::as_array).cloned().unwrap_or_default();
+            items.push((*item).into());
+            scenario.set(key, items);
+        }
+        scenario
+    }
+}
+
+impl<'s> Probe<'s> {
+    pub(super) fn new(given: &'s Scenario, trail: Trail) -> Self {
+        Self { given, start: trail.clone(), trail, picks: Vec::new(), asked: 0 }
+    }
+
+    /// The answers up to the end of the turn.
+    pub(super) fn trail(&self) -> Trail {
+        self.trail.clone()
+    }
+
+    /// Whether the turn could have been answered in another way.
+    pub(super) fn had_choice(&self) -> bool {
+        !self.picks.is_empty()
+    }
+
+    /// Sets up the next combination for the same turn. Returns false after the last.
+    pub(super) fn advance(&mut self) -> bool {
+        (self.trail, self.asked) = (self.start.clone(), 0);
+        while let Some((pick, count)) = self.picks.pop() {
+            if pick + 1 < count {
+                self.picks.push((pick + 1, count));
+                return true;
+            }
+        }
+        false
+    }
+
+    fn pick(&mut self, count: usize) -> usize {
+        if count <= 1 {
+            return 0;
+        }
+        if self.asked == self.picks.len() {
+            self.picks.push((0, count));
+        }
+        self.asked += 1;
+        self.picks[self.asked - 1].0
+    }
+
+    fn answered(&mut self) -> &mut Answered {
+        Rc::make_mut(&mut self.trail.0)
+    }
+
+    fn next(&mut self, key: &str, options: &[Answer]) -> Option<Answer> {
+        let taken = self.trail.0.lists.get(key).map_or(0, Vec::len);
+        let given = self.given.get(key).and_then(|list| list.get(taken)).map(Answer::from);
+        self.answered().given_used += usize::from(given.is_some());
+        let answer = given.or_else(|| options.get(self.pick(options.len())).cloned())?;
+        self.answered().lists.entry(key.to_owned()).or_default().push(answer.clone());
+        Some(answer)
+    }
+
+    fn fact(&mut self, key: &str, candidates: &[Answer]) -> Option<Answer> {
+        let known = self.trail.0.facts.get(key).map(|(answer, _)| answer.clone());
+        if let Some(answer) = self.given.get(key).map(Answer::from).or(known) {
+            return Some(answer);
+        }
+        let pick = self.pick(candidates.len());
+        let answer = candidates.get(pick)?;
+        self.answered().facts.insert(key.to_owned(), (answer.clone(), pick == 0));
+        Some(answer.clone())
+    }
+
+    fn holds(&mut self, key: &str, item: i64) -> bool {
+        let given = self.given.get(key).and_then(Value::as_array);
+        let key = (key.to_owned(), item);
+        if given.is_some_and(|items| items.contains(&item.into())) {
+            return true;
+        }
+        let held = self.trail.0.held.get(&key).copied().unwrap_or_else(|| self.pick(2) == 1);
+        self.answered().held.insert(key, held);
+        held
+    }
+}
+
+impl Answers for Probe<'_> {
+    fn ask(&mut self, question: &Question<'_>) -> Option<Answer> {
+        match *question {
+            Question::Next { key, options } => self.next(key, options),
+            Question::Fact { key, candidates } => self.fact(key, candidates),
+            Question::Holds { key, item } => Some(Answer::Bool(self.holds(key, item))),
+            Question::Draw { bound: 0, .. } => None,
+            Question::Draw { distinct, .. } => {
+                let distinct = if distinct.is_empty() { &[0] } else { distinct };
+                let draws: Vec<_> = distinct.iter().map(|&draw| Answer::Int(draw.into())).collect();
+                self.next("draws", &draws)
+            }
+        }
+    }
+}

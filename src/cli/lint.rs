@@ -1,0 +1,46 @@
+//! `opproof lint`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use opproof_core::Registry;
+use opproof_core::game::Severity;
+
+use super::flags::{FormatFlags, OutputFlags, WorldFlags};
+use crate::Status;
+use crate::lint::{self, Files};
+
+/// Finds the mistakes in a mod, with no game installed
+#[derive(Debug, Args)]
+#[command(after_help = "Example:\n  opproof lint my-mod --scripts my-mod/scr --scripts data/scr")]
+pub(super) struct Lint {
+    /// The mod's folders or files
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// Prints SARIF, for code scanning services
+    #[arg(long, conflicts_with = "json")]
+    sarif: bool,
+    #[command(flatten)]
+    format: FormatFlags,
+    #[command(flatten)]
+    world: WorldFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+}
+
+impl Lint {
+    pub(super) fn run(self, registry: &Registry) -> Result<Status> {
+        let overrides = self.format.overrides(registry)?;
+        let mut files = Files::find(&self.paths, &overrides, self.world.world()?, registry)?;
+        let report = files.lint()?;
+        if self.sarif {
+            self.output.write_json(&lint::sarif(&report, &files))?;
+        } else if self.output.json {
+            self.output.write_json(&lint::json(&report, &files))?;
+        } else {
+            self.output.write_styled(&lint::terminal(&report, &files))?;
+        }
+        Ok(Status::of(report.findings.iter().all(|finding| finding.severity != Severity::Error)))
+    }
+}

@@ -1,0 +1,155 @@
+//! Hands the files of a mod to each game's checks, and gathers what they find.
+
+mod excerpt;
+mod sarif;
+mod terminal;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, bail};
+use opproof_core::game::{Game, Mod, ModFile, Place, Reference, Report, Rule, Severity};
+use opproof_core::{Registry, World};
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use crate::config::Configs;
+use crate::discover::{Found, Overrides, Root, discover};
+use crate::{disk, panics};
+
+pub(crate) use sarif::sarif;
+pub(crate) use terminal::terminal;
+
+/// The one rule that holds for every format.
+pub(crate) static UNREADABLE: Rule = Rule::new(
+    "unreadable",
+    Severity::Error,
+    "A file cannot be read, or does not decode.",
+    "Nothing in it can be checked, and the game may misread it too.",
+    "Restore the file, or name its real format in opproof.toml.",
+);
+
+/// The recognised files under the paths that the user named.
+pub(crate) struct Files<'r> {
+    registry: &'r Registry,
+    configs: Configs<'r>,
+    roots: Vec<PathBuf>,
+    found: Vec<Found>,
+    /// The place of each file in `found`.
+    by_path: HashMap<PathBuf, usize>,
+    world: World,
+}
+
+impl<'r> Files<'r> {
+    pub(crate) fn find(
+        paths: &[PathBuf],
+        overrides: &Overrides,
+        world: World,
+        registry: &'r Registry,
+    ) -> Result<Self> {
+        let roots: Vec<_> = paths.iter().map(|path| Root::typed(path)).collect();
+        let mut configs = Configs::new(registry);
+        let mut found = discover(&roots, None, overrides, &mut configs)?;
+        found.retain(|file| file.settled.codec.is_some() || file.closed.is_some());
+        if found.is_empty() {
+            bail!("no file of a known format was found; `opproof formats` lists them");
+        }
+        let by_path = found.iter().enumerate().map(|(i, file)| (file.path.clone(), i)).collect();
+        let roots = roots.into_iter().map(|root| root.path).collect();
+        Ok(Self { registry, configs, roots, found, by_path, world })
+    }
+
+    /// The mistakes that `opproof.toml` does not allow, sorted by place.
+    pub(crate) fn lint(&mut self) -> Result<Report> {
+        let mut report = Report::default();
+        let (unreadable, linted) = rayon::join(
+            || self.unreadable(),
+            || self.each_game(|game, files| game.lint(files, &mut report)),
+        );
+        linted?;
+        unreadable.into_iter().for_each(|(place, cause)| _ = report.add(&UNREADABLE, place, cause));
+
+        for finding in std::mem::take(&mut report.findings) {
+            let allowed = self.configs.settle(&finding.place.path, None)?.allowed;
+            let is_allowed = allowed.iter().any(|rule| rule == finding.rule.name);
+            report.findings.extend((!is_allowed).then_some(finding));
+        }
+        report.findings.sort_by(|a, b| (&a.place, a.rule.name).cmp(&(&b.place, b.rule.name)));
+        Ok(report)
+    }
+
+    /// Every use of a flag, a UID or a script id, sorted by what is used.
+    pub(crate) fn references(&self) -> Result<Vec<Reference>> {
+        let mut references = Vec::new();
+        self.each_game(|game, files| references.extend(game.references(files)))?;
+        references.sort();
+        references.dedup();
+        Ok(references)
+    }
+
+    /// The files that do not decode, each with its cause.
+    pub(crate) fn unreadable(&self) -> Vec<(Place, String)> {
+        let check = |file: &Found| {
+            let unread = |cause: String| (0, format!("it cannot be read: {cause}"));
+            let Some(codec) = file.settled.codec.as_ref().filter(|_| file.closed.is_none()) else {
+                return Err(unread(file.closed.clone().unwrap_or_default()));
+            };
+            let bytes = disk::read_regular(&file.path).map_err(|e| unread(e.to_string()))?;
+            let decode = || codec.decode(&bytes, &file.settled.setting.options).err();
+            match panics::catch(decode).map_err(unread)?.filter(|_| !codec.is_suite()) {
+                Some(e) => Err((e.offset(), format!("it does not decode: {}", e.message()))),
+                None => Ok(()),
+            }
+        };
+        let refusal = |file: &Found| {
+            let (offset, cause) = check(file).err()?;
+            Some((Place::new(&file.path, offset, format!("offset {offset}")), cause))
+        };
+        self.found.par_iter().filter_map(refusal).collect()
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.found.len()
+    }
+
+    /// A path as the user would type it.
+    pub(crate) fn show(&self, path: &Path) -> String {
+        self.get(path).map_or_else(|| self.world.show(path), |file| file.shown.clone())
+    }
+
+    fn get(&self, path: &Path) -> Option<&Found> {
+        self.by_path.get(path).map(|&index| &self.found[index])
+    }
+
+    fn each_game(&self, mut visit: impl FnMut(&dyn Game, &Mod<'_>)) -> Result<()> {
+        for game in self.registry.games() {
+            let of_game = |file: &Found| {
+                let format = file.settled.codec.as_ref()?.name();
+                let setting = || file.settled.setting.clone();
+                format.starts_with(game.name()).then(|| ModFile::new(&file.path, format, setting()))
+            };
+            let mut files: Vec<_> = self.found.iter().filter_map(of_game).collect();
+            files.sort_by(|a, b| a.path.cmp(&b.path));
+            if !files.is_empty() {
+                panics::catch(|| visit(game, &Mod::new(&files, &self.roots, &self.world)))
+                    .map_err(|panic| anyhow!("a bug in the checks of {}: {panic}", game.name()))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The findings as the contract has them.
+pub(crate) fn json(report: &Report, files: &Files<'_>) -> Value {
+    let findings = report.findings.iter().map(|finding| {
+        json!({
+            "rule": finding.rule.name,
+            "severity": finding.severity,
+            "path": files.show(&finding.place.path),
+            "location": finding.place.location,
+            "offset": finding.place.offset,
+            "message": finding.message,
+        })
+    });
+    json!({"version": 1, "findings": findings.collect::<Vec<_>>(), "notes": report.notes})
+}
