@@ -19,6 +19,7 @@ mod graph;
 mod interrupt;
 mod lint;
 mod panics;
+mod symptom;
 mod text_diff;
 
 pub use exit::Status;

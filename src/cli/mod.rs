@@ -11,6 +11,7 @@ mod generate;
 mod graph;
 mod input;
 mod lint;
+mod shrink;
 mod trace;
 mod xref;
 
@@ -48,6 +49,7 @@ enum Command {
     Lint(lint::Lint),
     Xref(xref::Xref),
     Graph(graph::Graph),
+    Shrink(shrink::Shrink),
     Formats(formats::Formats),
     Completions(completions::Completions),
 }
@@ -78,6 +80,7 @@ impl Command {
             Self::Lint(command) => command.run(registry),
             Self::Xref(command) => command.run(registry),
             Self::Graph(command) => command.run(registry),
+            Self::Shrink(command) => command.run(registry),
             Self::Formats(command) => command.run(registry),
             Self::Completions(command) => command.run(),
         }

@@ -12,6 +12,7 @@ mod snapshots;
 mod summary;
 
 pub use crate::config::Source;
+pub(crate) use case::{Case, Loaded};
 pub use plan::Project;
 pub(crate) use plan::{Plan, Selection};
 pub use results::{
