@@ -60,6 +60,12 @@ impl<'a> Reader<'a> {
 
     read_numbers!(u8 u16 u32 u64 i32);
 
+    /// Reads `N` little-endian `u32`s.
+    pub fn u32s<const N: usize>(&mut self, what: &str) -> Result<[u32; N]> {
+        let words = self.take(4 * N, what)?.as_chunks().0;
+        Ok(std::array::from_fn(|index| u32::from_le_bytes(words[index])))
+    }
+
     /// Reads a `u32` count of items of at least `item_size` bytes, and checks that so many fit.
     /// The result is safe to allocate for.
     #[inline]
