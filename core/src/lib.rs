@@ -41,6 +41,7 @@ pub mod trace;
 pub mod tree;
 
 mod terranigma;
+mod toee;
 mod w65816;
 mod zanzarah;
 

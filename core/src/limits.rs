@@ -44,6 +44,15 @@ pub const SHRINK_BYTES: usize = 2 << 30;
 /// The bytes of the candidates in one sweep over a file, so that a large one is cut more coarsely.
 pub const SHRINK_SWEEP_BYTES: usize = 8 << 20;
 
+/// The words in the bitmap of a ToEE array, so that one listing line stands for few bytes.
+pub const TOEE_ARRAY_WORDS: usize = RUN_BYTES / 4;
+
+/// The cells in a row of a ToEE prototype table, of which the game reads 334.
+pub const TOEE_ROW_CELLS: usize = RUN_BYTES;
+
+/// How deeply ToEE handlers may raise events within events.
+pub const TOEE_EVENT_DEPTH: usize = 64;
+
 /// The error for input at `offset` that passes the limit called `name`.
 pub fn exceeded(offset: usize, name: &str, limit: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Limit, offset, format!("over the limit on {name}, which is {limit}"))

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::game::Game;
-use crate::{Codec, Error, Format, Result, Suite, Table, zanzarah};
+use crate::{Codec, Error, Format, Result, Suite, Table, toee, zanzarah};
 
 /// The built-in formats and games.
 pub fn registry() -> Registry {
@@ -12,6 +12,10 @@ pub fn registry() -> Registry {
     registry.add::<zanzarah::Aed>();
 
     registry.add_suite::<crate::w65816::Vectors>();
+
+    registry.add::<toee::Mob>();
+    registry.add::<toee::Sec>();
+    registry.add::<toee::Protos>();
 
     registry
 }

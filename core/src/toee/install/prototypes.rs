@@ -1,0 +1,111 @@
+//! The prototype rows that win among the three tiers of tables.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::layers::{is_called, subfolder};
+use crate::toee::holder::{Holder, Slot};
+use crate::toee::protos::Protos;
+use crate::{DirEntry, Format, Options, World};
+
+#[derive(Debug, Default)]
+pub(in crate::toee) struct Prototypes {
+    rows: BTreeMap<u32, Prototype>,
+    /// Every table that was read.
+    pub(in crate::toee) tables: Vec<Arc<Path>>,
+    /// Whether a `protos.tab` is among them, so that a number with no row has none at all.
+    pub(in crate::toee) has_base: bool,
+}
+
+#[derive(Debug)]
+pub(in crate::toee) struct Prototype {
+    pub(in crate::toee) table: Arc<Path>,
+    pub(in crate::toee) slots: Vec<Slot>,
+    /// Whether its tier has another row of its number, so that the game may take either.
+    pub(in crate::toee) is_contested: bool,
+    tier: Tier,
+}
+
+/// The highest comes first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Tier {
+    Folder,
+    Override,
+    Base,
+}
+
+impl Prototypes {
+    /// Reads the tables in `rules`, which are folders or single tables, highest layer first.
+    pub(in crate::toee) fn load(world: &World, rules: &[DirEntry]) -> Self {
+        // A file hides those of the same name in lower layers.
+        let mut visible = BTreeMap::new();
+        for path in rules.iter().flat_map(|rules| tables_in(world, rules)) {
+            let name = path.file_name().unwrap_or_default().to_ascii_lowercase();
+            visible.entry((Tier::of(&path), name)).or_insert(path);
+        }
+        let mut prototypes = Self::default();
+        for ((tier, _), path) in visible {
+            let Some(bytes) = world.read(&path) else { continue };
+            prototypes.add_table(tier, path.into(), &bytes);
+        }
+        prototypes
+    }
+
+    pub(in crate::toee) fn get(&self, number: u32) -> Option<&Prototype> {
+        self.rows.get(&number)
+    }
+
+    pub(in crate::toee) fn iter(&self) -> impl Iterator<Item = (u32, &Prototype)> {
+        self.rows.iter().map(|(&number, prototype)| (number, prototype))
+    }
+
+    fn add_table(&mut self, tier: Tier, table: Arc<Path>, bytes: &[u8]) {
+        let Ok(decoded) = Protos::decode(bytes, &Options::default()) else { return };
+        for (number, holder) in Holder::of_table(&decoded) {
+            match self.rows.entry(number) {
+                Entry::Occupied(mut winner) => {
+                    winner.get_mut().is_contested |= winner.get().tier == tier;
+                }
+                Entry::Vacant(place) => {
+                    let (table, slots) = (Arc::clone(&table), holder.slots);
+                    place.insert(Prototype { table, slots, is_contested: false, tier });
+                }
+            }
+        }
+        self.has_base |= tier == Tier::Base;
+        self.tables.push(table);
+    }
+}
+
+fn tables_in(world: &World, rules: &DirEntry) -> Vec<PathBuf> {
+    if !rules.is_folder {
+        return vec![rules.path.clone()];
+    }
+    let folder = match is_called(&rules.path, "protos") {
+        true => Some(rules.path.clone()),
+        false => subfolder(world, &rules.path, "protos"),
+    };
+    let mut entries = folder.map(|folder| world.list(&folder).to_vec()).unwrap_or_default();
+    entries.retain(|entry| entry.path.extension().is_some_and(|e| e.eq_ignore_ascii_case("tab")));
+    entries.extend(
+        ["protos_override.tab", "protos.tab"]
+            .map(|n| world.child(&rules.path, n))
+            .into_iter()
+            .flatten(),
+    );
+    entries.into_iter().filter(|entry| !entry.is_folder).map(|entry| entry.path).collect()
+}
+
+impl Tier {
+    fn of(table: &Path) -> Self {
+        if table.parent().is_some_and(|folder| is_called(folder, "protos")) {
+            Self::Folder
+        } else if is_called(table, "protos_override.tab") {
+            Self::Override
+        } else {
+            Self::Base
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! The index of layered `scr/` folders: which file has an id, and which handlers it has.
+
+use std::collections::{BTreeMap, HashSet};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use crate::World;
+use crate::toee::event::San;
+use crate::toee::python::Source;
+
+#[derive(Debug, Default)]
+pub(in crate::toee) struct Scripts {
+    /// The visible files, by the module's name in lower case.
+    modules: BTreeMap<String, Arc<ScriptFile>>,
+    /// The files that have each id: highest layer first, and then by name.
+    by_id: BTreeMap<i32, Vec<Arc<ScriptFile>>>,
+}
+
+#[derive(Debug)]
+pub(in crate::toee) struct ScriptFile {
+    pub(in crate::toee) path: PathBuf,
+    source: OnceLock<Arc<Option<Source>>>,
+}
+
+/// Whether a file has a function.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(in crate::toee) enum Handler {
+    Found,
+    /// It could come from a module that is not at hand.
+    Unverified,
+    Missing,
+}
+
+/// The ids that a file's name can spell.
+pub(in crate::toee) const IDS: RangeInclusive<i32> = 0..=99_999;
+
+/// The engine's own module, which every script imports and which holds no handler.
+const ENGINE_MODULE: &str = "toee";
+
+impl Scripts {
+    /// Lists the `folders`, highest layer first. No file is read yet.
+    pub(super) fn list(world: &World, folders: &[PathBuf]) -> Self {
+        let mut scripts = Self::default();
+        for folder in folders {
+            let entries = world.list(folder);
+            let files = entries.iter().filter(|entry| !entry.is_folder);
+            let mut files: Vec<_> = files.map(|file| (file.name().to_lowercase(), file)).collect();
+            files.sort();
+            for (name, file) in files {
+                let Some(module) = name.strip_suffix(".py") else { continue };
+                if scripts.modules.contains_key(module) {
+                    continue;
+                }
+                let file =
+                    Arc::new(ScriptFile { path: file.path.clone(), source: OnceLock::new() });
+                if let Some(id) = id_of(module) {
+                    scripts.by_id.entry(id).or_default().push(Arc::clone(&file));
+                }
+                scripts.modules.insert(module.to_owned(), file);
+            }
+        }
+        scripts
+    }
+
+    pub(in crate::toee) fn files(&self) -> impl Iterator<Item = &ScriptFile> {
+        self.modules.values().map(|file| &**file)
+    }
+
+    /// Each id with the files that have it.
+    pub(in crate::toee) fn ids(&self) -> impl Iterator<Item = (i32, &[Arc<ScriptFile>])> {
+        self.by_id.iter().map(|(&id, files)| (id, &files[..]))
+    }
+
+    /// The files that have an id. The first is the one that is taken to run.
+    pub(in crate::toee) fn with_id(&self, id: i32) -> &[Arc<ScriptFile>] {
+        self.by_id.get(&id).map_or(&[], |files| files)
+    }
+
+    /// Looks for an event's handler in a file, and through its imports.
+    pub(in crate::toee) fn handler(&self, world: &World, file: &ScriptFile, san: San) -> Handler {
+        let (mut pending, mut seen) = (vec![(file.source(world), san.name())], HashSet::new());
+        let mut verdict = Handler::Missing;
+        while let Some((source, wanted)) = pending.pop() {
+            let Some(source) = source else {
+                verdict = Handler::Unverified;
+                continue;
+            };
+            if source.callables.contains(wanted) {
+                return Handler::Found;
+            }
+            for import in source.imports.iter().filter(|import| import.module != ENGINE_MODULE) {
+                let module =
+                    || self.modules.get(&import.module).and_then(|file| file.source(world));
+                let name = match &import.names {
+                    Some((there, here)) if here == wanted => there,
+                    None if module().is_none_or(|module| module.exports(wanted)) => wanted,
+                    _ => continue,
+                };
+                if seen.insert((&import.module, name)) {
+                    pending.push((module(), name));
+                }
+            }
+        }
+        verdict
+    }
+}
+
+impl ScriptFile {
+    pub(in crate::toee) fn name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// What it holds, if it can be read.
+    pub(in crate::toee) fn source(&self, world: &World) -> Option<&Source> {
+        let read = || world.read(&self.path).map(|bytes| Source::read(&bytes));
+        self.source.get_or_init(|| world.shared(&self.path, read)).as_ref().as_ref()
+    }
+}
+
+/// The five digits after `py` in a module's name.
+fn id_of(module: &str) -> Option<i32> {
+    let digits = module.strip_prefix("py")?.get(..5)?;
+    digits.parse().ok().filter(|_| digits.bytes().all(|digit| digit.is_ascii_digit()))
+}

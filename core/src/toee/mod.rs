@@ -1,0 +1,19 @@
+//! The Temple of Elemental Evil: objects, sectors, prototypes, and the scripts attached to them.
+
+mod attachment;
+mod dispatch;
+mod event;
+mod field;
+mod field_rows;
+mod holder;
+mod install;
+mod mob;
+mod object;
+mod protos;
+mod python;
+mod sector;
+mod spelling;
+
+pub(crate) use mob::Mob;
+pub(crate) use protos::Protos;
+pub(crate) use sector::Sec;

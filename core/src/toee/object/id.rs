@@ -1,0 +1,194 @@
+//! Object ids: a kind, junk, and a body that the kind gives its meaning.
+
+use std::fmt;
+
+use crate::bytes::{Put, Reader};
+use crate::listing::{Line, Lister, Token};
+use crate::toee::spelling::{generate_junk, parse_bytes, show_junk};
+use crate::{Dice, Result};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(in crate::toee) struct ObjectId {
+    pub(super) junk: [u8; 6],
+    pub(in crate::toee) target: Target,
+}
+
+/// What an id refers to. A `tail` is the junk in the part of the body that its kind leaves unused.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(in crate::toee) enum Target {
+    Null {
+        tail: [u8; 16],
+    },
+    Prototype {
+        number: u32,
+        tail: [u8; 12],
+    },
+    Permanent(Guid),
+    /// A tile's x and y, a place in the sector's list of objects, and a map.
+    Positional([i32; 4]),
+    Unknown {
+        kind: u16,
+        body: [u8; 16],
+    },
+}
+
+/// A GUID as the number that its text spells.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(in crate::toee) struct Guid(u128);
+
+impl ObjectId {
+    pub(super) const SIZE: usize = 24;
+
+    pub(super) fn read(reader: &mut Reader<'_>, what: &str) -> Result<Self> {
+        let mut id = Reader::new(reader.take(Self::SIZE, what)?);
+        let (kind, junk) = (id.u16(what)?, id.array(what)?);
+        let target = match kind {
+            0 => Target::Null { tail: id.array(what)? },
+            1 => Target::Prototype { number: id.u32(what)?, tail: id.array(what)? },
+            2 => Target::Permanent(Guid(u128::from_be_bytes(swap_windows(id.array(what)?)))),
+            3 => Target::Positional([id.i32(what)?, id.i32(what)?, id.i32(what)?, id.i32(what)?]),
+            _ => Target::Unknown { kind, body: id.array(what)? },
+        };
+        Ok(Self { junk, target })
+    }
+
+    pub(super) fn write(&self, out: &mut Vec<u8>) {
+        out.put_u16(self.kind());
+        out.put(&self.junk);
+        match self.target {
+            Target::Null { tail: body } | Target::Unknown { body, .. } => out.put(&body),
+            Target::Prototype { number, tail } => {
+                out.put_u32(number);
+                out.put(&tail);
+            }
+            Target::Permanent(guid) => out.put(&swap_windows(guid.0.to_be_bytes())),
+            Target::Positional(place) => place.into_iter().for_each(|part| out.put_i32(part)),
+        }
+    }
+
+    pub(super) fn kind(&self) -> u16 {
+        match self.target {
+            Target::Null { .. } => 0,
+            Target::Prototype { .. } => 1,
+            Target::Permanent(_) => 2,
+            Target::Positional(_) => 3,
+            Target::Unknown { kind, .. } => kind,
+        }
+    }
+
+    /// Whether it is a handle or a blocked id, which mean something only in a running game.
+    pub(super) fn is_transient(&self) -> bool {
+        self.kind() >= 0xFFFE
+    }
+
+    /// Adds it to a line, in whose bytes it lies at `at`.
+    pub(super) fn show(&self, at: usize, out: &mut Lister<'_>) {
+        out.arg("id", format_args!("{}", self.target)).span(at..at + Self::SIZE);
+        self.show_junk(at, out);
+        if let Target::Unknown { kind, .. } = self.target {
+            out.warn(format_args!("no id in a file has the kind {kind}"));
+        }
+    }
+
+    pub(super) fn show_junk(&self, at: usize, out: &mut Lister<'_>) {
+        show_junk("junk", &self.junk, at + 2, out);
+        match &self.target {
+            Target::Null { tail } => show_junk("tail", tail, at + 8, out),
+            Target::Prototype { tail, .. } => show_junk("tail", tail, at + 12, out),
+            _ => {}
+        }
+    }
+
+    pub(super) fn parse(token: Token<'_>, line: &mut Line<'_>) -> Result<Self> {
+        let mut target = Target::from_text(token.word()).ok_or_else(|| {
+            token.expected("an id: null, a GUID such as G_0123ABCD_..., proto:N or at:X,Y,N,MAP")
+        })?;
+        match &mut target {
+            Target::Null { tail } => *tail = parse_bytes("tail", line)?,
+            Target::Prototype { tail, .. } => *tail = parse_bytes("tail", line)?,
+            _ => {}
+        }
+        Ok(Self { junk: parse_bytes("junk", line)?, target })
+    }
+
+    /// An id of a `kind`.
+    pub(super) fn generate(kind: u16, dice: &mut Dice<'_>) -> Self {
+        let target = match kind {
+            0 => Target::Null { tail: generate_junk(dice) },
+            1 => Target::Prototype { number: dice.range(0..=16_999), tail: generate_junk(dice) },
+            2 => Target::Permanent(Guid(u128::from_le_bytes(dice.array()))),
+            3 => Target::Positional([(); 4].map(|()| dice.range(-1..=5000))),
+            _ => Target::Unknown { kind, body: dice.array() },
+        };
+        Self { junk: generate_junk(dice), target }
+    }
+}
+
+impl Target {
+    fn from_text(text: &str) -> Option<Self> {
+        Some(match text.split_once(':') {
+            None if text == "null" => Self::default(),
+            None => Self::Permanent(Guid::from_text(text)?),
+            Some(("proto", number)) => {
+                Self::Prototype { number: number.parse().ok()?, tail: [0; 12] }
+            }
+            Some(("at", place)) => {
+                let place: Option<Vec<_>> =
+                    place.split(',').map(|part| part.parse().ok()).collect();
+                Self::Positional(place?.try_into().ok()?)
+            }
+            Some((kind, body)) => Self::Unknown {
+                kind: kind.strip_prefix("kind")?.parse().ok().filter(|&kind| kind > 3)?,
+                body: sixteen_bytes(body)?.to_be_bytes(),
+            },
+        })
+    }
+}
+
+impl Default for Target {
+    fn default() -> Self {
+        Self::Null { tail: [0; 16] }
+    }
+}
+
+impl Guid {
+    /// Reads it as the game names files, or with hyphens and no `G_`.
+    pub(in crate::toee) fn from_text(text: &str) -> Option<Self> {
+        let digits = text.strip_prefix("G_").or(text.strip_prefix("g_")).unwrap_or(text);
+        sixteen_bytes(&digits.replace(['_', '-'], "")).map(Self)
+    }
+}
+
+fn sixteen_bytes(hex: &str) -> Option<u128> {
+    let is_hex = hex.len() == 32 && hex.bytes().all(|digit| digit.is_ascii_hexdigit());
+    u128::from_str_radix(hex, 16).ok().filter(|_| is_hex)
+}
+
+/// Goes between the order of a GUID's text and that of Windows, whose first three parts are swapped.
+fn swap_windows(mut bytes: [u8; 16]) -> [u8; 16] {
+    [0..4, 4..6, 6..8].into_iter().for_each(|part| bytes[part].reverse());
+    bytes
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Null { .. } => f.write_str("null"),
+            Self::Prototype { number, .. } => write!(f, "proto:{number}"),
+            Self::Permanent(guid) => guid.fmt(f),
+            Self::Positional([x, y, place, map]) => write!(f, "at:{x},{y},{place},{map}"),
+            Self::Unknown { kind, body } => {
+                write!(f, "kind{kind}:{:032X}", u128::from_be_bytes(body))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Guid {
+    /// Spells it as the name of its `.mob` file does.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [b, c, d] = [80, 64, 48].map(|shift| (self.0 >> shift) as u16);
+        let (a, e) = ((self.0 >> 96) as u32, self.0 as u64 & 0xFFFF_FFFF_FFFF);
+        write!(f, "G_{a:08X}_{b:04X}_{c:04X}_{d:04X}_{e:012X}")
+    }
+}

@@ -1,0 +1,176 @@
+//! The listing of a prototype table: a block for each row, and a line for each cell with content.
+
+use std::collections::HashMap;
+
+use super::row::{Cell, Content, LineEnd, Row, USUAL_WIDTH, check_width, event_of, trim};
+use super::{RowName, Table};
+use crate::listing::{Atom, Line, Lister, Parser, Token};
+use crate::toee::attachment::{Attachment, Counters};
+use crate::toee::event::San;
+use crate::tree::Mark;
+use crate::{ErrorKind, Result};
+
+impl Table<'_> {
+    pub(super) fn show(&self, out: &mut Lister<'_>) {
+        let usual_end = self.usual_end();
+        if usual_end != LineEnd::default() {
+            out.line("line_end").mark(Mark::Spelling).arg("end", usual_end.name()).spelling();
+        }
+        let mut seen = HashMap::with_capacity(self.rows.len());
+        for row in &self.rows {
+            let name = row.number.map(|number| {
+                let earlier = seen.entry(number).and_modify(|count| *count += 1).or_insert(0);
+                RowName { number, earlier: *earlier }
+            });
+            row.show(name, usual_end, out);
+        }
+    }
+
+    pub(super) fn parse(listing: &mut Parser<'_>) -> Result<Self> {
+        let (mut table, mut usual_end) = (Self::default(), LineEnd::default());
+        listing.lines(|listing, line| {
+            match line.name() {
+                "line_end" => usual_end = parse_end(&line.arg("lf, crlf or cr")?)?,
+                "blank" => {
+                    table.push(Row::new(
+                        Vec::new(),
+                        1,
+                        line.named_or("end", usual_end, parse_end)?,
+                    ));
+                }
+                "proto" | "row" => table.push(Row::parse(usual_end, listing, line)?),
+                _ => return Err(line.unknown("line", ["proto", "row", "blank", "line_end"])),
+            }
+            Ok(())
+        })?;
+        Ok(table)
+    }
+}
+
+impl Row<'_> {
+    fn show(&self, name: Option<RowName>, usual_end: LineEnd, out: &mut Lister<'_>) {
+        let (start, size) = (out.cursor(), self.size());
+        let plain_number = self.plain_number();
+        match plain_number {
+            Some(number) => out.line("proto").arg("number", number).span(0..self.cells[0].size()),
+            None if self.is_blank() => out.line("blank").about("blank line").mark(Mark::Spelling),
+            None => out.line("row"),
+        };
+        out.named_if(self.width != USUAL_WIDTH && !self.is_blank(), "cells", self.width).spelling();
+        out.named_if(self.end != usual_end, "end", self.end.name());
+        out.span(size - self.end.bytes().len()..size).spelling();
+        if self.is_blank() {
+            out.size(size);
+            return;
+        }
+        match name {
+            Some(name) => self.show_name(name, out),
+            None if self.cells.is_empty() => {}
+            None => _ = out.warn("the first cell is no prototype number"),
+        }
+        out.open();
+        for (cell, offset) in self.placed_cells().skip(plain_number.is_some().into()) {
+            out.seek(start + offset);
+            cell.show(out);
+        }
+        out.seek(start + size);
+        out.close();
+    }
+
+    fn show_name(&self, name: RowName, out: &mut Lister<'_>) {
+        out.about("prototype").key(name.number);
+        if self.cells.iter().any(|cell| matches!(cell.content, Content::Script(..))) {
+            out.program(name);
+        }
+        if name.earlier > 0 {
+            out.warn(format_args!("an earlier row has the number {}, and wins", name.number));
+        }
+    }
+
+    /// Its number, if the first cell spells it in the usual way.
+    fn plain_number(&self) -> Option<u32> {
+        let Content::Text(text) = &self.cells.first()?.content else { return None };
+        self.number.filter(|&number| **text == *itoa::Buffer::new().format(number).as_bytes())
+    }
+
+    fn parse<'t>(
+        usual_end: LineEnd,
+        listing: &mut Parser<'t>,
+        line: &mut Line<'t>,
+    ) -> Result<Self> {
+        let mut cells = Vec::with_capacity(32);
+        if line.name() == "proto" {
+            let number: u32 = line.arg("a prototype number")?.int()?;
+            cells.push(Cell::new(0, number.to_string().into_bytes().into()));
+        }
+        let width = line.named_or("cells", USUAL_WIDTH, |token| {
+            let width = token.int()?;
+            check_width(width, token.offset()).map(|()| width)
+        })?;
+        let end = line.named_or("end", usual_end, parse_end)?;
+        listing.block(line, |_, line| {
+            let cell = Cell::parse(line)?;
+            let later = cells.iter().rev().take_while(|other| other.column >= cell.column).count();
+            let place = cells.len() - later;
+            if cells.get(place).is_some_and(|other| other.column == cell.column) {
+                let message = format!("column {} is given twice", cell.column);
+                return Err(line.error(ErrorKind::Mismatch, message));
+            }
+            cells.insert(place, cell);
+            Ok(())
+        })?;
+        let width = width.max(cells.last().map_or(0, |cell| cell.column) + 1);
+        cells.retain(|cell| !matches!(&cell.content, Content::Text(text) if text.is_empty()));
+        Ok(Self::new(cells, width, end))
+    }
+}
+
+impl Cell<'_> {
+    fn show(&self, out: &mut Lister<'_>) {
+        let size = self.size();
+        match &self.content {
+            Content::Text(text) => {
+                out.line("cell").key(self.column).arg("column", self.column);
+                out.arg("text", Atom::Text(text)).span(0..size).size(size);
+                if let Some(san) = event_of(self.column).filter(|_| !trim(text).is_empty()) {
+                    out.warn(format_args!("this is no list of numbers, so {san} has no script"));
+                }
+            }
+            Content::Script(san, attachment, spelling) => {
+                out.line(san.name()).about("attachment").key(san).op(san.op()).size(size);
+                out.arg("script", attachment.script);
+                attachment.counters.show(out);
+                if let Some(text) = spelling {
+                    out.named("spelling", Atom::Text(text)).spelling();
+                }
+            }
+        }
+    }
+
+    fn parse(line: &mut Line<'_>) -> Result<Self> {
+        if line.name() == "cell" {
+            let token = line.arg("a column")?;
+            let column: usize = token.int()?;
+            check_width(column.saturating_add(1), token.offset())?;
+            return Ok(Self::new(column, parse_text(&line.arg("a text")?)?.into()));
+        }
+        let names = San::all().map(San::name).chain(["cell"]);
+        let san = San::named(line.name()).ok_or_else(|| line.unknown("event", names))?;
+        let script = line.arg("a script id")?.int()?;
+        let attachment = Attachment { flags: 0, counters: Counters::parse(line)?, script };
+        let spelling = line.named("spelling").map(|token| parse_text(&token)).transpose()?;
+        Ok(Self::script(san, attachment, spelling.as_deref()))
+    }
+}
+
+fn parse_text(token: &Token<'_>) -> Result<Vec<u8>> {
+    let text = token.text()?;
+    if text.iter().any(|byte| matches!(byte, b'\t' | b'\n' | b'\r')) {
+        return Err(token.error(ErrorKind::Value, "a cell cannot hold a tab or a line end"));
+    }
+    Ok(text)
+}
+
+fn parse_end(token: &Token<'_>) -> Result<LineEnd> {
+    Ok(LineEnd::ALL[token.choose("line end", LineEnd::ALL.map(LineEnd::name))?])
+}

@@ -1,0 +1,158 @@
+//! Prototype tables: lines of cells split by tabs, of which 43 hold attachments.
+
+mod generate;
+mod listing;
+mod row;
+
+use std::fmt;
+
+use row::LineEnd;
+pub(super) use row::{Row, decimal, trim};
+
+use super::dispatch::{self, generate_scenario};
+use super::event::EVENTS;
+use super::holder::Holder;
+use crate::listing::{Lister, Parser};
+use crate::text::excerpt;
+use crate::trace::{Run, Start};
+use crate::{Dice, Error, ErrorKind, Format, Info, Options, Result, Runs, Setting};
+
+pub(crate) struct Protos;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Table<'a> {
+    pub(super) rows: Vec<Row<'a>>,
+}
+
+/// What selects a row: `14007`, and `14007.2` for the second row with that number.
+#[derive(Debug, Clone, Copy)]
+struct RowName {
+    number: u32,
+    /// How many rows before it have the same number.
+    earlier: usize,
+}
+
+impl Format for Protos {
+    type Value<'a> = Table<'a>;
+
+    fn info() -> Info {
+        let mut info = Info::new("toee-protos", "Temple of Elemental Evil prototype table", "tab");
+        info.patterns = &["protos.tab", "protos_override.tab", "protos/*.tab"];
+        info.tables = vec![&EVENTS];
+        info.runs = Runs::Programs;
+        info.has_text = true;
+        info
+    }
+
+    fn decode<'a>(bytes: &'a [u8], _: &Options) -> Result<Table<'a>> {
+        let (mut rows, mut offset) = (Vec::new(), 0);
+        while let rest @ [_, ..] = &bytes[offset..] {
+            let len = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+            let end = LineEnd::at_start(&rest[len..]);
+            rows.push(Row::read(&rest[..len], end, offset)?);
+            offset += len + end.bytes().len();
+        }
+        Ok(Table { rows })
+    }
+
+    fn encode(table: &Table<'_>, out: &mut Vec<u8>) {
+        table.rows.iter().for_each(|row| row.write(out));
+    }
+
+    fn show(table: &Table<'_>, out: &mut Lister<'_>) {
+        table.show(out);
+    }
+
+    fn parse<'a>(listing: &mut Parser<'_>, _: &Options) -> Result<Table<'a>> {
+        Table::parse(listing)
+    }
+
+    fn generate<'a>(dice: &mut Dice<'_>, setting: &mut Setting) -> Table<'a> {
+        let table = generate::table(dice);
+        setting.scenario = generate_scenario(Holder::of_table(&table).map(|row| row.1), dice);
+        table
+    }
+
+    fn select<'a>(table: &Self::Value<'a>, part: &str, _: &Options) -> Result<Self::Value<'a>> {
+        Ok(Table { rows: vec![table.rows[table.find(part)?].clone()] })
+    }
+
+    fn insert<'a>(
+        table: &mut Self::Value<'a>,
+        edited: Self::Value<'a>,
+        part: &str,
+        _: &Options,
+    ) -> Result<()> {
+        let name = RowName::parse(part)?;
+        let row = <[Row<'_>; 1]>::try_from(edited.rows).ok();
+        let Some([row]) = row.filter(|[row]| row.number == Some(name.number)) else {
+            let message =
+                format!("the listing must hold prototype {} and nothing else", name.number);
+            return Err(Error::new(ErrorKind::Part, 0, message));
+        };
+        // Line ends belong to the table, so the row takes the one that it finds there.
+        match table.find(part) {
+            Ok(index) => table.rows[index] = Row { end: table.rows[index].end, ..row },
+            Err(_) => table.push(Row { end: table.usual_end(), ..row }),
+        }
+        Ok(())
+    }
+
+    fn start<'v>(table: &'v Table<'_>, start: &Start<'v>) -> Result<Run<'v>> {
+        let holders = match start.scenario.part() {
+            Some(part) => Vec::from_iter(Holder::of_row(&table.rows[table.find(part)?], 0)),
+            None => Holder::of_table(table).map(|(_, holder)| holder).collect(),
+        };
+        dispatch::start(holders, start)
+    }
+
+    fn dictionary() -> Vec<Vec<u8>> {
+        vec![vec![b'\t'; 268], b"\t1 0 0 0 0".to_vec(), b"\r\n".to_vec(), b"\x0B".to_vec()]
+    }
+}
+
+impl<'a> Table<'a> {
+    /// The index of the row that `part` names.
+    pub(super) fn find(&self, part: &str) -> Result<usize> {
+        let RowName { number, earlier } = RowName::parse(part)?;
+        let mut rows = self.rows.iter().enumerate().filter(|(_, row)| row.number == Some(number));
+        rows.nth(earlier).map(|(index, _)| index).ok_or_else(|| {
+            Error::new(ErrorKind::Part, 0, format!("this table has no prototype {}", excerpt(part)))
+        })
+    }
+
+    /// Adds a row, and ends the one before it if that has no end.
+    fn push(&mut self, row: Row<'a>) {
+        let usual_end = self.usual_end();
+        if let Some(last) = self.rows.last_mut().filter(|last| last.end == LineEnd::None) {
+            last.end = usual_end;
+        }
+        self.rows.push(row);
+    }
+
+    fn usual_end(&self) -> LineEnd {
+        self.rows.first().map(|row| row.end).filter(|&end| end != LineEnd::None).unwrap_or_default()
+    }
+}
+
+impl RowName {
+    fn parse(part: &str) -> Result<Self> {
+        let name = part.strip_prefix("proto#").unwrap_or(part);
+        let (number, place) = name.split_once('.').unwrap_or((name, "1"));
+        let earlier = place.parse().ok().and_then(|place: usize| place.checked_sub(1));
+        let name =
+            number.parse().ok().zip(earlier).map(|(number, earlier)| Self { number, earlier });
+        name.ok_or_else(|| {
+            Error::new(ErrorKind::Part, 0, format!("`{}` is no prototype number", excerpt(part)))
+        })
+    }
+}
+
+impl fmt::Display for RowName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.earlier {
+            0 => write!(f, "{}", self.number),
+            earlier => write!(f, "{}.{}", self.number, earlier + 1),
+        }
+    }
+}
