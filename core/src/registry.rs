@@ -16,6 +16,7 @@ pub fn registry() -> Registry {
     registry.add::<toee::Mob>();
     registry.add::<toee::Sec>();
     registry.add::<toee::Protos>();
+    registry.add_game(toee::Toee);
 
     registry
 }

@@ -13,11 +13,15 @@ use crate::{Dice, Error, ErrorKind, Format, Info, Options, Result, Runs, Setting
 
 pub(crate) struct Mob;
 
+impl Mob {
+    pub(super) const NAME: &str = "toee-mob";
+}
+
 impl Format for Mob {
     type Value<'a> = Object;
 
     fn info() -> Info {
-        let mut info = Info::new("toee-mob", "Temple of Elemental Evil object", "mob");
+        let mut info = Info::new(Self::NAME, "Temple of Elemental Evil object", "mob");
         info.patterns = &["*.mob"];
         info.tables = vec![&EVENTS, &FIELDS];
         info.runs = Runs::Whole;

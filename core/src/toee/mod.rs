@@ -5,6 +5,7 @@ mod dispatch;
 mod event;
 mod field;
 mod field_rows;
+mod game;
 mod holder;
 mod install;
 mod mob;
@@ -14,6 +15,7 @@ mod python;
 mod sector;
 mod spelling;
 
+pub(crate) use game::Toee;
 pub(crate) use mob::Mob;
 pub(crate) use protos::Protos;
 pub(crate) use sector::Sec;

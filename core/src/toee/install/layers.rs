@@ -73,9 +73,13 @@ fn layer_folders(world: &World, module: &Path) -> Vec<PathBuf> {
         let mods = world.list(&overrides);
         layers.extend(mods.iter().filter(|entry| entry.is_folder).map(|entry| entry.path.clone()));
     }
-    layers.extend(subfolder(world, parent, &(name_of(module) + CORE_SUFFIX)));
+    layers.extend(core_of(world, module));
     layers.extend(subfolder(world, parent, "data").or_else(|| subfolder(world, game?, "data")));
     layers
+}
+
+pub(super) fn core_of(world: &World, module: &Path) -> Option<PathBuf> {
+    subfolder(world, module.parent()?, &(name_of(module) + CORE_SUFFIX))
 }
 
 pub(super) fn subfolder(world: &World, folder: &Path, name: &str) -> Option<PathBuf> {

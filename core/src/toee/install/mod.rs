@@ -58,6 +58,11 @@ impl<'w> Install<'w> {
         &self.shared.layers.module
     }
 
+    /// Whether the module has a `_core` folder, and so is the top of its layers.
+    pub(super) fn has_core(&self) -> bool {
+        layers::core_of(self.world, self.module()).is_some()
+    }
+
     /// Says which layers were chosen.
     pub(super) fn summary(&self) -> &str {
         &self.shared.summary

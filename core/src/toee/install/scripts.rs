@@ -15,6 +15,7 @@ pub(in crate::toee) struct Scripts {
     modules: BTreeMap<String, Arc<ScriptFile>>,
     /// The files that have each id: highest layer first, and then by name.
     by_id: BTreeMap<i32, Vec<Arc<ScriptFile>>>,
+    raised: OnceLock<HashSet<San>>,
 }
 
 #[derive(Debug)]
@@ -75,6 +76,14 @@ impl Scripts {
     /// The files that have an id. The first is the one that is taken to run.
     pub(in crate::toee) fn with_id(&self, id: i32) -> &[Arc<ScriptFile>] {
         self.by_id.get(&id).map_or(&[], |files| files)
+    }
+
+    /// Whether any script raises the event itself.
+    pub(in crate::toee) fn raise(&self, world: &World, san: San) -> bool {
+        let sources = || self.files().filter_map(|file| file.source(world));
+        self.raised
+            .get_or_init(|| sources().flat_map(|source| &source.raises).copied().collect())
+            .contains(&san)
     }
 
     /// Looks for an event's handler in a file, and through its imports.

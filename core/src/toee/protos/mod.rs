@@ -32,11 +32,15 @@ struct RowName {
     earlier: usize,
 }
 
+impl Protos {
+    pub(super) const NAME: &str = "toee-protos";
+}
+
 impl Format for Protos {
     type Value<'a> = Table<'a>;
 
     fn info() -> Info {
-        let mut info = Info::new("toee-protos", "Temple of Elemental Evil prototype table", "tab");
+        let mut info = Info::new(Self::NAME, "Temple of Elemental Evil prototype table", "tab");
         info.patterns = &["protos.tab", "protos_override.tab", "protos/*.tab"];
         info.tables = vec![&EVENTS];
         info.runs = Runs::Programs;

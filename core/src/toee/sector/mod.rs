@@ -53,11 +53,15 @@ const ROOF_SIZE: usize = 1024;
 const SETTINGS: [&str; 6] =
     ["town_map", "aptitude", "light_scheme", "sound_flags", "sound_scheme_1", "sound_scheme_2"];
 
+impl Sec {
+    pub(super) const NAME: &str = "toee-sec";
+}
+
 impl Format for Sec {
     type Value<'a> = Sector;
 
     fn info() -> Info {
-        let mut info = Info::new("toee-sec", "Temple of Elemental Evil map sector", "sec");
+        let mut info = Info::new(Self::NAME, "Temple of Elemental Evil map sector", "sec");
         info.patterns = &["*.sec"];
         info.tables = vec![&EVENTS, &FIELDS];
         info.runs = Runs::Programs;
