@@ -10,8 +10,10 @@
 
 pub mod cli;
 pub mod conformance;
+pub mod report;
 
 mod config;
+mod diff;
 mod discover;
 mod disk;
 mod exit;

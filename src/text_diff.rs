@@ -11,7 +11,7 @@ const CONTEXT_LINES: usize = 2;
 const SHOWN_LINES: usize = 40;
 /// Only so many lines after the first difference are compared, which bounds the time it takes.
 const COMPARED_LINES: usize = 2_000;
-const HEX_ROW: usize = 16;
+pub(crate) const HEX_ROW: usize = 16;
 
 /// The first differences of two texts as a unified diff. It is empty if their lines are equal.
 pub(crate) fn unified(old: &str, new: &str) -> String {
@@ -56,6 +56,14 @@ pub(crate) fn hex_rows(bytes: &[u8], range: Range<usize>) -> String {
         text.push('\n');
     }
     text
+}
+
+/// `text` made printable, and cut after so many characters.
+pub(crate) fn cut(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters) {
+        Some((end, _)) => format!("{}...", printable(&text[..end])),
+        None => printable(text).into_owned(),
+    }
 }
 
 /// A diff for a terminal, with each line behind `indent`.

@@ -8,6 +8,7 @@ use clap::Args;
 use opproof_core::Registry;
 
 use super::flags::{FormatFlags, OutputFlags, WorldFlags, quoted};
+use super::report::ReportFlags;
 use crate::conformance::{self, Plan, Project, Replay, Selection, Shard};
 use crate::exit::say;
 use crate::{Status, disk, interrupt};
@@ -40,6 +41,8 @@ pub struct Conformance {
     world: WorldFlags,
     #[command(flatten)]
     output: OutputFlags,
+    #[command(flatten)]
+    reports: ReportFlags,
 }
 
 impl Conformance {
@@ -64,6 +67,7 @@ impl Conformance {
         } else {
             self.output.write_styled(&conformance::summary(&results, &notes))?;
         }
+        self.reports.write(&results, &plan.cases, registry)?;
         Ok(Status::of(results.passed()))
     }
 

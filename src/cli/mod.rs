@@ -11,6 +11,7 @@ mod generate;
 mod graph;
 mod input;
 mod lint;
+mod report;
 mod shrink;
 mod trace;
 mod xref;
@@ -50,6 +51,7 @@ enum Command {
     Xref(xref::Xref),
     Graph(graph::Graph),
     Shrink(shrink::Shrink),
+    Report(report::Report),
     Formats(formats::Formats),
     Completions(completions::Completions),
 }
@@ -81,6 +83,7 @@ impl Command {
             Self::Xref(command) => command.run(registry),
             Self::Graph(command) => command.run(registry),
             Self::Shrink(command) => command.run(registry),
+            Self::Report(command) => command.run(registry),
             Self::Formats(command) => command.run(registry),
             Self::Completions(command) => command.run(),
         }

@@ -7,7 +7,7 @@ use opproof_core::{Behaviour, Op, Registry, Table};
 use super::{Mark, Results};
 
 /// The way of a row that cannot be decoded, at which a trace ended cleanly.
-pub(super) const STOPPED: &str = "stopped";
+pub(crate) const STOPPED: &str = "stopped";
 
 const MARKS: [Mark; 4] = [Mark::RoundTripped, Mark::Traced, Mark::Modelled, Mark::SeenInReal];
 

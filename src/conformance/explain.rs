@@ -3,7 +3,7 @@
 use opproof_core::laws::{Law, Violation};
 use opproof_core::{Codec, Options, Site, limits};
 
-use super::Failure;
+use super::{Excerpt, Failure};
 use crate::{panics, text_diff};
 
 /// The failure for a violation: the field at its offset, and a diff of the two listings.
@@ -25,6 +25,9 @@ pub(crate) fn explain(
     let tree = tree.flatten();
     let last = input.len().saturating_sub(1);
     failure.place = tree.as_ref().and_then(|t| Some(t.locate(last.min(*offset))?.to_string()));
+    // A trace goes wrong at a step, and at no byte.
+    failure.excerpt =
+        (*law != Law::Trace).then(|| Excerpt::at(*offset, input, actual.as_deref(), tree.as_ref()));
     failure.diff = actual.as_deref().map(|actual| {
         let listings = tree.zip(tree_of(actual));
         let diff = listings.map(|(old, new)| text_diff::unified(&old.listing, &new.listing));

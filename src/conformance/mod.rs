@@ -3,6 +3,7 @@
 mod case;
 mod coverage;
 mod digests;
+mod excerpt;
 mod explain;
 mod gate;
 mod plan;
@@ -12,9 +13,13 @@ mod snapshots;
 mod summary;
 
 pub use crate::config::Source;
-pub(crate) use case::{Case, Loaded};
+pub(crate) use case::{Case, Content, Loaded};
+pub(crate) use coverage::STOPPED;
+pub use excerpt::{Excerpt, Window};
+pub(crate) use gate::gaps;
 pub use plan::Project;
 pub(crate) use plan::{Plan, Selection};
+pub(crate) use results::ByRow;
 pub use results::{
     CaseResult, CaseStatus, Failure, Gap, Mark, Results, Shard, TableCoverage, Totals,
 };

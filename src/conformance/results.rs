@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::Source;
+use super::{Excerpt, Source};
 
 /// Something for each row of each table, by their names.
 pub(crate) type ByRow<T> = BTreeMap<String, BTreeMap<String, BTreeSet<T>>>;
@@ -107,6 +107,9 @@ pub struct Failure {
     /// A unified diff of what was expected and what came out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub diff: Option<String>,
+    /// The lines and bytes around the offset.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub excerpt: Option<Excerpt>,
     /// The command that runs this case alone.
     #[serde(default)]
     pub rerun: String,

@@ -32,7 +32,7 @@ pub(crate) fn summary(results: &Results, notes: &[String]) -> String {
 fn failures(results: &Results, out: &mut String) {
     let failed = results.cases.iter().filter_map(|case| Some((case, case.failure.as_deref()?)));
     for (index, (case, failure)) in failed.enumerate().take(LISTED) {
-        let Failure { law, offset, message, place, diff, rerun } = failure;
+        let Failure { law, offset, message, place, diff, rerun, .. } = failure;
         let (path, law, message) = (printable(&case.path), printable(law), printable(message));
         let cause = match &*law {
             "snapshot" => format!("snapshot: {message}"),

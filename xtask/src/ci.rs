@@ -57,6 +57,9 @@ fn checks() -> Result<Vec<Check>> {
             .needs("clippy", cargo("clippy --version")),
         Check::new("tests", [cargo("test --locked --workspace --no-fail-fast")]),
         Check::new("assembler", []).needs("ca65", with(command("ca65"), "--version")),
+        Check::new("browser", []).needs("chromium", with(command("chromium"), "--version")),
+        Check::new("workflows", [command("actionlint")])
+            .needs("actionlint", with(command("actionlint"), "-version")),
         Check::new("rustdoc", [rustdoc]),
         Check::new("conformance", [xtask("conformance")]),
     ])

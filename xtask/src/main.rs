@@ -2,6 +2,7 @@
 
 mod ci;
 mod conformance;
+mod review;
 mod shell;
 
 use std::process::ExitCode;
@@ -15,12 +16,14 @@ use opproof::Status;
 enum Task {
     /// Replays the corpus, generated cases and OPPROOF_REAL, with snapshots and the coverage gate
     Conformance(Box<conformance::Conformance>),
+    Review(review::Review),
     Ci(ci::Ci),
 }
 
 fn main() -> ExitCode {
     Status::exit(match Task::parse() {
         Task::Conformance(task) => task.run(),
+        Task::Review(task) => task.run(),
         Task::Ci(task) => task.run(),
     })
 }

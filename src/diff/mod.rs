@@ -1,0 +1,5 @@
+//! Compares files by meaning.
+
+mod align;
+
+pub(crate) use align::changed_runs;

@@ -1,0 +1,57 @@
+//! JUnit XML: a suite for each format, and a test for each case.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use super::escape::markup;
+use super::problem::Problem;
+use crate::conformance::Results;
+
+/// The suite of the problems that belong to no case.
+const WHOLE_RUN: &str = "whole-run";
+
+struct Test<'r> {
+    name: String,
+    problem: Option<Problem<'r>>,
+}
+
+/// The results as a JUnit document.
+pub(crate) fn junit(results: &Results) -> String {
+    let mut suites: BTreeMap<&str, Vec<Test<'_>>> = BTreeMap::new();
+    for case in &results.cases {
+        let test = Test { name: case.path.clone(), problem: Problem::of_case(case) };
+        suites.entry(&case.format).or_default().push(test);
+    }
+    for problem in Problem::of_run(results) {
+        let test = Test { name: problem.name.clone(), problem: Some(problem) };
+        suites.entry(WHOLE_RUN).or_default().push(test);
+    }
+
+    let seconds = results.timing.get("seconds").copied().unwrap_or_default();
+    let mut xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n".to_owned();
+    let all = counts(suites.values().flatten());
+    _ = writeln!(xml, r#"<testsuites name="opproof" {all} time="{seconds:.3}">"#);
+    for (suite, tests) in &suites {
+        let suite = markup(suite);
+        _ = writeln!(xml, r#"  <testsuite name="{suite}" {} skipped="0">"#, counts(tests.iter()));
+        tests.iter().for_each(|test| write_test(test, &suite, &mut xml));
+        xml += "  </testsuite>\n";
+    }
+    xml + "</testsuites>\n"
+}
+
+fn counts<'t>(tests: impl Iterator<Item = &'t Test<'t>> + Clone) -> String {
+    let failures = tests.clone().filter(|test| test.problem.is_some()).count();
+    format!(r#"tests="{}" failures="{failures}" errors="0""#, tests.count())
+}
+
+fn write_test(test: &Test<'_>, suite: &str, xml: &mut String) {
+    _ = write!(xml, r#"    <testcase classname="{suite}" name="{}""#, markup(&test.name));
+    let Some(Problem { kind, message, details, .. }) = &test.problem else {
+        return xml.push_str("/>\n");
+    };
+    let (kind, message) = (markup(kind), markup(message));
+    _ = write!(xml, ">\n      <failure type=\"{kind}\" message=\"{message}\">{message}");
+    details.iter().for_each(|line| _ = write!(xml, "\n{}", markup(line)));
+    xml.push_str("</failure>\n    </testcase>\n");
+}
