@@ -74,7 +74,23 @@ impl<'t> RawLine<'t> {
     /// Splits it into tokens.
     pub fn tokens(&self) -> Result<Line<'t>> {
         let mut rest = *self;
-        let name = rest.token()?;
+        let name = rest.token(b' ')?;
+        rest.values_of(name, b' ')
+    }
+
+    /// Splits a line whose name is its first `name_len` bytes, whatever they are. If `separator`
+    /// follows the name, it joins the plain values, as [`Lister::joined_by`](super::Lister::joined_by)
+    /// writes them.
+    pub fn joined_tokens(&self, name_len: usize, separator: u8) -> Result<Line<'t>> {
+        let (raw, text) = self.text.split_at_checked(name_len).unwrap_or((self.text, ""));
+        let name = Token { raw, offset: self.offset, quoted: false, code_page: self.code_page };
+        let separator = if text.as_bytes().first() == Some(&separator) { separator } else { b' ' };
+        Self { text, offset: self.offset + raw.len(), ..*self }.values_of(name, separator)
+    }
+
+    /// Reads what follows a line's `name`.
+    fn values_of(self, name: Token<'t>, separator: u8) -> Result<Line<'t>> {
+        let mut rest = self;
         let (values, end) = (SmallVec::new(), rest.offset);
         let mut line = Line { name, values, next_arg: 0, brace: None, end };
         loop {
@@ -90,10 +106,13 @@ impl<'t> RawLine<'t> {
                 rest = rest.skip(1);
                 continue;
             }
-            let (mut name, mut token) = (None, rest.token()?);
+            if rest.text.as_bytes().first() == Some(&separator) {
+                rest = rest.skip(1);
+            }
+            let (mut name, mut token) = (None, rest.token(separator)?);
             if rest.skip(0).text.starts_with('=') {
                 rest = rest.skip(0).skip(1);
-                (name, token) = (Some(token.raw), rest.token()?);
+                (name, token) = (Some(token.raw), rest.token(separator)?);
             }
             line.values.push(Value { name, token, is_read: false });
             line.end = rest.offset;
@@ -110,7 +129,7 @@ impl<'t> RawLine<'t> {
     }
 
     /// Takes the token at the start.
-    fn token(&mut self) -> Result<Token<'t>> {
+    fn token(&mut self, separator: u8) -> Result<Token<'t>> {
         let bytes = self.text.as_bytes();
         let quoted = bytes.first() == Some(&b'"');
         let (range, len) = if quoted {
@@ -121,7 +140,7 @@ impl<'t> RawLine<'t> {
             let ends = |index: &usize| match bytes[*index] {
                 b' ' | b'\t' | b'=' | b'{' | b'}' | b';' | b'"' => true,
                 b'/' => bytes.get(index + 1) == Some(&b'/'),
-                _ => false,
+                byte => byte == separator,
             };
             let len = (0..bytes.len()).find(ends).unwrap_or(bytes.len());
             (0..len, len)

@@ -176,6 +176,10 @@ fn escape(text: &str) -> Option<(Piece<'static>, usize)> {
         [b'r', ..] => b'\r',
         [b't', ..] => b'\t',
         [b'0', ..] => 0,
+        [b'a', ..] => 0x07,
+        [b'b', ..] => 0x08,
+        [b'v', ..] => 0x0B,
+        [b'f', ..] => 0x0C,
         _ => return None,
     };
     Some((Piece::Byte(byte), 2))
