@@ -53,6 +53,18 @@ pub const TOEE_ROW_CELLS: usize = RUN_BYTES;
 /// How deeply ToEE handlers may raise events within events.
 pub const TOEE_EVENT_DEPTH: usize = 64;
 
+/// The most plain bytes in one piece of a large ZanZarah archive or table.
+pub const PIECE_BYTES: usize = 1 << 20;
+
+/// The edges that the control flow of a ZanZarah script may follow, for each of its lines.
+pub const FLOW_WORK_PER_LINE: usize = 256;
+
+/// How many other rows of ZanZarah's NPC table are searched for the values that scripts test.
+pub const HINTED_ROWS: usize = 32;
+
+/// The entries of one ZanZarah lottery.
+pub const LOTTERY_ENTRIES: usize = 1_000;
+
 /// The error for input at `offset` that passes the limit called `name`.
 pub fn exceeded(offset: usize, name: &str, limit: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Limit, offset, format!("over the limit on {name}, which is {limit}"))

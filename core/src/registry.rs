@@ -9,7 +9,12 @@ use crate::{Codec, Error, Format, Result, Suite, Table, toee, zanzarah};
 pub fn registry() -> Registry {
     let mut registry = Registry::default();
 
+    registry.add::<zanzarah::Zzs>();
     registry.add::<zanzarah::Aed>();
+    registry.add::<zanzarah::Fbs>();
+    registry.add::<zanzarah::FbsIndex>();
+    registry.add::<zanzarah::Pak>();
+    registry.add_game(zanzarah::Zanzarah);
 
     registry.add_suite::<crate::w65816::Vectors>();
 

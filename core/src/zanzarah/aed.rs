@@ -52,6 +52,9 @@ const KINDS: [(&str, Shape, &str); 9] = [
     ("[EffectBoneID]", Shape::Number, "the bone that carries effects"),
 ];
 
+/// The index of `[AnimationFilename_Body]` in [`KINDS`].
+const BODY_ANIMATION: usize = 2;
+
 const HEADER: &[u8] = b"[ActorExDescriptionFile]";
 const END: &[u8] = b"[EOS]";
 
@@ -143,6 +146,27 @@ impl Format for Aed {
 }
 
 impl Actor<'_> {
+    /// The bytes of its file.
+    pub(super) fn size(&self) -> usize {
+        let payload = |section: &Section<'_>| match &section.payload {
+            Payload::Model(file) => 4 + file.len(),
+            Payload::Number(_) => 4,
+            Payload::Animation(file, _) => 8 + file.len(),
+        };
+        let sections = self.sections.iter().map(|s| 4 + KINDS[s.kind].0.len() + payload(s));
+        8 + HEADER.len() + sections.sum::<usize>() + END.len() + self.trailing.len()
+    }
+
+    /// The animations of the body with their files, in file order.
+    pub(super) fn body_animations(&self) -> impl Iterator<Item = (Animation, &[u8])> {
+        self.sections.iter().filter_map(|section| match &section.payload {
+            Payload::Animation(file, animation) if section.kind == BODY_ANIMATION => {
+                Some((*animation, &**file))
+            }
+            _ => None,
+        })
+    }
+
     pub(super) fn parse_line(&mut self, line: &mut Line<'_>) -> Result<()> {
         if line.name() == "trailing" {
             return line.blob(self.trailing.to_mut());
