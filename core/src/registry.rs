@@ -16,6 +16,9 @@ pub fn registry() -> Registry {
     registry.add::<zanzarah::Pak>();
     registry.add_game(zanzarah::Zanzarah);
 
+    registry.add::<crate::terranigma::Script>();
+    registry.add::<crate::terranigma::Spawns>();
+    registry.add::<crate::terranigma::Rom>();
     registry.add_suite::<crate::w65816::Vectors>();
 
     registry.add::<toee::Mob>();

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::address::advance;
 use super::commands::{Command, DEFINITIONS, Definition, Passage};
-use super::layout::{Kind, Layout, Operand, Unreadable, Values};
+use super::layout::{Layout, Operand, Unreadable, Values};
 use super::user_rows;
 use crate::{Options, Result};
 
@@ -58,6 +58,12 @@ impl CommandSet {
         DEFINITIONS.iter().map(|row| (row.command, self.spec(row.command)))
     }
 
+    /// The command to which one of the user's rows gives `name`.
+    pub(super) fn named_by_user(&self, name: &str) -> Option<Command> {
+        let mut own = self.0.as_ref()?.iter();
+        own.find(|(_, spec)| spec.name.eq_ignore_ascii_case(name)).map(|(&command, _)| command)
+    }
+
     /// Whether the user gave `command` other operands or another flow, so that what is known of
     /// the built-in one says nothing about it.
     pub(super) fn is_redefined(&self, command: Command) -> bool {
@@ -106,13 +112,7 @@ impl<'s> Invocation<'s> {
     /// How far on the engine carries on, counting from the `02`. That is past the whole of a switch
     /// table, even of one that stops short.
     pub(super) fn stride(&self) -> usize {
-        let missing = match self.fields().last() {
-            Some((Operand { kind: Kind::Cases, .. }, cases)) => {
-                Kind::Cases.count(&self.values[..self.values.len() - cases.len()]) - cases.len()
-            }
-            _ => 0,
-        };
-        2 + self.layout.len(&self.values) + 2 * missing
+        2 + self.layout.len(&self.values) + 2 * self.layout.missing_cases(&self.values)
     }
 }
 

@@ -71,7 +71,7 @@ pub(super) enum Pointee {
 }
 
 /// Why operands could not be read.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Unreadable {
     /// The command's length is not known.
     UnknownLength,
@@ -170,6 +170,15 @@ impl Layout {
         self.fields(values).map(|(operand, values)| operand.kind.unit() * values.len()).sum()
     }
 
+    /// How many targets a switch table lacks because it stops short.
+    pub(super) fn missing_cases(&self, values: &[u32]) -> usize {
+        let has_cases = self.0.last().is_some_and(|operand| operand.kind == Kind::Cases);
+        let cases = has_cases.then(|| self.fields(values).last()).flatten();
+        cases.map_or(0, |(_, cases)| {
+            Kind::Cases.count(&values[..values.len() - cases.len()]).saturating_sub(cases.len())
+        })
+    }
+
     /// Each operand with its share of `values`.
     pub(super) fn fields<'s, 'v>(
         &'s self,
@@ -231,6 +240,11 @@ impl Kind {
             (Self::Extra, _) => 0,
             _ => 1,
         }
+    }
+
+    /// Whether its values are flag words.
+    pub(super) fn is_flags(self) -> bool {
+        matches!(self, Self::Flag | Self::AwaitedFlag | Self::Chain | Self::ListChain)
     }
 
     /// Whether another word of this chain follows `word`.

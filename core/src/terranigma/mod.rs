@@ -1,8 +1,27 @@
 //! Terranigma: 65816 code with the engine's commands mixed in.
+//!
+//! Scripts, spawn lists and ROMs share one value ([`program`]), one decoder ([`walk`]) and one
+//! listing ([`assembly`]). They differ in where the walk starts.
 #![allow(dead_code)]
 
 mod address;
+mod assembly;
 mod command_set;
 mod commands;
+mod fault;
+mod generate;
+mod graph;
+mod item;
 mod layout;
+mod program;
+mod rom;
+mod script;
+mod shape;
+mod spawns;
 mod user_rows;
+mod walk;
+mod widths;
+
+pub(crate) use rom::Rom;
+pub(crate) use script::Script;
+pub(crate) use spawns::Spawns;

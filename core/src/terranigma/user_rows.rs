@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::assembly::Assembler;
 use super::command_set::Spec;
 use super::commands::{Command, DEFINITIONS, Passage};
 use super::layout::{Kind, Layout, Operand, Pointee, Unreadable};
 use crate::text::excerpt;
-use crate::w65816::OPCODES;
 use crate::{Error, ErrorKind, Result};
 
 const PASSAGES: [(&str, Passage); 15] = [
@@ -132,9 +132,8 @@ fn check_name(
     }
     let built_in = DEFINITIONS.iter().map(|row| (row.command, row.name));
     let own = earlier.iter().map(|(&command, spec)| (command, &*spec.name));
-    let others = built_in.chain(own).filter(|row| row.0 != command).map(|row| row.1);
-    let mut taken = others.chain(OPCODES.iter().map(|opcode| opcode.mnemonic.name()));
-    if taken.any(|taken| taken.eq_ignore_ascii_case(name)) {
+    let mut others = built_in.chain(own).filter(|row| row.0 != command);
+    if Assembler::is_reserved(name) || others.any(|row| row.1.eq_ignore_ascii_case(name)) {
         return Err(format!("the name `{name}` is taken"));
     }
     Ok(())

@@ -1,0 +1,63 @@
+//! What the decoder knows of the registers' widths on one path.
+
+use super::command_set::CommandSet;
+use super::commands::{Command, Passage};
+use super::item::{Item, Link, Route};
+use crate::w65816::{Mnemonic, Mode, Widths};
+
+/// The two width bits of the status register, and which of them are known.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Tracked {
+    /// A bit that is not known is clear.
+    narrow: u8,
+    known: u8,
+}
+
+const BOTH: u8 = Widths::NARROW_A | Widths::NARROW_INDEX;
+
+impl Tracked {
+    /// The widths with which every turn starts.
+    pub(super) const WIDE: Self = Self { narrow: 0, known: BOTH };
+
+    /// How many bytes follow an opcode in `mode`, unless that depends on a width that was lost.
+    pub(super) fn operand_len(self, mode: Mode) -> Option<usize> {
+        let needed = match mode {
+            Mode::ImmediateM => Widths::NARROW_A,
+            Mode::ImmediateX => Widths::NARROW_INDEX,
+            _ => 0,
+        };
+        (self.known & needed == needed).then(|| mode.operand_len(Widths::of_status(self.narrow)))
+    }
+
+    /// The widths after `item` has run.
+    pub(super) fn after(self, item: &Item<'_>) -> Self {
+        let Item::Instruction(instruction) = item else { return self };
+        let mask = instruction.operand as u8 & BOTH;
+        match instruction.opcode.mnemonic {
+            Mnemonic::Rep => Self { narrow: self.narrow & !mask, known: self.known | mask },
+            Mnemonic::Sep => Self { narrow: self.narrow | mask, known: self.known | mask },
+            Mnemonic::Plp | Mnemonic::Xce => Self { narrow: 0, known: 0 },
+            _ => self,
+        }
+    }
+
+    /// The widths at the far end of a link of `item`. A call is taken to leave them as they were.
+    pub(super) fn along(self, item: &Item<'_>, link: &Link<'_>, commands: &CommandSet) -> Self {
+        let starts_turn = match item {
+            Item::Command(command, _) if link.route == Route::Jump => jumps_next_turn(*command),
+            _ => link.route == Route::Start || item.passage(commands) == Some(Passage::Yield),
+        };
+        if starts_turn { Self::WIDE } else { self.after(item) }
+    }
+
+    /// A bit of its own in a set of all states.
+    pub(super) fn bit(self) -> u16 {
+        1 << (self.narrow >> 4 | self.known >> 2)
+    }
+}
+
+/// Whether a command ends the turn when it goes to its target.
+pub(super) fn jumps_next_turn(command: Command) -> bool {
+    use Command::{FacePlayer, FacePlayerPosed, SleepThen, YieldTo};
+    matches!(command, SleepThen | YieldTo | FacePlayer | FacePlayerPosed)
+}
