@@ -201,8 +201,8 @@ impl Rule {
             Ok::<_, Error>(rows.map(str::to_owned).collect())
         };
         let lint_rules = || {
-            let of_games = registry.games().flat_map(|game| game.rules()).map(|rule| rule.name);
-            of_games.chain([crate::lint::UNREADABLE.name])
+            let of_games = registry.games().flat_map(|game| game.rules());
+            of_games.chain(crate::COMMON_LINT_RULES).map(|rule| rule.name)
         };
         for name in keys.allow.iter().flatten() {
             let (at, name) = (name.span().start, name.get_ref());

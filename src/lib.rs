@@ -25,4 +25,5 @@ mod symptom;
 mod text_diff;
 
 pub use exit::Status;
+pub use lint::COMMON_LINT_RULES;
 pub use opproof_core as core;

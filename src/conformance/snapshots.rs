@@ -118,7 +118,8 @@ impl Snapshots {
     pub(crate) fn settle_orphan(&self, path: &Path) -> Result<bool> {
         let Some(old) = self.read(path) else { return self.drop_pending(path).map(|()| true) };
         if !self.bless && old != TOMBSTONE {
-            self.write(&pending_of(path), path, TOMBSTONE)?;
+            let source = self.source_of(path).unwrap_or_else(|| self.mirrored.clone());
+            self.write(&pending_of(path), &source, TOMBSTONE)?;
             return Ok(false);
         }
         fs::remove_file(path).with_context(|| format!("cannot remove {}", disk::show(path)))?;

@@ -20,8 +20,10 @@ use crate::{disk, panics};
 pub(crate) use sarif::sarif;
 pub(crate) use terminal::terminal;
 
-/// The one rule that holds for every format.
-pub(crate) static UNREADABLE: Rule = Rule::new(
+/// The lint rules that hold for every format.
+pub static COMMON_LINT_RULES: &[&Rule] = &[&UNREADABLE];
+
+static UNREADABLE: Rule = Rule::new(
     "unreadable",
     Severity::Error,
     "A file cannot be read, or does not decode.",

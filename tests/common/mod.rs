@@ -84,7 +84,10 @@ impl Sandbox {
     /// A program that will run here, and not take itself to be in CI or on a terminal.
     pub(crate) fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.0.path()).env_remove("GITHUB_ACTIONS").env_remove("CLICOLOR_FORCE");
+        command
+            .current_dir(self.0.path())
+            .env_remove("GITHUB_ACTIONS")
+            .env_remove("CLICOLOR_FORCE");
         command
     }
 

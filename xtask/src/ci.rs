@@ -61,6 +61,11 @@ fn checks() -> Result<Vec<Check>> {
         Check::new("workflows", [command("actionlint")])
             .needs("actionlint", with(command("actionlint"), "-version")),
         Check::new("rustdoc", [rustdoc]),
+        Check::new("reference", [xtask("codegen --check")]),
+        Check::new("licences", [cargo("deny --workspace --locked check licenses bans sources")])
+            .needs("cargo-deny", cargo("deny --version")),
+        Check::new("install", [xtask("install-test")])
+            .needs("git, or a commit to install,", with(command("git"), "rev-parse HEAD")),
         Check::new("conformance", [xtask("conformance")]),
     ])
 }

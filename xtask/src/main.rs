@@ -2,6 +2,9 @@
 
 mod ci;
 mod conformance;
+mod corpus;
+mod install;
+mod reference;
 mod review;
 mod shell;
 
@@ -17,6 +20,10 @@ enum Task {
     /// Replays the corpus, generated cases and OPPROOF_REAL, with snapshots and the coverage gate
     Conformance(Box<conformance::Conformance>),
     Review(review::Review),
+    Codegen(reference::Codegen),
+    #[command(subcommand)]
+    Corpus(corpus::Corpus),
+    InstallTest(install::InstallTest),
     Ci(ci::Ci),
 }
 
@@ -24,6 +31,9 @@ fn main() -> ExitCode {
     Status::exit(match Task::parse() {
         Task::Conformance(task) => task.run(),
         Task::Review(task) => task.run(),
+        Task::Codegen(task) => task.run(),
+        Task::Corpus(task) => task.run(),
+        Task::InstallTest(task) => task.run(),
         Task::Ci(task) => task.run(),
     })
 }

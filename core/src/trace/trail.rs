@@ -7,18 +7,28 @@ use toml::Value;
 
 use super::{Answer, Answers, Question, Scenario};
 
-/// The answers along one path. Copies share them until one is added.
+/// The answers along one path. Copies are cheap, however long the path is.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Trail(Rc<Answered>);
+pub(super) struct Trail {
+    /// The last item that it added to a list.
+    last: Option<Rc<Item>>,
+    known: Rc<Known>,
+}
+
+#[derive(Debug)]
+struct Item {
+    key: String,
+    answer: Answer,
+    before: Option<Rc<Item>>,
+}
 
 #[derive(Debug, Clone, Default)]
-struct Answered {
-    lists: BTreeMap<String, Vec<Answer>>,
+struct Known {
     /// Each fact, and whether it is its default.
     facts: BTreeMap<String, (Answer, bool)>,
     held: BTreeMap<(String, i64), bool>,
-    /// How many answers came from the lists of the user's scenario.
-    given_used: usize,
+    /// How many answers came from each list of the user's scenario.
+    given_used: BTreeMap<String, usize>,
 }
 
 /// Answers the questions of one turn, in each combination, as an odometer counts.
@@ -34,19 +44,25 @@ pub(super) struct Probe<'s> {
 impl Trail {
     /// Two equal states go on alike only if as many of the user's own answers are left for both.
     pub(super) fn given_used(&self) -> usize {
-        self.0.given_used
+        self.known.given_used.values().sum()
     }
 
     /// The user's scenario with these answers.
     pub(super) fn scenario(&self, given: &Scenario) -> Scenario {
         let mut scenario = given.clone();
-        for (key, answers) in &self.0.lists {
-            scenario.set(key, answers.clone());
+        let mut lists: BTreeMap<&str, Vec<Answer>> = BTreeMap::new();
+        for item in std::iter::successors(self.last.as_deref(), |item| item.before.as_deref()) {
+            lists.entry(&item.key).or_default().push(item.answer.clone());
         }
-        for (key, (answer, _)) in self.0.facts.iter().filter(|(_, (_, is_default))| !is_default) {
+        for (key, mut answers) in lists {
+            answers.reverse();
+            scenario.set(key, answers);
+        }
+        for (key, (answer, _)) in self.known.facts.iter().filter(|(_, (_, is_default))| !is_default)
+        {
             scenario.set(key, answer.clone());
         }
-        for ((key, item), _) in self.0.held.iter().filter(|(_, held)| **held) {
+        for ((key, item), _) in self.known.held.iter().filter(|(_, held)| **held) {
             let mut items =
                 scenario.get(key).and_then(Value::as_array).cloned().unwrap_or_default();
             items.push((*item).into());
@@ -94,27 +110,30 @@ impl<'s> Probe<'s> {
         self.picks[self.asked - 1].0
     }
 
-    fn answered(&mut self) -> &mut Answered {
-        Rc::make_mut(&mut self.trail.0)
+    fn learn(&mut self) -> &mut Known {
+        Rc::make_mut(&mut self.trail.known)
     }
 
     fn next(&mut self, key: &str, options: &[Answer]) -> Option<Answer> {
-        let taken = self.trail.0.lists.get(key).map_or(0, Vec::len);
-        let given = self.given.get(key).and_then(|list| list.get(taken)).map(Answer::from);
-        self.answered().given_used += usize::from(given.is_some());
+        let used = self.trail.known.given_used.get(key).copied().unwrap_or(0);
+        let given = self.given.get(key).and_then(|list| list.get(used)).map(Answer::from);
+        if given.is_some() {
+            self.learn().given_used.insert(key.to_owned(), used + 1);
+        }
         let answer = given.or_else(|| options.get(self.pick(options.len())).cloned())?;
-        self.answered().lists.entry(key.to_owned()).or_default().push(answer.clone());
+        let (key, before) = (key.to_owned(), self.trail.last.take());
+        self.trail.last = Some(Rc::new(Item { key, answer: answer.clone(), before }));
         Some(answer)
     }
 
     fn fact(&mut self, key: &str, candidates: &[Answer]) -> Option<Answer> {
-        let known = self.trail.0.facts.get(key).map(|(answer, _)| answer.clone());
+        let known = self.trail.known.facts.get(key).map(|(answer, _)| answer.clone());
         if let Some(answer) = self.given.get(key).map(Answer::from).or(known) {
             return Some(answer);
         }
         let pick = self.pick(candidates.len());
         let answer = candidates.get(pick)?;
-        self.answered().facts.insert(key.to_owned(), (answer.clone(), pick == 0));
+        self.learn().facts.insert(key.to_owned(), (answer.clone(), pick == 0));
         Some(answer.clone())
     }
 
@@ -124,8 +143,8 @@ impl<'s> Probe<'s> {
         if given.is_some_and(|items| items.contains(&item.into())) {
             return true;
         }
-        let held = self.trail.0.held.get(&key).copied().unwrap_or_else(|| self.pick(2) == 1);
-        self.answered().held.insert(key, held);
+        let held = self.trail.known.held.get(&key).copied().unwrap_or_else(|| self.pick(2) == 1);
+        self.learn().held.insert(key, held);
         held
     }
 }
@@ -142,6 +161,15 @@ impl Answers for Probe<'_> {
                 let draws: Vec<_> = distinct.iter().map(|&draw| Answer::Int(draw.into())).collect();
                 self.next("draws", &draws)
             }
+        }
+    }
+}
+
+impl Drop for Item {
+    /// Dropping a long chain link by link, as would happen, overflows the stack.
+    fn drop(&mut self) {
+        while let Some(mut before) = self.before.take().and_then(Rc::into_inner) {
+            self.before = before.before.take();
         }
     }
 }

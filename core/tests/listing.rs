@@ -1,0 +1,101 @@
+//! The listing syntax and its JSON form, as one plain format shows them.
+
+use opproof_core::{Document, ErrorKind, Options, Result, Site, registry, text};
+
+fn parse(text: &str) -> Result<Document<'static>> {
+    registry().find("zanzarah-aed")?.parse(text, &Options::default())
+}
+
+/// The bytes that a value on a line stands for.
+fn string(spelt: &str, head: &str) -> Vec<u8> {
+    let bytes = parse(&format!("{head}\nModelFilename_Body {spelt}")).unwrap().encode();
+    let (before, after) = (28 + 4 + "[ModelFilename_Body]".len() + 4, 4 + "[EOS]".len());
+    bytes[before..bytes.len() - after].to_vec()
+}
+
+#[test]
+fn strings_take_escapes_and_go_through_the_code_page() {
+    assert_eq!(string("plain.dff // a comment", ""), b"plain.dff");
+    assert_eq!(
+        string(r#""a \"b\" // {c} \\ \n\r\t\0\xFF""#, ""),
+        b"a \"b\" // {c} \\ \n\r\t\0\xFF"
+    );
+    assert_eq!(string(r#""é\u{20AC}""#, ""), [0xE9, 0x80]);
+    assert_eq!(string("\"Ж\"", "//! opproof 1 zanzarah-aed code_page=windows-1251"), [0xC6]);
+}
+
+#[test]
+fn every_byte_comes_back_through_both_forms_in_every_kind_of_code_page() {
+    let all: String = (0..=255).map(|byte| format!("\\x{byte:02X}")).collect();
+    for code_page in ["windows-1252", "windows-1253", "shift_jis", "gbk", "utf-8"] {
+        let head = format!("//! opproof 1 zanzarah-aed code_page={code_page}");
+        let document = parse(&format!("{head}\nModelFilename_Body \"{all}\"")).unwrap();
+        let listing = document.listing(Site::alone());
+        assert!(!listing.contains(|c: char| c.is_control() && c != '\n'), "{code_page}");
+        for form in [listing, document.json()] {
+            assert_eq!(parse(&form).unwrap().encode(), document.encode(), "{code_page}");
+        }
+    }
+}
+
+#[test]
+fn numbers_are_decimal_or_hex() {
+    let bytes = |number| parse(&format!("HeadBoneID {number}")).unwrap().encode();
+    assert!(["0x1f", "0X1F", "$1F", "\"31\""].iter().all(|spelt| bytes(spelt) == bytes(&"31")));
+    assert_eq!(bytes(&"-0x1"), bytes(&"-1"));
+}
+
+#[test]
+fn an_error_has_its_kind_line_column_and_cause() {
+    use ErrorKind::{Encoding, Name, Range, Syntax, Unsupported, Version};
+    for (text, kind, expected) in [
+        ("\r\n\rHedBoneID 1", Name, "line 3, column 1: unknown section `HedBoneID`; did you mean"),
+        ("HeadBoneID seven", Syntax, "line 1, column 12: expected a number"),
+        ("HeadBoneID 2147483648", Range, "line 1, column 12: 2147483648 does not fit"),
+        ("HeadBoneID 1 2", Syntax, "line 1, column 14"),
+        ("HeadBoneID", Syntax, "a number"),
+        ("HeadBoneID 1 {\n}", Syntax, "line 1"),
+        ("}", Syntax, "line 1, column 1"),
+        ("ModelFilename_Body \"open", Syntax, "line 1, column 20"),
+        ("ModelFilename_Body \"\\q\"", Syntax, "line 1, column 21: unknown escape"),
+        ("ModelFilename_Body \"éЖ\"", Encoding, "line 1, column 22: the code page windows-1252"),
+        ("trailing 123", Syntax, "pairs of hex digits"),
+        ("//! opproof 2 zanzarah-aed", Version, "this is version 2"),
+        ("//! opproof 1 toee-mob", Unsupported, "the listing is toee-mob"),
+        (r#"{"version":2,"value":[]}"#, Version, "this is version 2"),
+        (r#"{"value":[]}"#, Syntax, "missing field `version`"),
+        (
+            "{\"version\":1,\"value\":[\n{\"name\":\"HeadBoneID\",\"args\":[\"x\"]}]}",
+            Syntax,
+            "line 2",
+        ),
+        ("{\"version\":1,\n\"value\":[,]}", Syntax, "line 2, column 10"),
+    ] {
+        let error = parse(text).unwrap_err();
+        assert!(error.kind() == kind && error.to_string().contains(expected), "{text}: {error:?}");
+    }
+}
+
+#[test]
+fn a_long_run_of_one_byte_folds_to_a_line() {
+    let document = parse("trailing AB times=100\ntrailing 01 02").unwrap();
+    assert!(document.listing(Site::alone()).ends_with("trailing AB times=100\ntrailing 0102\n"));
+    assert_eq!(document.survey().opaque_bytes, 102);
+}
+
+#[test]
+fn the_tree_names_the_field_at_an_offset() {
+    let tree = parse("HeadBoneID 7").unwrap().tree(Site::alone());
+    let at = |offset| tree.locate(offset).map(|located| located.to_string());
+    assert_eq!(at(0).unwrap(), "header");
+    assert_eq!(at(28).unwrap(), "`HeadBoneID 7`");
+    assert_eq!(at(44).unwrap(), "`HeadBoneID 7`, field value");
+    assert_eq!((at(48).unwrap(), at(57)), ("end marker".to_owned(), None));
+}
+
+#[test]
+fn text_that_is_no_utf8_or_marked_utf16_is_refused_with_its_place() {
+    assert_eq!(text::decode(b"\xFF\xFEa\0").unwrap(), "a");
+    assert!(text::decode(b"a\nb\xE9").unwrap_err().to_string().starts_with("line 2, column 2"));
+    assert!(text::decode(b"a\0b\0").unwrap_err().to_string().contains("UTF-16"));
+}

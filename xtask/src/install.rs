@@ -1,0 +1,66 @@
+//! `cargo xtask install-test`: both ways to install give a program that works outside the checkout.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use opproof::Status;
+
+use crate::shell::{self, cargo, command};
+
+/// Installs the last commit by its git URL and the packaged crates, and tries each program
+#[derive(Debug, Args)]
+pub(crate) struct InstallTest {}
+
+impl InstallTest {
+    pub(crate) fn run(self) -> Result<Status> {
+        let root = shell::root().to_string_lossy().replace('\\', "/").replace(' ', "%20");
+        let url = format!("file:///{}", root.trim_start_matches('/'));
+        install_and_try(&["--git", &url, "opproof"])?;
+
+        // A folder that has been used before could hold the crates of an earlier run.
+        let packed = tempfile::tempdir()?;
+        let package =
+            "package --quiet --locked --allow-dirty --no-verify -p opproof-core -p opproof";
+        shell::run(cargo(package).arg("--target-dir").arg(packed.path()))?;
+        let unpack = |name: &str| {
+            let name = format!("{name}-{}", env!("CARGO_PKG_VERSION"));
+            let archive = format!("package/{name}.crate");
+            // With -m the files are new, so cargo cannot take an earlier build for theirs.
+            shell::run(command("tar").current_dir(&packed).args(["-xmzf", &archive]))?;
+            anyhow::Ok(packed.path().join(name).to_string_lossy().into_owned())
+        };
+        let patch = format!("patch.crates-io.opproof-core.path={:?}", unpack("opproof-core")?);
+        install_and_try(&["--path", &unpack("opproof")?, "--config", &patch])?;
+        Ok(Status::Success)
+    }
+}
+
+fn install_and_try(source: &[&str]) -> Result<()> {
+    let home = tempfile::tempdir()?;
+    let mut install = cargo("install --quiet --locked --debug --root");
+    install.arg(home.path()).args(source).current_dir(&home);
+    shell::run(install.arg("--target-dir").arg(shell::root().join("target/install")))?;
+    try_out(&home.path().join("bin/opproof"), home.path())?;
+    println!("`cargo install {}` gives a program that works", source[0]);
+    Ok(())
+}
+
+fn try_out(program: &Path, folder: &Path) -> Result<()> {
+    let run = |line: &str| {
+        let ran = command(program).current_dir(folder).args(line.split(' ')).output()?;
+        let said = String::from_utf8_lossy(&[ran.stdout, ran.stderr].concat()).into_owned();
+        ensure!(ran.status.success(), "`opproof {line}` failed:\n{said}");
+        Ok(said)
+    };
+    for codec in opproof::core::registry().codecs() {
+        run(&format!("generate {} --count 2 -o cases", codec.name()))?;
+    }
+    run("conformance cases")?;
+    run("decode cases/zanzarah-aed-0-0000.aed -o actor.txt")?;
+    run("encode actor.txt -o actor.aed")?;
+    let [old, new] =
+        ["cases/zanzarah-aed-0-0000.aed", "actor.aed"].map(|f| std::fs::read(folder.join(f)));
+    ensure!(old? == new?, "the installed program changes an actor file");
+    Ok(())
+}
