@@ -13,15 +13,19 @@ mod generate;
 mod graph;
 mod item;
 mod layout;
+mod lint;
 mod program;
 mod rom;
+#[cfg(test)]
+mod samples;
 mod script;
 mod shape;
 mod spawns;
+mod tracked;
 mod user_rows;
 mod walk;
-mod widths;
 
+pub(crate) use lint::Terranigma;
 pub(crate) use rom::Rom;
 pub(crate) use script::Script;
 pub(crate) use spawns::Spawns;

@@ -1,4 +1,4 @@
-//! The decoder. It follows control flow, and reads a byte at most once for each state of widths.
+//! The decoder. It follows control flow, and reads a byte at most once for each tracked state.
 
 use std::cell::Cell;
 use std::collections::VecDeque;
@@ -7,11 +7,11 @@ use super::address::{LAST, Space, advance, rom_offset};
 use super::command_set::CommandSet;
 use super::commands::{COP, Command};
 use super::fault::{Fault, Problem};
-use super::item::{Instruction, Item, Placed, Route};
+use super::item::{Instruction, Item, Placed};
 use super::layout::{MOST_OPTIONS, Pointee, Unreadable};
 use super::program::Program;
 use super::shape::Shape;
-use super::widths::Tracked;
+use super::tracked::Tracked;
 use crate::w65816::Opcode;
 use crate::{Error, ErrorKind, Options, Result};
 
@@ -28,8 +28,8 @@ pub(super) struct Walker<'a> {
     is_rom: bool,
     /// For each byte, 0 or the number from 1 of the item that holds it.
     owners: Vec<u32>,
-    /// Each item, with the set of widths that it has been reached with.
-    found: Vec<(Placed<'a>, u16)>,
+    /// Each item, with the set of states that it has been reached with.
+    found: Vec<(Placed<'a>, u32)>,
     faults: Vec<Fault>,
     /// Lists, headers and tables of known size. They go first, so that no code runs over them.
     data: Vec<Task>,
@@ -42,7 +42,7 @@ pub(super) struct Walker<'a> {
 struct Task {
     address: u32,
     pointee: Pointee,
-    widths: Tracked,
+    state: Tracked,
     /// The offset of the item that leads here.
     from: usize,
     /// The most options of a choice table.
@@ -155,7 +155,7 @@ impl<'a> Walker<'a> {
         match self.read(offset, address, task) {
             Ok(item) => {
                 let index = self.claim(offset, address, item);
-                self.follow(index, task.widths);
+                self.follow(index, task.state);
             }
             Err(problem) => self.fault(offset, problem),
         }
@@ -171,22 +171,22 @@ impl<'a> Walker<'a> {
         if placed.offset != offset || !fits {
             return self.fault(task.from, Problem::Inside(task.address));
         }
-        if seen & task.widths.bit() != 0 {
+        if seen & task.state.bit() != 0 {
             return;
         }
         if let Item::Instruction(Instruction { opcode, operand_len, .. }) = placed.item {
-            match task.widths.operand_len(opcode.mode) {
+            match task.state.operand_len(opcode.mode) {
                 Some(len) if len == operand_len => {}
                 Some(_) => return self.fault(offset, Problem::WidthConflict),
                 None => return,
             }
         }
-        self.follow(index, task.widths);
+        self.follow(index, task.state);
     }
 
     /// Schedules all that an item leads to, so that the next item comes first.
-    fn follow(&mut self, index: usize, widths: Tracked) {
-        self.found[index].1 |= widths.bit();
+    fn follow(&mut self, index: usize, state: Tracked) {
+        self.found[index].1 |= state.bit();
         let (placed, commands) = (self.found[index].0.clone(), self.commands.clone());
         for link in placed.links(&commands).iter().rev() {
             if !link.is_relative && self.space.origin.is_none() {
@@ -195,16 +195,14 @@ impl<'a> Walker<'a> {
             if link.pointee == Pointee::Text {
                 self.check_is_rom(link.to, placed.offset);
             }
-            if link.route == Route::Mention {
-                continue;
-            }
+            let Some(state) = state.along(&placed.item, link, &commands) else { continue };
             // A table's catalog is the operand before it.
             let catalog = link.slot.zip(placed.item.operands(&commands));
             let catalog = catalog.and_then(|(slot, (_, values))| values[..slot.index].last());
             self.schedule(Task {
                 address: link.to,
                 pointee: link.pointee,
-                widths: widths.along(&placed.item, link, &commands),
+                state,
                 from: placed.offset,
                 options: if catalog < Some(&KNOWN_CATALOGS) { 2 } else { MOST_OPTIONS },
             });
@@ -229,7 +227,7 @@ impl<'a> Walker<'a> {
                     command.map_or(Problem::Code(reason), |it| Problem::Command(it, reason))
                 })
             }
-            Pointee::Code | Pointee::Entry => read_instruction(bytes[0], task.widths, byte),
+            Pointee::Code | Pointee::Entry => read_instruction(bytes[0], task.state, byte),
             Pointee::Choices => read_choices(address, task.options, byte),
             pointee => read_data(pointee, bytes[0], byte),
         };
@@ -258,7 +256,7 @@ impl<'a> Walker<'a> {
 
 impl Task {
     fn root(address: u32, pointee: Pointee, from: usize) -> Self {
-        Self { address, pointee, widths: Tracked::WIDE, from, options: 0 }
+        Self { address, pointee, state: Tracked::WIDE, from, options: 0 }
     }
 }
 
@@ -290,11 +288,11 @@ fn shape_of(pointee: Pointee) -> Option<Shape> {
 
 fn read_instruction<'a>(
     code: u8,
-    widths: Tracked,
+    state: Tracked,
     byte: impl Fn(usize) -> Option<u8>,
 ) -> Result<Item<'a>, Problem> {
     let opcode = Opcode::of(code);
-    let operand_len = widths.operand_len(opcode.mode).ok_or(Problem::WidthUnknown)?;
+    let operand_len = state.operand_len(opcode.mode).ok_or(Problem::WidthUnknown)?;
     let mut bytes = (1..=operand_len).map(|index| Some(u32::from(byte(index)?) << (8 * index - 8)));
     let operand = bytes.try_fold(0, |operand, byte| Some(operand | byte?));
     let operand = operand.ok_or(Problem::Code(Unreadable::CutOff))?;

@@ -8,7 +8,7 @@ use super::operands::{write_hex, write_pointer};
 use super::printer::Context;
 use crate::terranigma::address::in_bank;
 use crate::terranigma::item::Instruction;
-use crate::terranigma::widths::Tracked;
+use crate::terranigma::tracked::Tracked;
 use crate::w65816::{Mnemonic, Mode, OPCODES, Opcode, Widths};
 use crate::{ErrorKind, Result};
 

@@ -39,10 +39,10 @@ impl Draft<'_, '_> {
     }
 
     fn start_phrase(&mut self, starts: &mut Vec<u32>) {
-        let last = self.items.last().map(|placed| &placed.item);
-        if !last.is_some_and(|item| item.is_short_switch(&self.commands))
-            && last.and_then(|item| item.follower(&self.commands)).is_none()
-        {
+        let (last, commands) = (&self.items[self.items.len() - 1].item, &self.commands);
+        if last.passage(commands) == Some(Passage::Return) {
+            self.entries.push(self.address);
+        } else if last.follower(commands).is_none() && !last.is_short_switch(commands) {
             self.junk();
             self.entries.push(self.address);
         }

@@ -9,7 +9,7 @@ pub(super) struct Release {
     /// The start of its title, where that is known.
     pub(super) title: Option<&'static str>,
     crc32: u32,
-    /// Scripts that the engine starts itself: the player, pad control, enemy death, save screen.
+    /// Scripts that the engine starts itself: the player, pad control, enemy death.
     pub(super) entries: &'static [u32],
 }
 
@@ -26,13 +26,13 @@ pub(super) static RELEASES: [Release; 4] = [
         name: "japan",
         title: Some("TENCHI-JPN"),
         crc32: 0x3CC7_FDF4,
-        entries: &[0x84_A12E, 0x84_87C1, 0x85_E27B, 0x87_8590],
+        entries: &[0x84_A12E, 0x84_87C1, 0x85_E27B],
     },
     Release {
         name: "europe",
         title: Some("TERRANIGMA P"),
         crc32: 0x9745_23FF,
-        entries: &[0x84_A12E, 0x84_87C1, 0x85_E313, 0x87_8590],
+        entries: &[0x84_A12E, 0x84_87C1, 0x85_E313],
     },
     Release { name: "germany-rev1", title: None, crc32: 0x6FB8_A4DF, entries: &[] },
     Release { name: "spain", title: None, crc32: 0x00E6_1534, entries: &[] },

@@ -1,4 +1,4 @@
-//! What the decoder knows of the registers' widths on one path.
+//! What the decoder knows on one path: the registers' widths, and whether a call is open.
 
 use super::command_set::CommandSet;
 use super::commands::{Command, Passage};
@@ -11,13 +11,15 @@ pub(super) struct Tracked {
     /// A bit that is not known is clear.
     narrow: u8,
     known: u8,
+    /// Whether the entity has a return point, so that `return` does not carry on.
+    in_call: bool,
 }
 
 const BOTH: u8 = Widths::NARROW_A | Widths::NARROW_INDEX;
 
 impl Tracked {
     /// The widths with which every turn starts.
-    pub(super) const WIDE: Self = Self { narrow: 0, known: BOTH };
+    pub(super) const WIDE: Self = Self { narrow: 0, known: BOTH, in_call: false };
 
     /// How many bytes follow an opcode in `mode`, unless that depends on a width that was lost.
     pub(super) fn operand_len(self, mode: Mode) -> Option<usize> {
@@ -34,25 +36,38 @@ impl Tracked {
         let Item::Instruction(instruction) = item else { return self };
         let mask = instruction.operand as u8 & BOTH;
         match instruction.opcode.mnemonic {
-            Mnemonic::Rep => Self { narrow: self.narrow & !mask, known: self.known | mask },
-            Mnemonic::Sep => Self { narrow: self.narrow | mask, known: self.known | mask },
-            Mnemonic::Plp | Mnemonic::Xce => Self { narrow: 0, known: 0 },
+            Mnemonic::Rep => Self { narrow: self.narrow & !mask, known: self.known | mask, ..self },
+            Mnemonic::Sep => Self { narrow: self.narrow | mask, known: self.known | mask, ..self },
+            Mnemonic::Plp | Mnemonic::Xce => Self { narrow: 0, known: 0, ..self },
             _ => self,
         }
     }
 
-    /// The widths at the far end of a link of `item`. A call is taken to leave them as they were.
-    pub(super) fn along(self, item: &Item<'_>, link: &Link<'_>, commands: &CommandSet) -> Self {
+    /// The state at the far end of a link of `item`, unless this path cannot take the link. A
+    /// routine is taken to leave the widths as they were.
+    pub(super) fn along(
+        self,
+        item: &Item<'_>,
+        link: &Link<'_>,
+        commands: &CommandSet,
+    ) -> Option<Self> {
+        let passage = item.passage(commands);
+        let in_call = match (passage, link.route) {
+            (_, Route::Mention) => return None,
+            (Some(Passage::Return), Route::Next) if self.in_call => return None,
+            (Some(Passage::Call), route) => route == Route::Call,
+            (_, route) => self.in_call && route != Route::Start,
+        };
         let starts_turn = match item {
             Item::Command(command, _) if link.route == Route::Jump => jumps_next_turn(*command),
-            _ => link.route == Route::Start || item.passage(commands) == Some(Passage::Yield),
+            _ => link.route == Route::Start || passage == Some(Passage::Yield),
         };
-        if starts_turn { Self::WIDE } else { self.after(item) }
+        Some(Self { in_call, ..if starts_turn { Self::WIDE } else { self.after(item) } })
     }
 
     /// A bit of its own in a set of all states.
-    pub(super) fn bit(self) -> u16 {
-        1 << (self.narrow >> 4 | self.known >> 2)
+    pub(super) fn bit(self) -> u32 {
+        1 << (self.narrow >> 4 | self.known >> 2 | u8::from(self.in_call) << 4)
     }
 }
 

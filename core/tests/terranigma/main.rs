@@ -1,0 +1,76 @@
+//! Terranigma's formats, as their users see them.
+
+mod assembling;
+mod ca65;
+mod decoding;
+mod flow;
+mod lint;
+mod rom;
+mod spawns;
+mod user_rows;
+
+use opproof_core::laws::{self, Case};
+use opproof_core::listing::Survey;
+use opproof_core::{Codec, Error, Options, Site, registry};
+
+const SCRIPT: &str = "terranigma-script";
+const SPAWNS: &str = "terranigma-spawns";
+const ROM: &str = "terranigma-rom";
+
+/// Where the files of these tests lie, unless they say otherwise.
+const ORIGIN: u32 = 0x88_8000;
+
+fn codec(format: &str) -> Codec {
+    registry().find(format).unwrap().clone()
+}
+
+fn at(origin: u32) -> Options {
+    let mut options = Options::default();
+    options.origin = Some(origin);
+    options
+}
+
+/// Bytes from hex digits, which may be split by spaces.
+fn hex(digits: &str) -> Vec<u8> {
+    let digits = digits.replace(' ', "");
+    let byte = |index| u8::from_str_radix(&digits[index..index + 2], 16).unwrap();
+    (0..digits.len()).step_by(2).map(byte).collect()
+}
+
+/// The bytes of a listing whose lines are split by ` / `.
+fn try_assemble(format: &str, source: &str, options: &Options) -> Result<Vec<u8>, Error> {
+    Ok(codec(format).parse(&source.replace(" / ", "\n"), options)?.encode())
+}
+
+#[track_caller]
+fn assemble(source: &str) -> Vec<u8> {
+    try_assemble(SCRIPT, source, &at(ORIGIN)).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// The lines of a listing without head, comments or indentation, split by ` / `.
+fn lines(listing: &str) -> String {
+    let lines = listing.lines().filter_map(|line| line.split("//").next()).map(str::trim);
+    lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" / ")
+}
+
+/// The [`lines`] of a file that obeys the laws, and what was counted in it.
+#[track_caller]
+fn decode(format: &str, bytes: &[u8], options: &Options) -> (String, Survey) {
+    let codec = codec(format);
+    let outcome = laws::check(&Case::new(&codec, bytes, options));
+    assert_eq!(outcome.violation.map(|violation| violation.to_string()), None);
+    (lines(&codec.decode(bytes, options).unwrap().listing(Site::alone())), outcome.survey)
+}
+
+fn warnings(survey: &Survey) -> Vec<(usize, &str)> {
+    survey.warnings.iter().map(|warning| (warning.offset, warning.message.as_str())).collect()
+}
+
+/// A 4 MiB image that is blank but for some bytes at some addresses.
+fn image(pieces: &[(u32, &[u8])]) -> Vec<u8> {
+    let mut rom = vec![0; 4 << 20];
+    for (address, bytes) in [(0xC0_FFC0, &b"TENCHI-JPN"[..])].iter().chain(pieces) {
+        rom[*address as usize & 0x3F_FFFF..][..bytes.len()].copy_from_slice(bytes);
+    }
+    rom
+}
