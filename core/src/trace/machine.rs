@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use super::{Answers, End, Event, Outside, Scenario, Step, Trace};
+use super::{Answers, Datum, End, Event, Outside, Scenario, Step, Trace};
 use crate::{Op, Options, Site, limits};
 
 /// The state of an emulator.
@@ -118,6 +118,15 @@ impl Log {
         let index = step.events.len();
         step.events.push(Event { kind, data: Vec::new() });
         &mut step.events[index]
+    }
+
+    /// Adds a detail to the step's last effect if that is of this `kind`, or else to a new one.
+    pub fn detail(&mut self, kind: &'static str, name: &'static str, datum: impl Into<Datum>) {
+        let last = self.steps.last_mut().and_then(|step| step.events.last_mut());
+        match last.filter(|event| event.kind == kind) {
+            Some(event) => event.with(name, datum),
+            None => self.event(kind).with(name, datum),
+        };
     }
 
     /// Says once what the whole run rests on.
