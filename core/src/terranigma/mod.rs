@@ -8,6 +8,7 @@ mod address;
 mod assembly;
 mod command_set;
 mod commands;
+mod emulator;
 mod fault;
 mod generate;
 mod graph;

@@ -3,14 +3,14 @@
 use super::assembly::{Assembler, Printer, width_mismatch};
 use super::commands::{self, COP};
 use super::generate::Draft;
-use super::graph;
 use super::layout::Pointee;
 use super::program::Program;
 use super::walk::Walker;
+use super::{emulator, graph};
 use crate::flow::Flow;
 use crate::listing::{Lister, Parser};
-use crate::trace::Start;
-use crate::{Dice, Format, Info, Options, Result, Setting, w65816};
+use crate::trace::{Run, Start};
+use crate::{Dice, Format, Info, Options, Result, Runs, Setting, w65816};
 
 pub(crate) struct Script;
 
@@ -21,6 +21,7 @@ impl Format for Script {
         let summary = "Terranigma script: 65816 code with COP commands";
         let mut info = Info::new("terranigma-script", summary, "bin");
         info.tables = vec![&commands::TABLE, &w65816::TABLE];
+        info.runs = Runs::Whole;
         info
     }
 
@@ -50,6 +51,10 @@ impl Format for Script {
 
     fn generate<'a>(dice: &mut Dice<'_>, setting: &mut Setting) -> Program<'a> {
         Draft::script(dice, setting)
+    }
+
+    fn start<'v>(program: &'v Program<'_>, start: &Start<'v>) -> Result<Run<'v>> {
+        emulator::start_file(program, start)
     }
 
     fn flow(program: &Program<'_>, start: &Start<'_>) -> Result<Flow> {

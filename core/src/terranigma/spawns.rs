@@ -3,15 +3,15 @@
 use super::assembly::{Assembler, Printer};
 use super::fault::Problem;
 use super::generate::Draft;
-use super::graph;
 use super::layout::{Pointee, Unreadable};
 use super::program::Program;
 use super::shape::Shape;
 use super::walk::Walker;
+use super::{emulator, graph};
 use crate::flow::Flow;
 use crate::listing::{Lister, Parser};
-use crate::trace::Start;
-use crate::{Dice, Error, ErrorKind, Format, Info, Options, Result, Setting};
+use crate::trace::{Run, Start};
+use crate::{Dice, Error, ErrorKind, Format, Info, Options, Result, Runs, Setting};
 
 pub(crate) struct Spawns;
 
@@ -19,7 +19,10 @@ impl Format for Spawns {
     type Value<'a> = Program<'a>;
 
     fn info() -> Info {
-        Info::new("terranigma-spawns", "Terranigma spawn list: the actors of one map", "bin")
+        let summary = "Terranigma spawn list: the actors of one map";
+        let mut info = Info::new("terranigma-spawns", summary, "bin");
+        info.runs = Runs::Whole;
+        info
     }
 
     fn decode<'a>(bytes: &'a [u8], options: &Options) -> Result<Program<'a>> {
@@ -61,6 +64,10 @@ impl Format for Spawns {
 
     fn generate<'a>(dice: &mut Dice<'_>, setting: &mut Setting) -> Program<'a> {
         Draft::spawns(dice, setting)
+    }
+
+    fn start<'v>(program: &'v Program<'_>, start: &Start<'v>) -> Result<Run<'v>> {
+        emulator::start_file(program, start)
     }
 
     fn flow(program: &Program<'_>, start: &Start<'_>) -> Result<Flow> {

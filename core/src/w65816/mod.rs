@@ -1,5 +1,4 @@
 //! The WDC 65816 processor. Nothing here knows of any game.
-#![allow(dead_code, unused_imports)]
 
 mod cpu;
 mod flat;

@@ -15,13 +15,14 @@ use release::Identity;
 use super::address::{MIRROR_BITS, ROM_BYTES};
 use super::assembly::Labels;
 use super::command_set::CommandSet;
+use super::emulator::{self, Actors};
 use super::program::Program;
 use super::walk::{Walker, is_blank};
 use super::{commands, graph};
 use crate::flow::Flow;
 use crate::listing::{Lister, Parser};
-use crate::trace::Start;
-use crate::{Dice, Error, ErrorKind, Format, Info, Options, Result, Setting, w65816};
+use crate::trace::{Run, Start};
+use crate::{Dice, Error, ErrorKind, Format, Info, Options, Result, Runs, Setting, w65816};
 
 /// The size of the header that a copier puts before a ROM.
 const COPIER_BYTES: usize = 512;
@@ -48,6 +49,7 @@ impl Format for Rom {
         let mut info = Info::new("terranigma-rom", summary, "sfc");
         info.patterns = &["*.sfc", "*.smc"];
         info.tables = vec![&commands::TABLE, &w65816::TABLE];
+        info.runs = Runs::Programs;
         info
     }
 
@@ -91,6 +93,19 @@ impl Format for Rom {
         options: &Options,
     ) -> Result<()> {
         Part::parse(part)?.insert(whole, &edited.program, &options.entries)
+    }
+
+    fn start<'v>(whole: &'v Cartridge<'_>, start: &Start<'v>) -> Result<Run<'v>> {
+        let part = Part::parse(start.scenario.part().ok_or_else(|| {
+            let message = "select what to run: a map such as map:0B, or an address such as 88:8E50";
+            Error::new(ErrorKind::Part, 0, message)
+        })?)?;
+        let address = part.address(&whole.program)?;
+        let actors = match part {
+            Part::Map(Map(map)) => Actors::OfMap { map, list: address },
+            Part::Address(_) => Actors::At(address),
+        };
+        emulator::start(&whole.program, actors, start)
     }
 
     fn flow(whole: &Cartridge<'_>, start: &Start<'_>) -> Result<Flow> {

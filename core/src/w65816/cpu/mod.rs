@@ -67,6 +67,21 @@ impl Cpu {
         (self.pbr, self.pc) = ((address >> 16) as u8, address as u16);
     }
 
+    /// The name, the hex digits and the value of each register but the program counter.
+    pub(crate) fn registers(&self) -> [(&'static str, u8, u16); 7] {
+        let Self { a, x, y, s, d, .. } = *self;
+        let (dbr, p) = (self.dbr.into(), u8::from(self.p).into());
+        [
+            ("a", 4, a),
+            ("x", 4, x),
+            ("y", 4, y),
+            ("s", 4, s),
+            ("d", 4, d),
+            ("dbr", 2, dbr),
+            ("p", 2, p),
+        ]
+    }
+
     pub(crate) fn widths(&self) -> Widths {
         Widths { wide_a: !self.p.narrow_a, wide_index: !self.p.narrow_index }
     }

@@ -65,9 +65,10 @@ impl State {
 
     /// The registers, and the addresses that `expected` lists, in which this state differs from it.
     pub(in crate::w65816) fn differences(&self, expected: &Self) -> Vec<String> {
-        let registers = registers(&self.cpu).into_iter().zip(registers(&expected.cpu));
+        let registers = registers(&self.cpu).zip(registers(&expected.cpu));
         let registers = registers.filter(|(found, wanted)| found != wanted).map(
             |((name, digits, found), (_, _, wanted))| {
+                let digits = usize::from(digits);
                 format!("register {name} is ${found:0digits$X}, expected ${wanted:0digits$X}")
             },
         );
@@ -84,19 +85,9 @@ impl State {
 }
 
 /// Each register's name, hex digits and value.
-fn registers(cpu: &Cpu) -> [(&'static str, usize, u16); 10] {
-    [
-        ("pc", 4, cpu.pc),
-        ("s", 4, cpu.s),
-        ("p", 2, u8::from(cpu.p).into()),
-        ("a", 4, cpu.a),
-        ("x", 4, cpu.x),
-        ("y", 4, cpu.y),
-        ("dbr", 2, cpu.dbr.into()),
-        ("d", 4, cpu.d),
-        ("pbr", 2, cpu.pbr.into()),
-        ("e", 1, cpu.emulation.into()),
-    ]
+fn registers(cpu: &Cpu) -> impl Iterator<Item = (&'static str, u8, u16)> {
+    let others = [("pc", 4, cpu.pc), ("pbr", 2, cpu.pbr.into()), ("e", 1, cpu.emulation.into())];
+    others.into_iter().chain(cpu.registers())
 }
 
 impl SparseRam {

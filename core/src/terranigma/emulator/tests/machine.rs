@@ -1,0 +1,130 @@
+//! Registers, memory, the ends of a trace, a user's rows, and the scenario's keys.
+
+use super::*;
+use crate::terranigma::command_set::Spec;
+use crate::trace::{End, Scenario};
+use crate::{Options, Result, registry};
+
+fn run_bytes(bytes: &[u8], rows: &[&str], scenario: &str) -> Result<Trace> {
+    let command_rows = rows.iter().map(|&row| row.to_owned()).collect();
+    let options = Options { origin: Some(0x88_8000), command_rows, ..Options::default() };
+    let document = registry().find("terranigma-script")?.decode(bytes, &options)?;
+    document.trace(&Scenario::parse(scenario)?, Site::alone())
+}
+
+fn addresses(trace: &Trace) -> Vec<u32> {
+    trace.steps.iter().map(|step| step.at - 0x88_8000).collect()
+}
+
+#[test]
+fn a_turn_starts_with_the_same_registers() {
+    let script = "sta $2100 / stx $2100 / sty $2100 / php / phb / pla / sta $2100 / tsc / sta $2100 / \
+                  sec / ldy #$0005 / pha / animate_and_end";
+    assert_eq!(shown(&trace(script, "frames = 2")), [0, 0x1040, 0, 0x0081, 0x01FC].repeat(2));
+}
+
+#[test]
+fn a_command_leaves_its_address_in_a_and_the_entity_in_y() {
+    let script = "sec / occupy / sta $2100 / sty $2100 / lda $36 / rol a / sta $2100 / rtl";
+    assert_eq!(shown(&trace(script, "frames = 1")), [0x8003, 0x1040, 1]);
+}
+
+#[test]
+fn only_the_outermost_rtl_ends_the_turn() {
+    assert_eq!(frames("jsl sub / nop / rtl / sub: / rtl", "frames = 2"), [1, 2]);
+    assert_eq!(frames("jsr sub / rtl / sub: / yield / nop / rtl", "frames = 2"), [2]);
+}
+
+#[test]
+fn memory_has_its_mirrors() {
+    let script = "lda #$1234 / sta $1FFE / sta $7E:2000 / sta $7F:FFFE";
+    let places = [
+        "$7E:1FFE", "$3F:1FFE", "$81:2000", "$7F:FFFE", "$C8:8001", "$08:8001", "$89:8001", "$0DEA",
+    ];
+    assert_eq!(words(script, "", &places), [0x1234, 0x1234, 0, 0x1234, 0x1234, 0x1234, 0, 0x1000]);
+}
+
+#[test]
+fn a_trace_says_why_it_ends() {
+    for (bytes, end, steps) in [
+        (&[0x6B][..], End::Frames, 60),
+        (&[0x80, 0xFE], End::Budget, 10_000),
+        (&[0x00, 0xDB, 0xCB, 0x02, 0xA7, 0x6B], End::Finished, 4),
+        (&[], End::Outside, 0),
+        (&[0xEA], End::Outside, 1),
+        (&[0xA9, 0x00], End::Outside, 0),
+        (&[0x02, 0x07, 0x00], End::Outside, 0),
+        (&[0x5C, 0x00, 0x00, 0x7E], End::Outside, 1),
+        (&[0x02, 0x22, 0x01, 0x00], End::Unknown, 1),
+        (&[0xDB], End::Fault, 1),
+        (&[0x38, 0xFB], End::Fault, 2),
+        (&[0xE2, 0x10, 0x02, 0xBC], End::Fault, 2),
+        (&[0x8A, 0x5B, 0x02, 0xBC], End::Fault, 3),
+    ] {
+        let trace = run_bytes(bytes, &[], "").unwrap();
+        assert_eq!((trace.end, trace.steps.len()), (end, steps), "{bytes:02X?}");
+    }
+}
+
+#[test]
+fn every_command_runs_with_any_operands_or_stops_as_unknown() {
+    for row in &DEFINITIONS {
+        for fill in [0x00, 0x7F, 0x80, 0xFF] {
+            let bytes = [&[0x02, row.command.code()][..], &[fill; 24]].concat();
+            let trace = run_bytes(&bytes, &[], "max_steps = 2\nplayer.x = 65535").unwrap();
+            let Some(step) = trace.steps.first() else { continue };
+            let stops = Spec::built_in(row.command).layout.is_err();
+            assert_eq!(step.failed && trace.end == End::Unknown, stops, "{}", row.name);
+            assert_eq!(step.modelled, row.behaviour == Behaviour::Modelled, "{}", row.name);
+        }
+    }
+}
+
+#[test]
+fn a_users_row_gives_a_command_its_length_and_flow() {
+    let bytes = [0x02, 0x4C, 0x05, 0x80, 0x6B, 0x6B];
+    let run = |row, scenario: &str| {
+        run_bytes(&bytes, &[row], &format!("frames = 2\n{scenario}")).unwrap()
+    };
+    assert_eq!(addresses(&run("4C guess 2", "")), [0, 4, 0, 4]);
+    assert_eq!(addresses(&run("4C guess 2 to:code16 branch", "conditions = [true]")), [0, 5, 0, 4]);
+    assert_eq!(addresses(&run("4C guess 2 to:code16 jump", "")), [0, 5, 0, 5]);
+    assert_eq!(addresses(&run("4C guess 2 - yield", "")), [0, 4]);
+    assert_eq!(addresses(&run("4C guess 2 - end", "")), [0, 0]);
+    assert_eq!(run("4C guess 2 - may_end", "conditions = [true]").end, End::Finished);
+    assert_eq!(run("4C guess 2 - jump", "").end, End::Unknown);
+}
+
+#[test]
+fn a_corrected_row_loses_the_built_in_effect_and_a_renamed_one_keeps_it() {
+    let first_step =
+        |row| run_bytes(&[0x02, 0x07, 0x01, 0x80, 0x6B], &[row], "").unwrap().steps.remove(0);
+    let (corrected, renamed) = (first_step("07 shorter 1"), first_step("07 put_flag 2"));
+    assert_eq!((corrected.modelled, corrected.events[1].kind), (false, "command"));
+    assert_eq!((renamed.modelled, renamed.events[1].kind), (true, "flag"));
+}
+
+#[test]
+fn a_file_can_be_started_at_an_address_in_it() {
+    let run = |part| run_bytes(&[0xDB, 0x6B], &[], &format!("frames = 1\nselect = '{part}'"));
+    assert_eq!(addresses(&run("$88:8001").unwrap()), [1]);
+    assert!(run("888002").unwrap_err().message().contains("no address in this file"));
+}
+
+#[test]
+fn a_wrong_scenario_is_refused_with_its_cause() {
+    for (scenario, cause) in [
+        ("flag = [1]", "unknown field `flag`"),
+        ("flags = [0x8026]", "0x8026 is no flag"),
+        ("frames = -1", "invalid value"),
+        ("text_frames = 0", "nonzero"),
+        ("counters.64 = 1", "a counter is a number from 0 to 63"),
+        ("ram = [{ at = 0x2100, bytes = [1] }]", "0x2100 is not in work RAM"),
+        ("entity = 0x1041", "an entity lies at"),
+        ("pad = [{ buttons = ['z'] }]", "unknown variant `z`"),
+        ("conditions = [1]", "expected a boolean"),
+    ] {
+        let error = run_bytes(&[0x6B], &[], scenario).unwrap_err();
+        assert!(error.message().contains(cause), "{error}");
+    }
+}

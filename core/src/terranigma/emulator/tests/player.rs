@@ -1,0 +1,140 @@
+//! The pad, and tests of where the player stands.
+
+use super::*;
+
+/// A scenario in which (`$0966`, `$0968`) is so far from an actor at (200, 200).
+fn apart(dx: i32, dy: i32) -> String {
+    format!("actor.x = 200\nactor.y = 200\nplayer.x = {}\nplayer.y = {}\n", 200 + dx, 208 + dy)
+}
+
+#[test]
+fn buttons_are_tested_against_a_mask() {
+    let held = ["[]", "['a']", "['a', 'up']", "['b']"]
+        .map(|held| format!("pad = [{{ buttons = {held} }}]"));
+    let results = |command| held.each_ref().map(|scenario| jumps(command, scenario));
+    assert_eq!(results("if_pad_all mask=$0880"), [false, false, true, false]);
+    assert_eq!(results("if_pad_any mask=$0880"), [false, true, true, false]);
+    assert_eq!(results("if_pad_none mask=$0880"), [true, false, false, true]);
+}
+
+#[test]
+fn bit_0_of_a_mask_demands_a_tower_floor() {
+    let (held, tower) =
+        ("pad = [{ buttons = ['a'] }]\n", "ram = [{ at = 0x48B, bytes = [0x80] }]\n");
+    let results = [held, tower, &[held, tower].concat()]
+        .map(|scenario| jumps("if_pad_all mask=$0081", scenario));
+    assert_eq!(results, [false, false, true]);
+}
+
+#[test]
+fn a_lock_hides_buttons_from_the_next_frame_on() {
+    let look = show(&["$0454"]);
+    let script = format!(
+        "pad_lock mask=$8100 / pad_lock mask=$0080 / {look} / yield / {look} / \
+         pad_unlock mask=$0100 / yield / {look} / yield / {look} / {END}"
+    );
+    let pad = "pad = [{ buttons = ['right', 'b', 'a'], to = 3 }, { buttons = ['l'], from = 2 }]";
+    assert_eq!(shown(&trace(&script, pad)), [0x8180, 0x0020, 0x0120, 0x0020]);
+}
+
+#[test]
+fn a_facing_of_4_or_more_carries_on() {
+    let way = |facing| {
+        goes_to(
+            "switch_facing down=t1 up=t2 left=t3 right=t4",
+            &format!("player.facing = {facing}"),
+        )
+    };
+    assert_eq!([0, 1, 2, 3, 4].map(way), [1, 2, 3, 4, 0]);
+}
+
+#[test]
+fn a_zone_includes_its_edges() {
+    let across = |dx| goes_to("switch_player_x zone=10 left=t1 level=t2 right=t3", &apart(dx, 99));
+    assert_eq!([-11, -10, 10, 11].map(across), [1, 2, 2, 3]);
+    let down = |dy| goes_to("switch_player_y zone=10 above=t1 level=t2 below=t3", &apart(99, dy));
+    assert_eq!([-19, -18, 2, 3].map(down), [1, 2, 2, 3]);
+}
+
+#[test]
+fn a_tie_between_the_axes_is_vertical() {
+    let way = |(dx, dy)| goes_to("switch_player_axis horizontal=t1 vertical=t2", &apart(dx, dy));
+    assert_eq!([(-6, 5), (5, -5), (5, -6)].map(way), [1, 2, 2]);
+}
+
+#[test]
+fn within_is_a_square() {
+    let is_within = |(dx, dy)| jumps("if_player_within distance=9", &apart(dx, dy));
+    assert_eq!([(9, -9), (-9, 9), (-10, 0), (0, 10)].map(is_within), [true, true, false, false]);
+}
+
+#[test]
+fn ahead_is_a_box_along_the_facing() {
+    for (facing, (x, y)) in [(0, (0, 1)), (1, (0, -1)), (2, (-1, 0)), (3, (1, 0))] {
+        let is_ahead = |(ahead, aside): (i32, i32)| {
+            let scenario = apart(ahead * x + aside * y, ahead * y + aside * x);
+            jumps(
+                "if_player_ahead width=4 length=20 mode=$7F",
+                &format!("{scenario}actor.facing = {facing}"),
+            )
+        };
+        assert_eq!(
+            [(0, 4), (20, -4), (21, 0), (-1, 0), (9, -5)].map(is_ahead),
+            [true, true, false, false, false]
+        );
+    }
+}
+
+#[test]
+fn the_mode_of_ahead_asks_for_face_to_face() {
+    let by_mode = |facing| {
+        let scenario = format!("{}actor.facing = 2\nplayer.facing = {facing}", apart(0, 0));
+        [0, 1, 2, 0xFF]
+            .map(|mode| jumps(&format!("if_player_ahead width=1 length=1 mode={mode}"), &scenario))
+    };
+    assert_eq!([by_mode(3), by_mode(2)], [[true, false, false, true], [false, true, false, true]]);
+}
+
+#[test]
+fn cells_are_tested_if_the_scenario_places_the_player() {
+    // The player stands in cell (3, 4), and the actor in (5, 5).
+    let placed = "player = { x = 56, y = 80, facing = 1 }\nactor = { x = 88, y = 96 }";
+    let at = |facing, x| jumps(&format!("if_player_at facing={facing} x={x} y=4"), placed);
+    assert_eq!(
+        [at(1, 3), at(0x7F, 3), at(2, 3), at(1, 4), at(0xFF, 3), at(0xFF, 4)],
+        [true, true, false, false, false, true]
+    );
+    assert!(jumps("if_player_in_area facing=$7F left=3 top=1 right=9 bottom=4", placed));
+    assert!(jumps("if_player_near_area facing=$7F left=-2 top=-1 right=0 bottom=0", placed));
+    assert!(!jumps("if_player_near_area facing=$7F left=-1 top=-1 right=0 bottom=0", placed));
+    assert!(jumps("if_object_in_area object=1 facing=0 left=5 top=5 right=5 bottom=5", placed));
+    assert!(jumps("if_object_near_area object=0 facing=1 left=0 top=0 right=0 bottom=0", placed));
+    assert!(jumps("if_player_at facing=0 x=9 y=9", "conditions = [true]"));
+}
+
+#[test]
+fn facing_the_player_resumes_at_the_target_in_the_next_frame() {
+    let script = format!("face_player target=on / rtl / on: / nop / {END}");
+    assert_eq!(frames(&script, "conditions = [false, true]"), [3]);
+}
+
+#[test]
+fn the_player_is_busy_if_a_mask_matches_or_the_scenario_says_so() {
+    let busy = |scenario| jumps("if_player_busy mask_097e=1 mask_097c=2", scenario);
+    let states = [
+        "ram = [{ at = 0x97C, bytes = [1, 0, 2] }]",
+        "ram = [{ at = 0x97C, bytes = [2] }]",
+        "conditions = [true]",
+    ];
+    assert_eq!(states.map(busy), [false, true, true]);
+}
+
+#[test]
+fn the_player_is_taken_once_he_is_free_and_then_runs_first() {
+    let script = "spawn_after script=free / take_player script=idle / resume_here / idle: / nop / rtl / \
+                  free: / yield / stz $097C / delete / rtl";
+    let trace = trace(script, "frames = 4\nram = [{ at = 0x97C, bytes = [0x10] }]");
+    let turns: Vec<_> =
+        nops(&trace).into_iter().map(|(step, frame)| (&*step.within, frame)).collect();
+    assert_eq!(turns, [("$1040", 3), ("$1000", 4), ("$1040", 4)]);
+}
