@@ -17,6 +17,7 @@ mod diff;
 mod discover;
 mod disk;
 mod exit;
+mod git;
 mod graph;
 mod interrupt;
 mod lint;

@@ -91,7 +91,8 @@ impl<'a> Document<'a> {
         self.value.flow(&Start { options: &self.options, scenario, site })
     }
 
-    pub(crate) fn pieces(&self, each: &mut dyn FnMut(Document<'_>)) -> bool {
+    /// Hands it over as small containers that hold all its content. Returns false if it cannot.
+    pub fn pieces(&self, each: &mut dyn FnMut(Document<'_>)) -> bool {
         self.value.pieces(&mut |value| {
             each(Document::new(self.codec.clone(), value, self.options.clone(), None, 0));
         })

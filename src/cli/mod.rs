@@ -4,6 +4,7 @@ mod all_paths;
 mod completions;
 mod conformance;
 mod decode;
+mod diff;
 mod encode;
 mod flags;
 mod formats;
@@ -13,6 +14,7 @@ mod input;
 mod lint;
 mod report;
 mod shrink;
+mod textconv;
 mod trace;
 mod xref;
 
@@ -51,6 +53,8 @@ enum Command {
     Xref(xref::Xref),
     Graph(graph::Graph),
     Shrink(shrink::Shrink),
+    Diff(diff::Diff),
+    Textconv(textconv::Textconv),
     Report(report::Report),
     Formats(formats::Formats),
     Completions(completions::Completions),
@@ -83,6 +87,8 @@ impl Command {
             Self::Xref(command) => command.run(registry),
             Self::Graph(command) => command.run(registry),
             Self::Shrink(command) => command.run(registry),
+            Self::Diff(command) => command.run(registry),
+            Self::Textconv(command) => command.run(registry),
             Self::Report(command) => command.run(registry),
             Self::Formats(command) => command.run(registry),
             Self::Completions(command) => command.run(),

@@ -1,5 +1,122 @@
-//! Compares files by meaning.
+//! Compares files by meaning. It sees only the trees and traces of formats, and knows no game.
 
 mod align;
+mod file;
+mod folders;
+mod hex;
+mod hunks;
+mod item;
+mod matching;
+mod text;
+mod traces;
+
+use serde::Serialize;
 
 pub(crate) use align::changed_runs;
+pub(crate) use file::{Comparer, Version};
+pub(crate) use folders::compare_folders;
+pub(crate) use text::text;
+
+/// How two files or folders differ, in the shape of its JSON.
+#[derive(Debug, Serialize)]
+pub(crate) struct Difference {
+    version: u32,
+    /// Whether all bytes are the same.
+    pub(crate) equal: bool,
+    /// The weightiest kind of change.
+    kind: Option<Kind>,
+    /// The files that differ.
+    files: Vec<FileDiff>,
+    /// How many files are the same on both sides.
+    unchanged: usize,
+    /// How many files had no known format.
+    skipped: usize,
+}
+
+/// How two versions of a file differ. A name is missing where the file was added or removed.
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct FileDiff {
+    old: Option<String>,
+    new: Option<String>,
+    format: Option<&'static str>,
+    kind: Kind,
+    /// Why it was compared byte by byte, and what is left out.
+    notes: Vec<String>,
+    hunks: Vec<Hunk>,
+    traces: Vec<TraceDiff>,
+}
+
+/// What a change amounts to, from the least to the most.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    /// The same is written in another way.
+    Spelling,
+    /// Bytes that mean nothing differ.
+    Junk,
+    /// Something has moved among its siblings, and is the same otherwise.
+    Order,
+    /// Bytes that are not understood differ, so the meaning may.
+    Opaque,
+    /// The game sees something else.
+    #[default]
+    Meaning,
+}
+
+/// Changed lines that stand together and are of one kind.
+#[derive(Debug, Default, Serialize)]
+struct Hunk {
+    /// The titles of the blocks around it, outermost first.
+    within: Vec<String>,
+    kind: Kind,
+    old_offset: Option<usize>,
+    new_offset: Option<usize>,
+    /// The unchanged line above it, where it takes that to find the place.
+    before: Option<String>,
+    removed: Vec<String>,
+    added: Vec<String>,
+    after: Option<String>,
+    /// The values that changed in lines that are on both sides.
+    fields: Vec<FieldDiff>,
+}
+
+#[derive(Debug, Serialize)]
+struct FieldDiff {
+    name: String,
+    old: Option<String>,
+    new: Option<String>,
+}
+
+/// How the traces of a changed program compare.
+#[derive(Debug, Serialize)]
+struct TraceDiff {
+    program: Option<String>,
+    /// The scenario keys that were added to make the traces part, each as `--set` takes it.
+    set: Vec<String>,
+    /// How many steps the traces have in common.
+    equal_steps: usize,
+    /// The first step that differs, or the end of the trace. Both are missing if none differs.
+    old: Option<String>,
+    new: Option<String>,
+}
+
+impl Difference {
+    /// Gathers the results of files, with `None` for each that is unchanged.
+    pub(crate) fn new(results: Vec<Option<FileDiff>>, skipped: usize) -> Self {
+        let compared = results.len();
+        let files: Vec<_> = results.into_iter().flatten().collect();
+        let (kind, unchanged) = (files.iter().map(|file| file.kind).max(), compared - files.len());
+        Self { version: 1, equal: files.is_empty(), kind, files, unchanged, skipped }
+    }
+}
+
+impl Kind {
+    /// Whether the game may act otherwise for it.
+    fn matters(self) -> bool {
+        self >= Self::Opaque
+    }
+
+    fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}

@@ -1,0 +1,150 @@
+//! `opproof diff`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use clap::Args;
+use opproof_core::Registry;
+use opproof_core::trace::Scenario;
+
+use super::flags::{FormatFlags, OutputFlags, ScenarioFlags, WorldFlags};
+use crate::config::{Configs, Settled};
+use crate::diff::{self, Comparer, Difference, Version};
+use crate::discover::Overrides;
+use crate::exit::warn;
+use crate::{Status, disk};
+
+/// How git names the side of a file that was added or removed, on every system.
+const NO_FILE: &str = "/dev/null";
+
+/// Compares two files or folders by meaning
+#[derive(Debug, Args)]
+#[command(
+    override_usage = "opproof diff [OPTIONS] <OLD> <NEW>",
+    after_help = "Example:\n  opproof diff original/_fb0x05.fbs my-mod/_fb0x05.fbs\n\n\
+        It also takes the arguments that git gives an external diff:\n  \
+        git config diff.opproof.command \"opproof diff --\""
+)]
+pub(super) struct Diff {
+    /// The old and the new file or folder; `-` is standard input
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    scenario: ScenarioFlags,
+    #[command(flatten)]
+    format: FormatFlags,
+    #[command(flatten)]
+    world: WorldFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+}
+
+/// Makes the versions of files, with what `opproof.toml` and the flags say of them.
+struct Reader<'r> {
+    configs: Configs<'r>,
+    overrides: Overrides,
+}
+
+impl Diff {
+    pub(super) fn run(self, registry: &Registry) -> Result<Status> {
+        let scenario = self.scenario.over(&Scenario::default())?;
+        let comparer = Comparer { world: self.world.world()?, scenario };
+        let overrides = self.format.overrides(registry)?;
+        let mut reader = Reader { configs: Configs::new(registry), overrides };
+        let is_called_by_git = std::env::var_os("GIT_DIFF_PATH_COUNTER").is_some();
+        let difference = match &self.paths[..] {
+            [old, new] if old.is_dir() && new.is_dir() => {
+                diff::compare_folders([old, new], &reader.overrides, &comparer, registry)?
+            }
+            [old, new] => reader.compare_files(old, new, &comparer)?,
+            [unmerged] if is_called_by_git => {
+                warn(format_args!("{} is unmerged", disk::show(unmerged)));
+                return Ok(Status::Success);
+            }
+            [name, old, _, _, new, _, _, rest @ ..] if rest.len() <= 2 => {
+                let sides = [("a", name, old), ("b", rest.first().unwrap_or(name), new)];
+                return self.for_git(sides, &mut reader, &comparer);
+            }
+            _ => bail!("name two files or two folders, as in `opproof diff OLD NEW`"),
+        };
+        self.write(&difference)?;
+        Ok(Status::of(difference.equal))
+    }
+
+    /// Git aborts on any status but 0. Each side has its prefix, its real path and its content.
+    fn for_git(
+        &self,
+        sides: [(&str, &PathBuf, &PathBuf); 2],
+        reader: &mut Reader<'_>,
+        comparer: &Comparer,
+    ) -> Result<Status> {
+        let [old, new] = sides.map(|(prefix, name, content)| {
+            let read = || {
+                let settled = reader.settle(name).unwrap_or_else(|error| {
+                    warn(format_args!("{error:#}"));
+                    Settled::new(None)
+                });
+                let shown = format!("{prefix}/{}", disk::show(name));
+                let bytes = disk::read_named(&disk::absolute(content))?;
+                anyhow::Ok(reader.version(shown, name, bytes, settled))
+            };
+            (content.as_os_str() != NO_FILE).then(read).transpose()
+        });
+        // Git's pager shows colours, but to us it is a pipe like any other.
+        let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+        if is_set("GIT_PAGER_IN_USE") && !is_set("NO_COLOR") {
+            anstream::ColorChoice::Always.write_global();
+        }
+        match (old, new) {
+            (Ok(old), Ok(new)) => {
+                self.write(&Difference::new(vec![comparer.compare(old.as_ref(), new.as_ref())], 0))?
+            }
+            (Err(error), _) | (_, Err(error)) => warn(format_args!("{error:#}")),
+        }
+        Ok(Status::Success)
+    }
+
+    fn write(&self, difference: &Difference) -> Result<()> {
+        match self.output.json {
+            true => self.output.write_json(difference),
+            false => self.output.write_styled(&diff::text(difference)),
+        }
+    }
+}
+
+impl Reader<'_> {
+    fn compare_files(&mut self, old: &Path, new: &Path, comparer: &Comparer) -> Result<Difference> {
+        let are_both_standard = disk::is_standard(old) && disk::is_standard(new);
+        ensure!(!are_both_standard, "only one side can be standard input");
+        let (old, new) = (self.read(&beside(old, new))?, self.read(&beside(new, old))?);
+        ensure!(
+            old.codec.is_some() || new.codec.is_some(),
+            "{}: its format is not known; name one of `opproof formats` with --format",
+            opproof_core::text::printable(&new.shown)
+        );
+        Ok(Difference::new(vec![comparer.compare(Some(&old), Some(&new))], 0))
+    }
+
+    fn read(&mut self, path: &Path) -> Result<Version> {
+        let (bytes, settled) = (disk::read_named(path)?, self.settle(path)?);
+        Ok(self.version(disk::show(path), path, bytes, settled))
+    }
+
+    fn settle(&mut self, path: &Path) -> Result<Settled> {
+        self.configs.settle(&disk::absolute(path), self.overrides.codec.as_ref())
+    }
+
+    fn version(&self, shown: String, path: &Path, bytes: Vec<u8>, settled: Settled) -> Version {
+        let Settled { codec, mut setting, .. } = settled;
+        setting.options.override_with(&self.overrides.options);
+        Version { shown, path: disk::absolute(path), bytes, codec, setting }
+    }
+}
+
+/// Against a file, a folder stands for its file of the same name.
+fn beside(path: &Path, other: &Path) -> PathBuf {
+    match other.file_name() {
+        Some(name) if path.is_dir() && other.exists() => path.join(name),
+        _ => path.to_owned(),
+    }
+}

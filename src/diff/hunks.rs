@@ -1,0 +1,106 @@
+//! Walks two trees side by side, and gathers what differs into hunks.
+
+use super::item::Item;
+use super::matching::{Fate, fates};
+use super::{Hunk, Kind};
+
+/// The hunks between two trees.
+#[derive(Debug, Default)]
+pub(super) struct Changes {
+    pub(super) hunks: Vec<Hunk>,
+    /// The old and the new name of each program whose meaning has changed.
+    pub(super) programs: Vec<[String; 2]>,
+    /// The titles of the blocks that the walk is in.
+    within: Vec<String>,
+    /// Whether the last hunk is of lines that reach up to where the walk is.
+    is_open: bool,
+}
+
+impl Changes {
+    pub(super) fn between(old: &[Item<'_>], new: &[Item<'_>]) -> Self {
+        let mut changes = Self::default();
+        changes.block(old, new);
+        changes
+    }
+
+    fn block(&mut self, old: &[Item<'_>], new: &[Item<'_>]) {
+        let mut unchanged = None;
+        self.is_open = false;
+        for fate in fates(old, new) {
+            let first_hunk = self.hunks.len();
+            match fate {
+                Fate::Kept(a, b) if old[a].exact == new[b].exact => {
+                    // Lines with keys need no context to be found.
+                    unchanged = Some(&new[b]).filter(|i| !i.is_block() && i.node.key.is_none());
+                    if let Some(hunk) = self.hunks.last_mut().filter(|_| self.is_open) {
+                        hunk.after = unchanged.map(Item::line);
+                    }
+                    self.is_open = false;
+                    continue;
+                }
+                Fate::Kept(a, b) => self.edit(&old[a], &new[b]),
+                Fate::Moved(a, b) => self.relocate((a, &old[a]), (b, &new[b])),
+                Fate::Removed(a) => self.replace(Some(&old[a]), None),
+                Fate::Added(b) => self.replace(None, Some(&new[b])),
+            }
+            if let Some(hunk) = self.hunks.get_mut(first_hunk).filter(|_| self.is_open) {
+                hunk.before = unchanged.map(Item::line);
+            }
+            unchanged = None;
+        }
+        self.is_open = false;
+    }
+
+    fn edit(&mut self, old: &Item<'_>, new: &Item<'_>) {
+        let first_hunk = self.hunks.len();
+        if old.node.text != new.node.text {
+            let hunk = self.hunk(old.kind_of_edit(new), Some(old), Some(new));
+            hunk.removed.push(old.line());
+            hunk.added.push(new.line());
+            hunk.fields.extend(old.edited_fields(new));
+        }
+        if old.is_block() || new.is_block() {
+            self.within.push(new.title());
+            self.block(&old.children, &new.children);
+            self.within.pop();
+        }
+        if let (Some(old), Some(new)) = (&old.node.program, &new.node.program)
+            && self.hunks[first_hunk..].iter().any(|hunk| hunk.kind.matters())
+        {
+            self.programs.push([old.clone(), new.clone()]);
+        }
+    }
+
+    fn relocate(&mut self, (from, old): (usize, &Item<'_>), (to, new): (usize, &Item<'_>)) {
+        let hunk = self.hunk(Kind::Order, Some(old), Some(new));
+        hunk.removed.push(format!("{}  // in place {}", old.node.text, from + 1));
+        hunk.added.push(format!("{}  // in place {}", new.node.text, to + 1));
+        if old.exact != new.exact {
+            self.edit(old, new);
+        }
+    }
+
+    /// Records an item that is on one side only.
+    fn replace(&mut self, old: Option<&Item<'_>>, new: Option<&Item<'_>>) {
+        let kind = old.or(new).map(Item::kind).unwrap_or_default();
+        let hunk = self.hunk(kind, old, new);
+        hunk.removed.extend(old.into_iter().flat_map(Item::all_lines));
+        hunk.added.extend(new.into_iter().flat_map(Item::all_lines));
+    }
+
+    /// The hunk for a change. A block, and a part that can be traced, gets one under its own title.
+    fn hunk(&mut self, kind: Kind, old: Option<&Item<'_>>, new: Option<&Item<'_>>) -> &mut Hunk {
+        let titled = new.or(old).filter(|item| item.is_block() || item.node.program.is_some());
+        let goes_on = self.is_open && self.hunks.last().is_some_and(|hunk| hunk.kind == kind);
+        if titled.is_some() || !goes_on {
+            let within = self.within.iter().cloned().chain(titled.map(Item::title)).collect();
+            self.hunks.push(Hunk { within, kind, ..Hunk::default() });
+        }
+        self.is_open = titled.is_none();
+        let last = self.hunks.len() - 1;
+        let hunk = &mut self.hunks[last];
+        hunk.old_offset = hunk.old_offset.or(old.map(|item| item.node.span.start));
+        hunk.new_offset = hunk.new_offset.or(new.map(|item| item.node.span.start));
+        hunk
+    }
+}

@@ -1,0 +1,144 @@
+//! Decides which items of an old block are which items of the new one.
+//!
+//! A key settles it where it occurs once on each side. The rest goes by equal content, then by
+//! equal meaning, and then by likeness among neighbours.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use super::align::{Gap, Pair, align, gaps, longest_rising, places, unique_pairs};
+use super::item::{Item, digest};
+
+/// An edited item is looked for up to so many places from where it was.
+const REACH: usize = 16;
+
+/// What became of an item, by its places in the old and the new block.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fate {
+    Kept(usize, usize),
+    Moved(usize, usize),
+    Removed(usize),
+    Added(usize),
+}
+
+struct Side<'i, 't> {
+    items: &'i [Item<'t>],
+    /// Whether each item has a key that no sibling has.
+    is_unique: Vec<bool>,
+    /// Where each item that has a partner by its key or content finds it.
+    partner: Vec<Option<usize>>,
+}
+
+/// The fate of every item, in the order of the listings.
+pub(super) fn fates(old: &[Item<'_>], new: &[Item<'_>]) -> Vec<Fate> {
+    let (mut old, mut new) = (Side::new(old), Side::new(new));
+    let whole = (0..old.items.len(), 0..new.items.len());
+    let by_key = unique_pairs(old.identities(), new.identities());
+    pair_up(&by_key, &mut old, &mut new);
+    let mut kept = align(&old.tokens(), &new.tokens());
+    pair_up(&kept, &mut old, &mut new);
+    let moved = unique_pairs(old.single_blocks(), new.single_blocks());
+    pair_up(&moved, &mut old, &mut new);
+
+    for find in [same_in_meaning, alike] {
+        let between = gaps(&kept, whole.clone()).into_iter();
+        let found: Vec<_> = between.flat_map(|gap| find(&old, &new, gap)).collect();
+        pair_up(&found, &mut old, &mut new);
+        kept.extend(found);
+        kept.sort_unstable();
+    }
+
+    let (mut fates, mut next) = (Vec::new(), (0, 0));
+    for (a, b) in kept.into_iter().chain([(whole.0.end, whole.1.end)]) {
+        fates.extend((next.0..a).filter(|&a| old.partner[a].is_none()).map(Fate::Removed));
+        let arrival = |b| new.partner.get(b).copied().flatten().map(|a| Fate::Moved(a, b));
+        fates.extend((next.1..b).map(|b| arrival(b).unwrap_or(Fate::Added(b))));
+        fates.extend((a < whole.0.end).then_some(Fate::Kept(a, b)));
+        next = (a + 1, b + 1);
+    }
+    fates
+}
+
+fn pair_up(pairs: &[Pair], old: &mut Side<'_, '_>, new: &mut Side<'_, '_>) {
+    for &(a, b) in pairs {
+        (old.partner[a], new.partner[b]) = (Some(b), Some(a));
+    }
+}
+
+fn same_in_meaning(old: &Side<'_, '_>, new: &Side<'_, '_>, gap: Gap) -> Vec<Pair> {
+    let (left, right) = (old.single(gap.0), new.single(gap.1));
+    let meanings = |side: &Side<'_, '_>, places: &[usize]| -> Vec<u64> {
+        places.iter().map(|&place| side.items[place].meaning).collect()
+    };
+    let pairs = align(&meanings(old, &left), &meanings(new, &right));
+    pairs.into_iter().map(|(a, b)| (left[a], right[b])).collect()
+}
+
+/// Pairs the most alike first. Items of different sorts, or with keys of their own, never pair.
+fn alike(old: &Side<'_, '_>, new: &Side<'_, '_>, gap: Gap) -> Vec<Pair> {
+    let (left, right) = (old.single(gap.0), new.single(gap.1));
+    if left.is_empty() || right.is_empty() {
+        return Vec::new();
+    }
+    let features: Vec<_> = right.iter().map(|&b| new.items[b].features()).collect();
+    let mut candidates = Vec::new();
+    for (index, &a) in left.iter().enumerate() {
+        let (item, own) = (&old.items[a], old.items[a].features());
+        let centre = index * right.len() / left.len();
+        for other in centre.saturating_sub(REACH)..right.len().min(centre + REACH + 1) {
+            let b = right[other];
+            let same_key = item.node.key == new.items[b].node.key;
+            let are_strangers = !same_key && old.is_unique[a] && new.is_unique[b];
+            if item.node.about == new.items[b].node.about && !are_strangers {
+                let shared = own.iter().filter(|f| features[other].binary_search(f).is_ok());
+                candidates.push((Reverse((same_key, shared.count())), other.abs_diff(index), a, b));
+            }
+        }
+    }
+    candidates.sort_unstable();
+
+    let (mut taken_old, mut taken_new, mut pairs) = (HashSet::new(), HashSet::new(), Vec::new());
+    for (.., a, b) in candidates {
+        if !taken_old.contains(&a) && taken_new.insert(b) {
+            taken_old.insert(a);
+            pairs.push((a, b));
+        }
+    }
+    pairs.sort_unstable();
+    longest_rising(&pairs)
+}
+
+impl<'i, 't> Side<'i, 't> {
+    fn new(items: &'i [Item<'t>]) -> Self {
+        let (is_unique, partner) = (vec![false; items.len()], vec![None; items.len()]);
+        let mut side = Self { items, is_unique, partner };
+        let unique = places(side.identities()).into_values().flatten();
+        unique.for_each(|place| side.is_unique[place] = true);
+        side
+    }
+
+    fn identities(&self) -> impl Iterator<Item = (usize, (&'t str, &'t str))> + use<'i, 't> {
+        self.items.iter().enumerate().filter_map(|(place, item)| Some((place, item.identity()?)))
+    }
+
+    /// What each item is aligned by: its key where that has found a partner, or else its content.
+    fn tokens(&self) -> Vec<u64> {
+        let token = |(item, partner): (&Item<'_>, &Option<usize>)| match partner {
+            Some(_) => digest(item.identity(), []),
+            None => item.exact,
+        };
+        self.items.iter().zip(&self.partner).map(token).collect()
+    }
+
+    /// The places in `range` of the items that have no partner yet.
+    fn single(&self, range: std::ops::Range<usize>) -> Vec<usize> {
+        range.filter(|&place| self.partner[place].is_none()).collect()
+    }
+
+    /// A line that moves in a script changes its meaning, so only blocks can be said to move.
+    fn single_blocks(&self) -> impl Iterator<Item = (usize, u64)> {
+        let single = self.single(0..self.items.len()).into_iter();
+        let blocks = single.filter(|&place| self.items[place].is_block());
+        blocks.map(|place| (place, self.items[place].exact))
+    }
+}
