@@ -24,12 +24,14 @@ pub struct FlowNode {
     pub note: Option<String>,
     /// Where it can go: an index into the nodes, and a label that is empty for plain going on.
     pub next: Vec<(usize, String)>,
+    /// Whether it is no instruction, but the end of a script that a branch can run into.
+    pub is_end: bool,
 }
 
 impl FlowNode {
     /// An instruction that leads nowhere yet.
     pub fn new(at: u32, text: String) -> Self {
-        Self { within: None, at, text, note: None, next: Vec::new() }
+        Self { within: None, at, text, note: None, next: Vec::new(), is_end: false }
     }
 
     /// Where it is, for people. Without a `within`, its `at` is an address.
