@@ -13,6 +13,8 @@ use crate::{Format, Options, Site, World};
 #[derive(Default)]
 pub(crate) struct Actors {
     sources: Vec<Arc<Source>>,
+    /// Whether the user has said where the actors are.
+    are_named: bool,
 }
 
 /// The actors in one file or folder, by their names in lower case.
@@ -39,16 +41,17 @@ impl Actors {
         places
             .extend(file.ancestors().skip(1).take(2).flat_map(|root| installed_below(world, root)));
         let read = |path: &PathBuf| world.shared(path, || Source::read(world, path));
-        Self { sources: places.iter().map(read).filter(|s| !s.actors.is_empty()).collect() }
+        let sources = places.iter().map(read).filter(|source| !source.actors.is_empty()).collect();
+        Self { sources, are_named: world.named("actors").next().is_some() }
     }
 
     pub(super) fn is_empty(&self) -> bool {
         self.sources.is_empty()
     }
 
-    /// Whether an archive is among them, as the game's own actors are in one.
-    pub(super) fn include_archive(&self) -> bool {
-        self.sources.iter().any(|source| source.has_archive)
+    /// Whether they can be taken for all that there are. The game's own are in an archive.
+    pub(super) fn are_complete(&self) -> bool {
+        self.are_named || self.sources.iter().any(|source| source.has_archive)
     }
 
     pub(super) fn find(&self, name: &[u8]) -> Option<&Animations> {

@@ -36,10 +36,9 @@ fn draw(opening: &Opening, search: LabelSearch, library: &Library<'_>) -> Flow {
         done += 1;
         let Some(program) = opening.scripts.get(slot) else { continue };
         let first = flow.nodes.len();
-        if let Some(entry) = add_program(program, search, library, &mut flow) {
-            entries.insert(slot, entry);
-            flow.entries.push((program.name.to_string(), entry));
-        }
+        let entry = add_program(program, search, library, &mut flow);
+        entries.insert(slot, entry);
+        flow.entries.push((program.name.to_string(), entry));
         for (node, instruction) in
             (first..).zip(program.instructions.iter().filter(|i| is_drawn(i)))
         {
@@ -75,27 +74,37 @@ fn add_program(
     search: LabelSearch,
     library: &Library<'_>,
     flow: &mut Flow,
-) -> Option<usize> {
+) -> usize {
     let (paths, instructions) = (Paths::of(program, search), &program.instructions);
     let mut next_node = flow.nodes.len() + instructions.iter().filter(|i| is_drawn(i)).count();
-    // For each place, the node that runs first from there. At the end there is none.
-    let mut nodes = vec![None; instructions.len() + 1];
+    // For each place, the node that runs first from there.
+    let end = next_node;
+    let mut nodes = vec![end; instructions.len() + 1];
     for (at, instruction) in instructions.iter().enumerate().rev() {
         nodes[at] = if is_drawn(instruction) {
             next_node -= 1;
-            Some(next_node)
+            next_node
         } else if instruction.control(program.slot.context()) == Control::Skip {
             nodes[instruction.skip_to]
         } else {
             nodes[at + 1]
         };
     }
+    let mut has_end = nodes[0] == end;
     for (instruction, edges) in instructions.iter().zip(&paths.edges).filter(|(i, _)| is_drawn(i)) {
         let mut node = FlowNode::new(instruction.line, instruction.text());
         node.within = Some(program.name.to_string());
         node.note = text_of(instruction, library);
-        let edge = |&(to, way): &(usize, Way)| Some((nodes[to]?, name_of(way, program, library)));
-        node.next = edges.iter().filter_map(edge).collect();
+        // Only a branch needs an arrow to the end.
+        let shown = edges.iter().filter(|&&(to, way)| nodes[to] != end || way != Way::On);
+        node.next = shown.map(|&(to, way)| (nodes[to], name_of(way, program, library))).collect();
+        has_end |= node.next.iter().any(|&(to, _)| to == end);
+        flow.nodes.push(node);
+    }
+    if has_end {
+        let mut node =
+            FlowNode::new(instructions.last().map_or(0, |last| last.line) + 1, "end".into());
+        (node.within, node.is_end) = (Some(program.name.to_string()), true);
         flow.nodes.push(node);
     }
     nodes[0]

@@ -126,12 +126,11 @@ impl<'a> Links<'a> {
         }
     }
 
-    /// Reports the missing actors, unless it looks as if the base game's were not given.
+    /// Reports the missing actors. Without the base game's, a few are warnings and many are a note.
     pub(super) fn finish(self, report: &mut Report) {
         let named: BTreeSet<_> = self.named_actors.iter().map(|(name, _)| name).collect();
         let missing = named.iter().filter(|name| self.actors.find(name).is_none()).count();
-        let is_partial =
-            !self.actors.include_archive() && missing > FEW_ACTORS.max(named.len() / 2);
+        let is_partial = !self.actors.are_complete() && missing > FEW_ACTORS.max(named.len() / 2);
         if missing > 0 && (self.actors.is_empty() || is_partial) {
             return report.note("actors and their animations are not all checked: give the game's DATA_0.PAK with --actors");
         }
@@ -143,8 +142,13 @@ impl<'a> Links<'a> {
             let name = self.shown(name);
             let near = (missing <= FEW_ACTORS).then(|| nearest(&name, &known)).flatten();
             let hint = near.map(|near| format!("; did you mean {near}?")).unwrap_or_default();
-            let message = format!("there is no actor file {name}.aed{hint}");
-            report.add(&MISSING_ACTOR, place.clone(), message).fold = Some(name);
+            let scope = if self.actors.are_complete() { "" } else { " among the loose ones" };
+            let message = format!("there is no actor file {name}.aed{scope}{hint}");
+            let finding = report.add(&MISSING_ACTOR, place.clone(), message);
+            finding.fold = Some(name);
+            if !self.actors.are_complete() {
+                finding.severity = Severity::Warning;
+            }
         }
     }
 

@@ -64,7 +64,7 @@ rules! {
         "They are often the rest of a longer version that a tool wrote over, and other tools drop them."
         "Decode the file, remove `trailing` and encode it.";
     MISSING_ACTOR "missing-actor" Error
-        "setModel or a fairy names an actor file that is not there."
+        "setModel or a fairy names an actor file that is not there. With only loose actors at hand it is a warning."
         "The game cannot load the model."
         "Add the AED file, or correct the name. Give the base game's actors with --actors.";
     MISSING_ANIMATION "missing-animation" Warning

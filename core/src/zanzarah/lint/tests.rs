@@ -196,12 +196,12 @@ fn trailing_bytes() {
 
 #[test]
 fn missing_actor() {
-    check("init", "setModel.gaurd", &["missing-actor! at line 1"]);
+    check("init", "setModel.gaurd", &["missing-actor at line 1"]);
     check("init", "setModel.GUARD", &[]);
     let fairies = table(1, "row 10 {; string ghost; }");
     assert_eq!(
         summary(&lint(game(), "/game/Data/_fb0x01.fbs", fairies)),
-        ["missing-actor! at cell 0"]
+        ["missing-actor at cell 0"]
     );
 }
 
@@ -214,6 +214,7 @@ fn many_missing_actors_count_only_where_an_archive_is_at_hand() {
     let archive = assemble("zanzarah-pak", "actor ..\\X\\BASE0.AED {\n}").0;
     let whole = lint(game().with("/game/Resources/DATA_0.PAK", archive), path, script(&text));
     assert_eq!((whole.findings.len(), whole.notes.len()), (8, 0));
+    assert_eq!(summary(&whole)[0], "missing-actor! at line 2");
 }
 
 #[test]
