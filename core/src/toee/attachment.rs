@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::install::Install;
 use crate::bytes::{Put, Reader};
 use crate::listing::{Atom, Line, Lister};
 use crate::{Dice, Result};
@@ -38,6 +39,16 @@ impl Attachment {
         out.named_if(self.flags != 0, "flags", Atom::Hex(self.flags.into(), 1)).span(at..at + 4);
         self.counters.show(out);
         out.span(at + 4..at + 8);
+        self.name_file(out);
+    }
+
+    /// Names the script's file in a comment, if it lies in the layers around the listed file.
+    pub(super) fn name_file(self, out: &mut Lister<'_>) {
+        if self.script != 0 && out.site().get().is_some() {
+            for file in Install::at(out.site()).scripts().with_id(self.script) {
+                out.comment(file.name());
+            }
+        }
     }
 
     pub(super) fn parse(line: &mut Line<'_>) -> Result<Self> {

@@ -32,8 +32,11 @@ impl Format for Mob {
     fn decode(bytes: &[u8], _: &Options) -> Result<Object> {
         let mut reader = Reader::new(bytes);
         let object = Object::read(&mut reader)?;
-        if let extra @ 1.. = reader.rest().len() {
-            let message = format!("{extra} bytes follow the object's last field");
+        if !reader.rest().is_empty() {
+            let message = format!(
+                "the file goes on after the object's last field, to offset {}",
+                bytes.len()
+            );
             return Err(Error::new(ErrorKind::Trailing, reader.offset(), message));
         }
         Ok(object)

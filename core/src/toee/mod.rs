@@ -14,6 +14,8 @@ mod protos;
 mod python;
 mod sector;
 mod spelling;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use game::Toee;
 pub(crate) use mob::Mob;

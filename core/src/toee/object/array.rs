@@ -55,8 +55,7 @@ impl Array {
         let bitmap = reader.take(4 * words, "the bitmap")?;
         let set = bitmap::set_bits(bitmap).count();
         if set != count {
-            let message =
-                format!("the element count is {count}, but the bitmap has {set} bits set");
+            let message = format!("the element count is {count}, but the bitmap marks {set}");
             return Err(Error::new(ErrorKind::Mismatch, start + 4, message));
         }
         let element = |index| Ok((index, Element::read(of, &mut packed)?));

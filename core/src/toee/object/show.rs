@@ -21,7 +21,7 @@ impl Object {
             Some(stored) => out
                 .named("field_count", stored)
                 .span(count.clone())
-                .warn(format_args!("the bitmap has {} bits set", self.set_bits())),
+                .warn(format_args!("the count of bits set in the bitmap is {}", self.set_bits())),
             None => out.derived_field("field_count", count.clone()),
         };
         out.derived_field("field bitmap", count.end..self.header_size());

@@ -17,7 +17,7 @@ pub(super) fn table<'a>(dice: &mut Dice<'_>) -> Table<'a> {
     if let Some(last) = rows.last_mut().filter(|last| !last.is_blank() && dice.one_in(6)) {
         last.end = LineEnd::None;
     }
-    Table { rows }
+    Table::new(rows)
 }
 
 fn row<'a>(usual_end: LineEnd, dice: &mut Dice<'_>) -> Row<'a> {

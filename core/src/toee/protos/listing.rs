@@ -8,7 +8,7 @@ use crate::listing::{Atom, Line, Lister, Parser, Token};
 use crate::toee::attachment::{Attachment, Counters};
 use crate::toee::event::San;
 use crate::tree::Mark;
-use crate::{ErrorKind, Result};
+use crate::{Error, ErrorKind, Result};
 
 impl Table<'_> {
     pub(super) fn show(&self, out: &mut Lister<'_>) {
@@ -101,7 +101,7 @@ impl Row<'_> {
         let mut cells = Vec::with_capacity(32);
         if line.name() == "proto" {
             let number: u32 = line.arg("a prototype number")?.int()?;
-            cells.push(Cell::new(0, number.to_string().into_bytes().into()));
+            cells.push((Cell::new(0, number.to_string().into_bytes().into()), line.offset()));
         }
         let width = line.named_or("cells", USUAL_WIDTH, |token| {
             let width = token.int()?;
@@ -109,16 +109,10 @@ impl Row<'_> {
         })?;
         let end = line.named_or("end", usual_end, parse_end)?;
         listing.block(line, |_, line| {
-            let cell = Cell::parse(line)?;
-            let later = cells.iter().rev().take_while(|other| other.column >= cell.column).count();
-            let place = cells.len() - later;
-            if cells.get(place).is_some_and(|other| other.column == cell.column) {
-                let message = format!("column {} is given twice", cell.column);
-                return Err(line.error(ErrorKind::Mismatch, message));
-            }
-            cells.insert(place, cell);
+            cells.push((Cell::parse(line)?, line.offset()));
             Ok(())
         })?;
+        let mut cells = in_column_order(cells)?;
         let width = width.max(cells.last().map_or(0, |cell| cell.column) + 1);
         cells.retain(|cell| !matches!(&cell.content, Content::Text(text) if text.is_empty()));
         Ok(Self::new(cells, width, end))
@@ -140,6 +134,7 @@ impl Cell<'_> {
                 out.line(san.name()).about("attachment").key(san).op(san.op()).size(size);
                 out.arg("script", attachment.script);
                 attachment.counters.show(out);
+                attachment.name_file(out);
                 if let Some(text) = spelling {
                     out.named("spelling", Atom::Text(text)).spelling();
                 }
@@ -161,6 +156,18 @@ impl Cell<'_> {
         let spelling = line.named("spelling").map(|token| parse_text(&token)).transpose()?;
         Ok(Self::script(san, attachment, spelling.as_deref()))
     }
+}
+
+/// Sorts the cells of a row, which come with their offsets in the listing.
+fn in_column_order(mut cells: Vec<(Cell<'_>, usize)>) -> Result<Vec<Cell<'_>>> {
+    cells.sort_unstable_by_key(|(cell, offset)| (cell.column, *offset));
+    if let Some([_, (cell, offset)]) =
+        cells.windows(2).find(|pair| pair[0].0.column == pair[1].0.column)
+    {
+        let message = format!("column {} is given twice", cell.column);
+        return Err(Error::new(ErrorKind::Mismatch, *offset, message));
+    }
+    Ok(cells.into_iter().map(|(cell, _)| cell).collect())
 }
 
 fn parse_text(token: &Token<'_>) -> Result<Vec<u8>> {

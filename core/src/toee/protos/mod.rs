@@ -4,6 +4,7 @@ mod generate;
 mod listing;
 mod row;
 
+use std::cell::OnceCell;
 use std::fmt;
 
 use row::LineEnd;
@@ -19,9 +20,11 @@ use crate::{Dice, Error, ErrorKind, Format, Info, Options, Result, Runs, Setting
 
 pub(crate) struct Protos;
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Default)]
 pub(crate) struct Table<'a> {
     pub(super) rows: Vec<Row<'a>>,
+    /// Each row's number and index, sorted. A replay looks up every row, one by one.
+    by_number: OnceCell<Vec<(Option<u32>, usize)>>,
 }
 
 /// What selects a row: `14007`, and `14007.2` for the second row with that number.
@@ -56,7 +59,7 @@ impl Format for Protos {
             rows.push(Row::read(&rest[..len], end, offset)?);
             offset += len + end.bytes().len();
         }
-        Ok(Table { rows })
+        Ok(Table::new(rows))
     }
 
     fn encode(table: &Table<'_>, out: &mut Vec<u8>) {
@@ -78,7 +81,7 @@ impl Format for Protos {
     }
 
     fn select<'a>(table: &Self::Value<'a>, part: &str, _: &Options) -> Result<Self::Value<'a>> {
-        Ok(Table { rows: vec![table.rows[table.find(part)?].clone()] })
+        Ok(Table::new(vec![table.rows[table.find(part)?].clone()]))
     }
 
     fn insert<'a>(
@@ -116,11 +119,21 @@ impl Format for Protos {
 }
 
 impl<'a> Table<'a> {
+    fn new(rows: Vec<Row<'a>>) -> Self {
+        Self { rows, by_number: OnceCell::new() }
+    }
+
     /// The index of the row that `part` names.
-    pub(super) fn find(&self, part: &str) -> Result<usize> {
+    fn find(&self, part: &str) -> Result<usize> {
         let RowName { number, earlier } = RowName::parse(part)?;
-        let mut rows = self.rows.iter().enumerate().filter(|(_, row)| row.number == Some(number));
-        rows.nth(earlier).map(|(index, _)| index).ok_or_else(|| {
+        let by_number = self.by_number.get_or_init(|| {
+            let mut numbers: Vec<_> = self.rows.iter().map(|row| row.number).zip(0..).collect();
+            numbers.sort_unstable();
+            numbers
+        });
+        let first = by_number.partition_point(|&(other, _)| other < Some(number));
+        let found = by_number[first..].get(earlier).filter(|&&(other, _)| other == Some(number));
+        found.map(|&(_, index)| index).ok_or_else(|| {
             Error::new(ErrorKind::Part, 0, format!("this table has no prototype {}", excerpt(part)))
         })
     }
@@ -132,10 +145,17 @@ impl<'a> Table<'a> {
             last.end = usual_end;
         }
         self.rows.push(row);
+        self.by_number.take();
     }
 
     fn usual_end(&self) -> LineEnd {
         self.rows.first().map(|row| row.end).filter(|&end| end != LineEnd::None).unwrap_or_default()
+    }
+}
+
+impl PartialEq for Table<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.rows == other.rows
     }
 }
 
