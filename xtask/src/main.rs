@@ -1,5 +1,6 @@
 //! The repository's chores, behind `cargo xtask`. Each is a thin caller of the library.
 
+mod bench;
 mod ci;
 mod conformance;
 mod corpus;
@@ -24,6 +25,7 @@ enum Task {
     #[command(subcommand)]
     Corpus(corpus::Corpus),
     InstallTest(install::InstallTest),
+    Bench(bench::Bench),
     Ci(ci::Ci),
 }
 
@@ -34,6 +36,7 @@ fn main() -> ExitCode {
         Task::Codegen(task) => task.run(),
         Task::Corpus(task) => task.run(),
         Task::InstallTest(task) => task.run(),
+        Task::Bench(task) => task.run(),
         Task::Ci(task) => task.run(),
     })
 }

@@ -1,0 +1,66 @@
+//! Measures opproof side by side with its baselines, and prints the ratios. Run `cargo xtask bench`.
+
+mod binrw_layouts;
+mod codecs;
+mod cpu;
+mod measure;
+mod replay;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use opproof::Status;
+
+use measure::Figure;
+
+/// A group of measurements, and the name that picks it.
+type Group = (&'static str, fn() -> Result<Vec<Figure>>);
+
+const GROUPS: [Group; 6] = [
+    ("binrw", codecs::against_binrw),
+    ("feezfuzz", codecs::against_feezfuzz),
+    ("replay", replay::real_data),
+    ("cpu", cpu::against_wdc65816),
+    ("scaling", replay::scaling),
+    ("memory", replay::memory),
+];
+
+fn main() -> ExitCode {
+    let words: Vec<_> = std::env::args().skip(1).collect();
+    Status::exit(match words.split_first() {
+        Some((first, rest)) if first == replay::PEAK_MEMORY_OF => replay::report_peak_memory(rest),
+        _ => measure(&words),
+    })
+}
+
+fn measure(only: &[String]) -> Result<Status> {
+    let names = GROUPS.map(|(name, _)| name);
+    if let Some(unknown) = only.iter().find(|name| !names.contains(&name.as_str())) {
+        anyhow::bail!("there is no group `{unknown}`; there are: {}", names.join(", "));
+    }
+    let mut all_met = true;
+    println!("{}", Figure::HEAD);
+    for (name, group) in GROUPS {
+        if only.is_empty() || only.iter().any(|wanted| wanted == name) {
+            let figures =
+                group().inspect_err(|cause| println!("| {name} | not measured: {cause:#} |"));
+            figures.iter().flatten().for_each(|figure| println!("{figure}"));
+            all_met &= figures.is_ok_and(|figures| figures.iter().all(Figure::is_met));
+        }
+    }
+    Ok(Status::of(all_met))
+}
+
+/// A file or folder of real data.
+fn real(relative: &str) -> Result<PathBuf> {
+    let folder = std::env::var_os("OPPROOF_REAL").context("OPPROOF_REAL is not set")?;
+    let path = PathBuf::from(folder).join(relative);
+    path.canonicalize().with_context(|| format!("OPPROOF_REAL has no {relative}"))
+}
+
+/// The files below a folder.
+fn files_in(folder: &std::path::Path) -> Vec<PathBuf> {
+    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+    entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()).collect()
+}
