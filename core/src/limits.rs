@@ -62,6 +62,9 @@ pub const FLOW_WORK_PER_LINE: usize = 256;
 /// How many other rows of ZanZarah's NPC table are searched for the values that scripts test.
 pub const HINTED_ROWS: usize = 32;
 
+/// The bytes of a ZanZarah text that a comment, a trace or a graph quotes.
+pub const QUOTED_TEXT_BYTES: usize = 1_000;
+
 /// The entries of one ZanZarah lottery.
 pub const LOTTERY_ENTRIES: usize = 1_000;
 

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::actors::Actors;
-use super::fbs::{Content, Row, schema};
+use super::fbs::{Content, Fbs, Row, schema};
 use super::uid::{TableId, Uid};
 use crate::bytes::Reader;
 use crate::text::CodePage;
-use crate::{Options, Site, World};
+use crate::{Format, Options, Site, World, limits};
 
 /// What can be looked up from one file. Nothing is read until it is asked for.
 pub(crate) struct Library<'w> {
@@ -18,18 +18,28 @@ pub(crate) struct Library<'w> {
     code_page: CodePage,
     /// The tables of the mod at hand, which come before all others.
     own_tables: BTreeMap<TableId, PathBuf>,
-    tables: [OnceCell<Option<Arc<Stored>>>; 6],
+    /// A table that is not found, or that does not decode, is `None`.
+    tables: [OnceCell<Arc<Option<Stored>>>; 6],
     actors: OnceCell<Actors>,
 }
 
-/// A table's bytes, with the offset of the first row of each UID.
+/// A table's bytes, with what is looked up in the first row of each UID.
 #[derive(Default)]
 struct Stored {
     bytes: Vec<u8>,
-    rows: HashMap<Uid, usize>,
-    /// The elements of its rows by card id, which mean something in the table of fairies.
+    rows: HashMap<Uid, Summary>,
+    /// The elements of fairies by card id.
     elements: HashMap<i32, i32>,
-    decodes: bool,
+}
+
+/// What a lookup needs of a row, so that only running one decodes it again.
+struct Summary {
+    offset: usize,
+    /// The row of texts that holds its name.
+    name: Option<Uid>,
+    /// The start of its own text.
+    text: Vec<u8>,
+    card_id: Option<i32>,
 }
 
 impl<'w> Library<'w> {
@@ -57,13 +67,12 @@ impl<'w> Library<'w> {
     }
 
     pub(super) fn holds(&self, table: TableId, uid: Uid) -> bool {
-        self.stored(table).is_some_and(|stored| stored.rows.contains_key(&uid))
+        self.summary(table, uid).is_some()
     }
 
     pub(super) fn row(&self, table: TableId, uid: Uid) -> Option<Row<'_>> {
-        let stored = self.stored(table)?;
-        let options = Options { table: Some(table.number()), ..Options::default() };
-        Row::read(&mut Reader::new(&stored.bytes[*stored.rows.get(&uid)?..]), &options).ok()
+        let bytes = &self.stored(table)?.bytes[self.summary(table, uid)?.offset..];
+        Row::read(&mut Reader::new(bytes), &options_of(table)).ok()
     }
 
     /// The text or the name behind a UID. Its low bits say where to look, and where a mod has
@@ -71,29 +80,24 @@ impl<'w> Library<'w> {
     pub(super) fn text(&self, uid: Uid, expected: &[TableId]) -> Option<String> {
         self.site.get()?;
         let mut tables = uid.table().into_iter().chain(expected.iter().copied());
-        let (table, row) = tables.find_map(|table| Some((table, self.row(table, uid)?)))?;
-        let named = match row.content(schema::name_position(table)) {
-            Some(Content::Reference { uid, .. }) => self.string(&self.row(TableId::Texts, *uid), 0),
-            _ => None,
-        };
-        let own = if table == TableId::Npcs { schema::NPC_INTERNAL_NAME } else { 0 };
-        named.or_else(|| self.string(&Some(row), own)).filter(|text| !text.is_empty())
+        let row = tables.find_map(|table| self.summary(table, uid))?;
+        let text =
+            &row.name.and_then(|name| self.summary(TableId::Texts, name)).unwrap_or(row).text;
+        let cut = if text.len() == limits::QUOTED_TEXT_BYTES { "..." } else { "" };
+        (!text.is_empty()).then(|| self.code_page.lossy(text).into_owned() + cut)
     }
 
     /// The card id in a row of items, spells or fairies.
     pub(super) fn card_id(&self, table: TableId, uid: Uid) -> Option<i32> {
-        card_id(&self.row(table, uid)?, table)
+        self.summary(table, uid)?.card_id
     }
 
     pub(super) fn element_of(&self, fairy: i32) -> Option<i32> {
         self.stored(TableId::Fairies)?.elements.get(&fairy).copied()
     }
 
-    fn string(&self, row: &Option<Row<'_>>, position: usize) -> Option<String> {
-        match row.as_ref()?.content(position)? {
-            Content::Text { text, .. } => Some(self.code_page.lossy(text).into_owned()),
-            _ => None,
-        }
+    fn summary(&self, table: TableId, uid: Uid) -> Option<&Summary> {
+        self.stored(table)?.rows.get(&uid)
     }
 
     fn stored(&self, table: TableId) -> Option<&Stored> {
@@ -101,40 +105,52 @@ impl<'w> Library<'w> {
             let (world, file) = self.site.get()?;
             let path =
                 self.own_tables.get(&table).cloned().or_else(|| locate(world, file, table))?;
-            let read = || world.read(&path).and_then(Stored::index).unwrap_or_default();
-            Some(world.shared(&path, read)).filter(|stored| stored.decodes)
+            Some(world.shared(&path, || Stored::index(world.read(&path)?, table)))
         };
-        self.tables[usize::from(table.number() - 1)].get_or_init(find).as_deref()
+        let slot = &self.tables[usize::from(table.number() - 1)];
+        Option::as_ref(slot.get_or_init(|| find().unwrap_or_default()))
     }
 }
 
 impl Stored {
-    fn index(bytes: Vec<u8>) -> Option<Self> {
-        // Read as fairies, no cell is taken for a script.
-        let options = Options { table: Some(TableId::Fairies.number()), ..Options::default() };
-        let (mut reader, mut stored) = (Reader::new(&bytes), Self::default());
-        for _ in 0..reader.u32("the number of rows").ok()? {
-            if reader.rest().is_empty() {
-                break;
-            }
-            let offset = reader.offset();
-            let row = Row::read(&mut reader, &options).ok()?;
-            stored.rows.entry(row.uid).or_insert(offset);
-            if let (Some(id), Some(Content::Integer(element))) =
-                (card_id(&row, TableId::Fairies), row.content(schema::FAIRY_ELEMENT))
+    fn index(bytes: Vec<u8>, table: TableId) -> Option<Self> {
+        let (mut stored, mut offset) = (Self::default(), 4);
+        for row in Fbs::decode(&bytes, &options_of(table)).ok()?.rows {
+            let summary =
+                stored.rows.entry(row.uid).or_insert_with(|| Summary::of(&row, table, offset));
+            if let (TableId::Fairies, Some(id), Some(Content::Integer(element))) =
+                (table, summary.card_id, row.content(schema::FAIRY_ELEMENT))
             {
                 stored.elements.entry(id).or_insert(*element);
             }
+            offset += row.size();
         }
-        Some(Self { bytes, decodes: true, ..stored })
+        Some(Self { bytes, ..stored })
     }
 }
 
-fn card_id(row: &Row<'_>, table: TableId) -> Option<i32> {
-    match row.content(schema::card_position(table)?)? {
-        Content::Integer(card) => Some(card >> 16),
-        _ => None,
+impl Summary {
+    fn of(row: &Row<'_>, table: TableId, offset: usize) -> Self {
+        let name = match row.content(schema::name_position(table)) {
+            Some(Content::Reference { uid, .. }) => Some(*uid),
+            _ => None,
+        };
+        let own = if table == TableId::Npcs { schema::NPC_INTERNAL_NAME } else { 0 };
+        let text = match row.content(own) {
+            Some(Content::Text { text, .. }) => &text[..text.len().min(limits::QUOTED_TEXT_BYTES)],
+            _ => &[],
+        };
+        let card_id = match schema::card_position(table).and_then(|position| row.content(position))
+        {
+            Some(Content::Integer(card)) => Some(card >> 16),
+            _ => None,
+        };
+        Self { offset, name, text: text.to_vec(), card_id }
     }
+}
+
+fn options_of(table: TableId) -> Options {
+    Options { table: Some(table.number()), ..Options::default() }
 }
 
 /// Finds a table in the named folders or beside `file`, or in a `Data` folder of theirs.

@@ -47,6 +47,8 @@ pub(super) enum Kind {
     UpTo(i32),
     Label,
     Enum(values::Values),
+    /// Yes or no, with the names of 0 and 1.
+    Flag(values::Values),
     /// An enumeration whose unlisted values are faults.
     Strict(values::Values),
     Camera,
@@ -182,7 +184,7 @@ impl Parameter {
         let allowed = match self.kind {
             _ if self.kind.name_of(value).is_some() => return None,
             Kind::UpTo(last) if !(0..=last).contains(&value) => format!("from 0 to {last}"),
-            Kind::Enum(values) | Kind::Strict(values) => {
+            Kind::Enum(values) | Kind::Flag(values) | Kind::Strict(values) => {
                 let numbers: Vec<_> = values.iter().map(|(number, _)| number.to_string()).collect();
                 format!("one of {}", numbers.join(", "))
             }
@@ -197,7 +199,7 @@ impl Kind {
     /// The name of a listed value.
     pub(super) fn name_of(self, value: i32) -> Option<&'static str> {
         match self {
-            Self::Enum(values) | Self::Strict(values) => {
+            Self::Enum(values) | Self::Flag(values) | Self::Strict(values) => {
                 values.iter().find(|(listed, _)| *listed == value).map(|(_, name)| *name)
             }
             Self::Camera => values::camera(value),
@@ -233,7 +235,7 @@ impl fmt::Display for Kind {
             Self::Optional => f.write_str("optional int"),
             Self::UpTo(last) => write!(f, "int(0..{last})"),
             Self::Label => f.write_str("label"),
-            Self::Enum(values) | Self::Strict(values) => {
+            Self::Enum(values) | Self::Flag(values) | Self::Strict(values) => {
                 let values: Vec<_> = values.iter().map(|(n, name)| format!("{n}={name}")).collect();
                 write!(f, "enum({})", values.join("; "))
             }

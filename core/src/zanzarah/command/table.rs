@@ -61,7 +61,7 @@ macro_rules! commands {
 }
 
 commands! {
-    b'!' Say "say" (text: Uid(&[Dialog]), silent: Enum(VOICES)) DIALOG Next Modelled
+    b'!' Say "say" (text: Uid(&[Dialog]), silent: Flag(VOICES)) DIALOG Next Modelled
         "shows a subtitle";
     b'"' Choice "choice" (target: Label, text: Uid(&[Dialog, Texts])) DIALOG Next Modelled
         "adds an answer, which leads to the label when it is picked";
@@ -79,7 +79,7 @@ commands! {
         "gives a spell to a fairy in the NPC's deck";
     b')' ChangeWaypoint "changeWaypoint" (from: Int, to: Int) NPC_OR_DIALOG Pause Modelled
         "walks to a waypoint, unless the NPC stands at another than `from`";
-    b'*' Fight "fight" (arenaScene: Int, group: Enum(OPPONENTS)) DIALOG End Modelled
+    b'*' Fight "fight" (arenaScene: Int, group: Flag(OPPONENTS)) DIALOG End Modelled
         "starts a duel, whose result starts Win or Lose; arena -1 is drawn by level";
     b'+' LookAtPlayer "lookAtPlayer" (tenths: Int, mode: Enum(TURNS)) NPC Pause Modelled
         "faces the player for a time";
@@ -179,7 +179,7 @@ commands! {
         "by its name, shows an effect at a trigger";
     b'\\' SetTalkLabels "setTalkLabels" (yes: Label, no: Label, buttons: Strict(BUTTONS)) DIALOG Next Modelled
         "sets the buttons of later pages, and the labels of Yes and No";
-    b']' SetCollision "setCollision" (solid: Enum(SOLIDITY)) NPC Next Modelled
+    b']' SetCollision "setCollision" (solid: Flag(SOLIDITY)) NPC Next Modelled
         "makes the NPC solid or not";
     b'^' TradeWizform "tradeWizform" (id: Int) DIALOG Next Event
         "by its name, swaps a fairy";
@@ -209,7 +209,7 @@ commands! {
         "not known; no context accepts it";
     b'k' RemoveBehavior "removeBehavior" (id: Int) DIALOG Next Event
         "by its name, removes a behaviour from a scene model";
-    b'l' UnlockDoor "unlockDoor" (door: Int, metal: Enum(DOORS)) DIALOG Next Event
+    b'l' UnlockDoor "unlockDoor" (door: Int, metal: Flag(DOORS)) DIALOG Next Event
         "by its name, unlocks a door";
     b'm' EndGame "endGame" () DIALOG Next Event
         "by its name, finishes the game";

@@ -34,10 +34,10 @@ impl Step<'_, '_> {
         self.record("page", at);
     }
 
-    pub(super) fn choice(&mut self, label: i32, text: Uid) {
-        self.state.pending.choices.push((label, text));
-        let (number, text) = (self.state.pending.choices.len(), self.choice_text(text));
-        self.log.event("choice").with("number", number).with("text", text);
+    pub(super) fn choice(&mut self, at: &Instruction) {
+        self.state.pending.choices.push((at.int(0), at.uid(1)));
+        let number = self.state.pending.choices.len();
+        self.record("choice", at).with("number", number);
     }
 
     pub(super) fn set_talk_labels(&mut self, at: &Instruction) {

@@ -33,7 +33,7 @@ impl Step<'_, '_> {
 
             Say => _ = self.record("subtitle", at),
             Talk => self.talk(at),
-            Choice => self.choice(first, at.uid(1)),
+            Choice => self.choice(at),
             SetTalkLabels => self.set_talk_labels(at),
             WaitForUser => self.wait_for_user()?,
             SubGame => self.sub_game(at, third)?,
@@ -76,7 +76,7 @@ impl Step<'_, '_> {
             SetCamera => _ = self.record("camera", at),
             LockUserInput => _ = self.record("input", at),
             SetNpcType => _ = self.record("npc_type", at),
-            SetCollision => _ = self.log.event("collision").with("solid", first != 0),
+            SetCollision => _ = self.record("collision", at),
             MovementSpeed => _ = self.record("speed", at),
             LookAtTrigger => _ = self.record("face", at),
             StartActorEffect => _ = self.record("effect", at),
@@ -112,6 +112,9 @@ impl Step<'_, '_> {
             let missing = if is_uid { Value::Uid(at.uid(position)) } else { Value::Int(0) };
             match at.value(position).unwrap_or(missing) {
                 _ if parameter.name.starts_with("unused") => {}
+                Value::Int(value) if matches!(parameter.kind, Kind::Flag(_)) => {
+                    event.with(parameter.name, value != 0);
+                }
                 Value::Int(value) => {
                     let name =
                         parameter.kind.name_of(value).filter(|_| parameter.kind != Kind::Camera);
@@ -119,8 +122,14 @@ impl Step<'_, '_> {
                 }
                 Value::Word(word) => _ = event.with(parameter.name, shown(word)),
                 Value::Uid(uid) => {
-                    let text = self.stage.library.text(uid, parameter.kind.tables());
-                    event.with(parameter.name, text.unwrap_or_else(|| uid.to_string()));
+                    let (key, text_key) = match parameter.name {
+                        "text" => ("uid", "text".to_owned()),
+                        name => (name, format!("{name}_text")),
+                    };
+                    event.with(key, uid.to_string());
+                    if let Some(text) = self.stage.library.text(uid, parameter.kind.tables()) {
+                        event.with(text_key, text);
+                    }
                 }
             }
         }

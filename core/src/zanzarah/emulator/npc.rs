@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Step;
 use super::dispatch::shown;
 use super::facts::{Fact, NONE};
 use super::player::DECK_SLOTS;
 use super::stage::Stage;
+use super::{Lane, Step};
 use crate::trace::{Answer, Datum, Stop};
 use crate::zanzarah::animation::Animation;
 use crate::zanzarah::command::{Command, Context, Control};
@@ -81,6 +81,7 @@ impl Step<'_, '_> {
 
     pub(super) fn remove_npc(&mut self) {
         self.state.npc.is_removed = true;
+        self.state.threads[Lane::Dialog as usize] = None;
         self.state.happened.insert("the NPC is removed".to_owned());
         self.log.event("npc_removed");
     }

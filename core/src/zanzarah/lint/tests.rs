@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use super::Zanzarah;
 use crate::game::{Game, Mod, ModFile, Report, Severity};
 use crate::testing::{assemble, real};
+use crate::trace::Step;
 use crate::zanzarah::testing::{NPCS, SCRIPT, game, npc, script, table, world};
-use crate::{MemoryFiles, Setting, World, registry};
+use crate::{Dice, MemoryFiles, Setting, Site, World, registry};
 
 /// Hands the files at `paths` to `use_mod`, as the harness would.
 fn with_mod<T>(world: &World, paths: &[&str], use_mod: impl FnOnce(&Mod<'_>) -> T) -> T {
@@ -249,6 +250,32 @@ fn references_list_who_defines_and_uses_a_uid() {
             (0x14, "speaker", "dialog 00000015, cell 1"),
         ]
     );
+}
+
+/// The walk over all paths and the emulator are written apart, and must agree.
+#[test]
+fn no_line_that_runs_is_called_unreachable() {
+    let codec = registry().find("zanzarah-script").unwrap().clone();
+    let mut reported = 0;
+    for index in 0..400 {
+        let entropy = Dice::entropy(3, index);
+        let mut dice = Dice::new(&entropy);
+        let file = codec.generate(&mut dice);
+        let extreme = *dice.pick(&[".3", ".2147483647", ".-2147483648"]);
+        let bytes = String::from_utf8(file.bytes).unwrap().replace(".3", extreme).into_bytes();
+        let slot = file.setting.scenario.get("slot").unwrap().as_str().unwrap();
+        let report = lint(MemoryFiles::default(), &format!("/a.{slot}.zzs"), bytes.clone());
+        let script = codec.decode(&bytes, &file.setting.options).unwrap();
+        let trace = script.trace(&file.setting.scenario, Site::alone()).unwrap();
+        for finding in report.findings.iter().filter(|f| f.rule.name == "unreachable") {
+            let is_there = |step: &Step| {
+                finding.place.location == format!("{}, line {}", step.within, step.at)
+            };
+            assert!(!trace.steps.iter().any(is_there), "{script:?}{trace}");
+            reported += 1;
+        }
+    }
+    assert!(reported > 20, "{reported}");
 }
 
 #[test]

@@ -124,7 +124,7 @@ impl Draft<'_, '_> {
             Kind::Word => return format!("a{:03}", dice.u8()),
             Kind::Label => dice.range(0..=self.last_label),
             Kind::UpTo(last) => dice.range(0..=last),
-            Kind::Enum(values) | Kind::Strict(values) => dice.pick(values).0,
+            Kind::Enum(values) | Kind::Flag(values) | Kind::Strict(values) => dice.pick(values).0,
             Kind::Camera => *dice.pick(&[1000, 1007, 2003, 2100, 4000, 12, 3001, 5004]),
             Kind::Animation => dice.range(0..=Animation::COUNT - 1),
             Kind::Int | Kind::Optional | Kind::Unknown => match dice.below(8) {

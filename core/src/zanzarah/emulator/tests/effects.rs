@@ -8,10 +8,10 @@ use crate::zanzarah::testing::npc;
 /// A script, a scenario, and the events of the script's last step.
 #[rustfmt::skip]
 const EFFECTS: &[(&str, &str, &str)] = &[
-    ("say.15.1", "", "subtitle text=Hello silent=silent"),
-    ("say.25.0", "", "subtitle text=00000025 silent=\"with voice\""),
-    ("talk.15", "", "page text=Hello"),
-    ("choice.0.15; choice.1.11", "", "choice number=2 text=Name"),
+    ("say.15.1", "", "subtitle uid=00000015 text=Hello silent=yes"),
+    ("say.25.0", "", "subtitle uid=00000025 silent=no"),
+    ("talk.15", "", "page uid=00000015 text=Hello"),
+    ("choice.0.15; choice.1.11", "", "choice target=1 uid=00000011 text=Name number=2"),
     ("setTalkLabels.4.5.1", "", "buttons yes=4 no=5 buttons=Yes/No"),
     ("setCamera.3012", "", "camera mode=3012"),
     ("setGlobal.48.-2", "", "global variable=48 value=-2"),
@@ -63,9 +63,9 @@ const EFFECTS: &[(&str, &str, &str)] = &[
     ("removePlayerCards.1.1.7", "player.spells.7 = 3", "cards type=spell id=7 count=0"),
     ("removePlayerCards.1.2.7", "player.deck.3 = 7", "cards type=fairy id=7 count=0; deck slot=3 fairy=none"),
     ("ifPlayerHasSpecials.0.0", "player.pixies = 7", "pixies count=2"),
-    ("tradingCurrency.13", "", "shop currency=Name"),
-    ("5.13; tradingItem.6.13", "", "offer price=6 card=Name type=item number=1"),
-    ("5.13; tradingWizform.6.13; tradingSpell.8.12", "", "offer price=8 card=Name type=spell number=2"),
+    ("tradingCurrency.13", "", "shop currency=00000013 currency_text=Name"),
+    ("5.13; tradingItem.6.13", "", "offer price=6 card=00000013 card_text=Name type=item number=1"),
+    ("5.13; tradingWizform.6.13; tradingSpell.8.12", "", "offer price=8 card=00000012 card_text=Name type=spell number=2"),
     ("5.13; tradingWizform.6.30", "", "offer price=6 card=00000030 type=fairy number=1"),
     ("5.13; 3.8.12; waitForUser", "choices = [1]; player.items.4 = 8", "answer number=1 text=\"buy Name for 8\"; cards type=item id=4 change=-8 count=0; cards type=spell id=7 change=1 count=1"),
     ("5.13; 3.8.12; waitForUser", "choices = [1, 2]; purchases = 9; player.items.4 = 7", "answer number=1 text=\"buy Name for 8\"; refused price=8 held=7; answer number=2 text=leave"),
@@ -108,10 +108,7 @@ fn each_modelled_command_has_its_effect() {
 fn commands_of_unknown_effect_are_bare_events() {
     assert_eq!(SPECS.iter().filter(|spec| spec.behaviour != Behaviour::Modelled).count(), 21);
     let trace = alone("unlockDoor.3.1", "");
-    assert_eq!(
-        (&*events(&trace), trace.steps[0].modelled),
-        ("unlockDoor door=3 metal=metal", false)
-    );
+    assert_eq!((&*events(&trace), trace.steps[0].modelled), ("unlockDoor door=3 metal=yes", false));
 }
 
 #[test]

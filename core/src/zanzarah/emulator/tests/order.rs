@@ -181,6 +181,9 @@ fn change_database_runs_the_new_init_before_the_next_line() {
     let expected = "ifNpcModifierHasValue setModel endIf fight endGame idle";
     assert_eq!(ops(&trace), format!("setNpcModifier changeDatabase {expected}"));
     assert_eq!(&*trace.steps[2].within, "00000024/init");
+    let vanishing = npc("14", ["changeDatabase.24; delay.1", "", "", "", ""])
+        + &npc("24", ["", "removeNpc", "idle", "", ""]);
+    assert_eq!(ops(&in_table(&vanishing, "select = '14'")), "changeDatabase removeNpc");
     faults(in_table(&npc("14", ["changeDatabase.24", "", "", "", ""]), ""), "no row 00000024");
 }
 
