@@ -9,7 +9,7 @@ use super::command_set::CommandSet;
 use super::commands::{COP, Command, Passage};
 use super::layout::{Kind, Layout, Pointee, Values};
 use super::shape::Shape;
-use crate::w65816::{Control, Mnemonic, Mode, Opcode};
+use crate::w65816::{Control, Mode, Opcode};
 
 /// An item, and where it lies.
 #[derive(Debug, Clone, PartialEq)]
@@ -276,11 +276,6 @@ impl Instruction {
             Mode::RelativeLong => Some(i32::from(self.operand as i16) + 3),
             _ => None,
         }
-    }
-
-    /// Whether it is `mnemonic` with a value for its operand.
-    pub(super) fn is_immediate(self, mnemonic: Mnemonic) -> bool {
-        self.opcode.mnemonic == mnemonic && self.opcode.mode.affixes().0 == "#"
     }
 
     /// The address that its operand names when it lies at `address`.

@@ -2,7 +2,6 @@
 //!
 //! Scripts, spawn lists and ROMs share one value ([`program`]), one decoder ([`walk`]) and one
 //! listing ([`assembly`]). They differ in where the walk starts.
-#![allow(dead_code)]
 
 mod address;
 mod assembly;

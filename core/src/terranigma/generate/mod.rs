@@ -92,6 +92,9 @@ impl<'d, 'e> Draft<'d, 'e> {
         (setting.options.origin, setting.options.entries) = (origin, self.entries);
         setting.scenario.set("flags", self.dice.list(0..=8, |dice| dice.range(0..=0x2F)));
         setting.scenario.set("seed", self.dice.u16() as i64).set("frames", self.dice.range(8..=60));
+        setting.scenario.set("choices", self.dice.list(4..=12, |dice| dice.range(0..=2)));
+        setting.scenario.set("conditions", self.dice.list(0..=8, |dice| dice.one_in(2)));
+        setting.scenario.set("talks", self.dice.list(0..=2, |dice| dice.range(1..=8)));
         setting.scenario.set("max_steps", 400);
         let mut program = Program::new(space, self.commands, self.items);
         program.faults = self.faults;
@@ -128,7 +131,7 @@ impl<'d, 'e> Draft<'d, 'e> {
             Some(Pointee::Text) => any | text_bits(kind),
             Some(Pointee::Data) => any,
             Some(_) => 1,
-            None if kind.is_flags() => any & 0x8000 | any % 0x30,
+            None if kind.is_flags() => (any & 0x8000) | (any % 0x30),
             // Small numbers keep sleeps and loops short.
             None if self.dice.one_in(4) => any,
             None => any % 4 + 1,

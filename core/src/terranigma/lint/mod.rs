@@ -35,7 +35,7 @@ impl Game for Terranigma {
     }
 
     fn lint(&self, files: &Mod<'_>, report: &mut Report) {
-        each_decoded(files, |file| {
+        let unchecked = each_decoded(files, |file| {
             if file.program.space.origin.is_none() {
                 report.note(
                     "in files without an origin only relative branches are followed and checked; \
@@ -45,6 +45,9 @@ impl Game for Terranigma {
             file.report_faults(report);
             file.report_paths(report);
         });
+        for format in unchecked {
+            report.note(format!("the game does not use {format}, so no rule applies to it"));
+        }
     }
 
     fn references(&self, files: &Mod<'_>) -> Vec<Reference> {
@@ -122,8 +125,10 @@ impl Decoded<'_> {
     }
 }
 
-/// Visits the files that hold the game's own encoding, and that decode.
-fn each_decoded(files: &Mod<'_>, mut visit: impl FnMut(&Decoded<'_>)) {
+/// Visits the files that hold the game's own encoding, and that decode. Gives the formats of
+/// the files that hold another.
+fn each_decoded(files: &Mod<'_>, mut visit: impl FnMut(&Decoded<'_>)) -> Vec<&'static str> {
+    let mut others = Vec::new();
     for file in files.files {
         let Some(bytes) = files.world.read(&file.path) else { continue };
         let options = &file.setting.options;
@@ -131,10 +136,14 @@ fn each_decoded(files: &Mod<'_>, mut visit: impl FnMut(&Decoded<'_>)) {
             name if name == Script::info().name => Script::decode(&bytes, options),
             name if name == Spawns::info().name => Spawns::decode(&bytes, options),
             name if name == Rom::info().name => Rom::decode(&bytes, options).map(|rom| rom.program),
-            _ => continue,
+            name => {
+                others.push(name);
+                continue;
+            }
         };
         if let Ok(program) = &decoded {
             visit(&Decoded { path: &file.path, program, skipped: bytes.len() - program.space.len });
         }
     }
+    others
 }
