@@ -11,6 +11,7 @@ use opproof_core::laws::{Expected, Rejection};
 use opproof_core::text::{self, CodePage};
 use opproof_core::trace::Scenario;
 use opproof_core::{Codec, Error, ErrorKind, Options, Registry, Setting};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
@@ -158,14 +159,8 @@ impl Config {
         read_beside: &dyn Fn(&str) -> Result<Vec<u8>, String>,
     ) -> Result<Self, Error> {
         let text = text::decode(bytes)?;
-        let rules = || {
-            let misread = |e: toml::de::Error| wrong(e.span().unwrap_or_default(), e.message());
-            let VersionKey { version } = toml::from_str(&text).map_err(misread)?;
-            if let Some(version) = version.filter(|version| *version.get_ref() != VERSION) {
-                let cause = format!("this is version {version}; this opproof reads {VERSION}");
-                return Err(wrong(version.span(), cause));
-            }
-            let FileKeys { files, .. } = toml::from_str(&text).map_err(misread)?;
+        let rules = || -> Result<_, Error> {
+            let FileKeys { files, .. } = versioned(&text, VERSION)?;
             files.into_iter().map(|keys| Rule::check(keys, registry, read_beside)).collect()
         };
         let rules = rules().map_err(|error| error.located_in(&text))?;
@@ -240,6 +235,17 @@ impl Rule {
     }
 }
 
+/// Reads TOML whose key `version`, if it has one, must be `known`.
+pub(crate) fn versioned<T: DeserializeOwned>(text: &str, known: u32) -> Result<T, Error> {
+    let misread = |e: toml::de::Error| wrong(e.span().unwrap_or_default(), e.message());
+    let VersionKey { version } = toml::from_str(text).map_err(misread)?;
+    if let Some(version) = version.filter(|version| *version.get_ref() != known) {
+        let cause = format!("this is version {version}; this opproof reads {known}");
+        return Err(wrong(version.span(), cause));
+    }
+    toml::from_str(text).map_err(misread)
+}
+
 /// A glob that matches in any letter case, and whose `*` stops at `/`.
 pub(crate) fn glob(pattern: &str) -> Result<GlobMatcher, String> {
     let mut builder = GlobBuilder::new(pattern);
@@ -268,6 +274,17 @@ pub(crate) fn rule_text(file: &str, codec: &Codec, setting: &Setting, source: So
         (!set.is_empty()).then(|| format!("set = {}", toml::Value::Table(set))),
     ];
     lines.into_iter().flatten().map(|line| line + "\n").collect()
+}
+
+/// Appends to a folder's `opproof.toml` the rules that it does not have yet.
+pub(crate) fn add_rules(folder: &Path, rules: &[String]) -> Result<()> {
+    let path = folder.join(FILE_NAME);
+    let old = match path.exists() {
+        true => text::decode(&disk::read_named(&path)?)?.into_owned(),
+        false => format!("version = {VERSION}\n"),
+    };
+    let new: String = rules.iter().map(String::as_str).filter(|rule| !old.contains(rule)).collect();
+    disk::write_with_folders(&path, (old + &new).as_bytes())
 }
 
 fn wrong(span: Range<usize>, cause: impl AsRef<str>) -> Error {

@@ -8,6 +8,7 @@
 //! }
 //! ```
 
+pub mod against;
 pub mod cli;
 pub mod conformance;
 pub mod report;

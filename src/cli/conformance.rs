@@ -7,8 +7,10 @@ use anyhow::{Result, bail};
 use clap::Args;
 use opproof_core::Registry;
 
+use super::against::AgainstFlags;
 use super::flags::{FormatFlags, OutputFlags, WorldFlags, quoted};
 use super::report::ReportFlags;
+use crate::against::Suite;
 use crate::conformance::{self, Plan, Project, Replay, Selection, Shard};
 use crate::exit::say;
 use crate::{Status, disk, interrupt};
@@ -17,7 +19,7 @@ use crate::{Status, disk, interrupt};
 #[derive(Debug, Args)]
 #[command(after_help = "Example:\n  opproof conformance my-mod --snapshots snapshots")]
 pub struct Conformance {
-    /// The files and folders to replay
+    /// The files and folders to replay; for another tool, by default the built-in cases
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// How many cases run at once [default: one for each core]
@@ -30,10 +32,10 @@ pub struct Conformance {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     /// Holds listings, traces and errors against the snapshots in this folder
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", conflicts_with = "tool")]
     snapshots: Option<PathBuf>,
     /// Accepts the snapshots as they come out, and removes orphaned ones
-    #[arg(long)]
+    #[arg(long, conflicts_with = "tool")]
     bless: bool,
     #[command(flatten)]
     format: FormatFlags,
@@ -43,16 +45,24 @@ pub struct Conformance {
     output: OutputFlags,
     #[command(flatten)]
     reports: ReportFlags,
+    #[command(flatten)]
+    against: AgainstFlags,
 }
 
 impl Conformance {
     /// Runs the command. With a project and no paths, it replays that project whole.
     pub fn run(&self, registry: &Registry, project: Option<&Project>) -> Result<Status> {
         interrupt::install();
-        if self.paths.is_empty() && project.is_none() {
-            bail!("name a file or folder to replay, as in `opproof conformance my-mod`");
-        }
-        let plan = Plan::new(&self.selection(registry)?, project, registry)?;
+        let (selection, tool) = (self.selection(registry)?, self.against.tool.tool()?);
+        let suite = match (self.paths.is_empty() && project.is_none(), &tool) {
+            (false, _) => None,
+            (true, Some(_)) => Some(Suite::unpack(registry, self.format.format.as_deref())?),
+            (true, None) => {
+                bail!("name a file or folder to replay, as in `opproof conformance my-mod`")
+            }
+        };
+        let project = project.or(suite.as_ref().map(|suite| &suite.project));
+        let plan = Plan::new(&selection, project, registry)?;
         // Traces name the files that they rest on, and snapshots must not depend on where we run.
         let world = match &plan.snapshots {
             Some(snapshots) => self.world.world_from(snapshots.mirrored())?,
@@ -60,7 +70,10 @@ impl Conformance {
         };
         let rerun = |case: &str| self.rerun(case, project);
         let replay = Replay { registry, world: &world, jobs: self.jobs, rerun: &rerun };
-        let (results, notes) = conformance::run(&plan, &replay)?;
+        let (results, notes) = match tool {
+            Some(tool) => (self.against.run(tool, &plan, &selection, &replay)?, Vec::new()),
+            None => conformance::run(&plan, &replay)?,
+        };
         if self.output.json {
             notes.iter().for_each(say);
             self.output.write_json(&results)?;
@@ -94,6 +107,7 @@ impl Conformance {
         }
         words.extend(self.format.words());
         words.extend(self.world.words());
+        words.extend(self.against.tool.words());
         let words: Vec<_> = words.iter().map(|word| quoted(word)).collect();
         let command = project.map_or("opproof conformance", |project| &project.command);
         format!("{command} {}", words.join(" "))

@@ -40,22 +40,16 @@ impl Generate {
             return disk::write(stdout, &self.file(codec, 0)?.bytes).map(|()| Status::Success);
         }
 
-        let config_path = self.output.join(config::FILE_NAME);
-        let old_rules = match config_path.exists() {
-            true => text::decode(&disk::read_named(&config_path)?)?.into_owned(),
-            false => "version = 1\n".to_owned(),
-        };
-        let (mut rules, mut paths) = (old_rules.clone(), Vec::new());
+        let (mut rules, mut paths) = (Vec::new(), Vec::new());
         for index in 0..self.count {
             let Generated { bytes, setting, .. } = self.file(codec, index)?;
             let name =
                 format!("{}-{}-{index:04}.{}", codec.name(), self.seed, codec.info().extension);
             disk::write_with_folders(&self.output.join(&name), &bytes)?;
-            let rule = config::rule_text(&name, codec, &setting, Source::Generated);
-            rules.extend((!old_rules.contains(&rule)).then_some(rule));
+            rules.push(config::rule_text(&name, codec, &setting, Source::Generated));
             paths.push(disk::show(&self.output.join(name)));
         }
-        disk::write_with_folders(&config_path, rules.as_bytes())?;
+        config::add_rules(&self.output, &rules)?;
 
         let listed = match self.json {
             true => {

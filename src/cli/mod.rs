@@ -1,11 +1,14 @@
 //! The command line. Each command is a file: its flags, and a thin layer over the library.
 
+mod adapter;
+mod against;
 mod all_paths;
 mod completions;
 mod conformance;
 mod decode;
 mod diff;
 mod encode;
+mod export;
 mod flags;
 mod formats;
 mod generate;
@@ -56,6 +59,8 @@ enum Command {
     Diff(diff::Diff),
     Textconv(textconv::Textconv),
     Report(report::Report),
+    Export(export::Export),
+    Adapter(adapter::Adapter),
     Formats(formats::Formats),
     Completions(completions::Completions),
 }
@@ -90,6 +95,8 @@ impl Command {
             Self::Diff(command) => command.run(registry),
             Self::Textconv(command) => command.run(registry),
             Self::Report(command) => command.run(registry),
+            Self::Export(command) => command.run(registry),
+            Self::Adapter(command) => command.run(registry),
             Self::Formats(command) => command.run(registry),
             Self::Completions(command) => command.run(),
         }

@@ -7,29 +7,53 @@ use anyhow::{Result, anyhow, bail};
 use clap::Args;
 use opproof_core::text::printable;
 use opproof_core::{Registry, World, shrink};
+use serde::Serialize;
 
+use super::against::ToolFlags;
 use super::flags::{FormatFlags, WorldFlags};
-use crate::conformance::{Case, Loaded, Plan, Selection};
+use crate::against::{self, Minimal, Verdict};
+use crate::conformance::{Case, CaseResult, Loaded, Plan, Selection};
 use crate::exit::say;
 use crate::symptom::Symptom;
 use crate::{Status, disk, panics};
 
 /// Minimises a failing file, and keeps the law that it breaks and the cause
 #[derive(Debug, Args)]
-#[command(after_help = "Example:\n  opproof shrink crash.mob -o small.mob")]
+#[command(after_help = "Examples:
+  opproof shrink crash.mob -o small.mob
+  opproof shrink _fb0x05.fbs --against 'my-tool --rewrite' -o findings/")]
 pub(super) struct Shrink {
     /// The file, or `-` for standard input
     file: PathBuf,
-    /// Writes to a file, whole or not at all, in place of standard output
-    #[arg(short, long, value_name = "FILE")]
+    /// Writes the first cause's file here in place of standard output; a folder gets one for each
+    #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
-    /// Describes the result as JSON, with its bytes in hex
+    /// Describes the results as JSON, with their bytes in hex
     #[arg(long)]
     json: bool,
+    /// Keeps only the tool's failures whose cause holds this text
+    #[arg(long, value_name = "TEXT", requires = "tool")]
+    cause: Option<String>,
+    #[command(flatten)]
+    tool: ToolFlags,
     #[command(flatten)]
     format: FormatFlags,
     #[command(flatten)]
     world: WorldFlags,
+}
+
+/// A minimal file for one cause.
+#[derive(Serialize)]
+struct Finding {
+    law: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    verdict: Option<Verdict>,
+    cause: String,
+    bytes: usize,
+    #[serde(flatten)]
+    minimal: Minimal,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<String>,
 }
 
 impl Shrink {
@@ -39,46 +63,100 @@ impl Shrink {
             bail!("{shown} is a folder; name one of the files that `conformance` fails");
         }
         let (paths, overrides) = (vec![self.file.clone()], self.format.overrides(registry)?);
-        let plan =
-            Plan::new(&Selection { paths, overrides, ..Selection::default() }, None, registry)?;
-        let case = &plan.cases[0];
+        let selection = Selection { paths, overrides, ..Selection::default() };
+        let case = Plan::new(&selection, None, registry)?.cases.remove(0);
         let loaded = case.load().map_err(|failure| anyhow!("{shown}: {}", failure.message))?;
-        let Some((symptom, bytes)) = minimise(case, &loaded, &self.world.world()?) else {
-            say(format_args!("{} breaks no law, so there is nothing to shrink", printable(&shown)));
-            return Ok(Status::Failure);
+        let size = loaded.bytes.len();
+        let mut findings: Vec<_> = match self.tool.tool()? {
+            None => minimise(&case, &loaded, &self.world.world()?).into_iter().collect(),
+            Some(tool) => {
+                let is_wanted = |cause: &str| cause.contains(self.cause.as_deref().unwrap_or(""));
+                let results =
+                    against::shrink(&case, loaded, &tool, self.tool.shrink_time, is_wanted)?;
+                results.into_iter().filter_map(Finding::of_result).collect()
+            }
         };
-        let Symptom { law, cause } = symptom;
-        let (before, after) = (loaded.bytes.len(), bytes.len());
-        say(format_args!("law `{law}`: {}: {before} bytes shrunk to {after}", printable(&cause)));
-        let stdout = Path::new("-");
-        match self.output.as_deref().filter(|path| !disk::is_standard(path)) {
-            Some(path) => disk::write(path, &bytes)?,
-            None if self.json => {}
-            None if std::io::stdout().is_terminal() => say("give -o FILE to keep it"),
-            None => disk::write(stdout, &bytes)?,
+        if findings.is_empty() {
+            let how = if self.cause.is_some() { " with this cause" } else { "" };
+            say(format_args!(
+                "{} does not fail{how}, so there is nothing to shrink",
+                printable(&shown)
+            ));
+        }
+        for (index, finding) in findings.iter_mut().enumerate() {
+            let what = finding.verdict.map_or(format!("law `{}`", finding.law), |v| v.to_string());
+            say(format_args!("{what}: {}", printable(&finding.cause)));
+            finding.path = self.deliver(index, &hex::decode(&finding.minimal.hex)?, &case)?;
+            let place = finding.path.as_ref().map(|path| format!(", in {}", printable(path)));
+            say(format_args!(
+                "  {size} bytes shrunk to {}{}",
+                finding.bytes,
+                place.unwrap_or_default()
+            ));
+            say(finding.minimal.to_lines().trim_end());
         }
         if self.json {
-            let hex: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
-            let json = serde_json::json!({
-                "version": 1, "format": case.codec.name(), "original_bytes": before,
-                "findings": [{"law": law.to_string(), "cause": cause, "bytes": after, "hex": hex}],
-            });
-            disk::write(stdout, format!("{json:#}\n").as_bytes())?;
+            let format = case.codec.name();
+            let json = serde_json::json!({"version": 1, "format": format, "original_bytes": size, "findings": findings});
+            disk::write(Path::new("-"), format!("{json:#}\n").as_bytes())?;
+        } else if findings.last().is_some_and(|last| last.path.is_none())
+            && (findings.len() > 1 || std::io::stdout().is_terminal())
+        {
+            say("give -o FILE to keep the first file, or -o FOLDER/ to keep each");
         }
-        Ok(Status::Success)
+        Ok(Status::of(!findings.is_empty()))
+    }
+
+    /// Writes the file of a finding where it belongs, if anywhere. Returns its path.
+    fn deliver(&self, index: usize, bytes: &[u8], case: &Case) -> Result<Option<String>> {
+        let path = match self.output.as_deref().filter(|path| !disk::is_standard(path)) {
+            Some(folder) if folder.is_dir() || disk::show(folder).ends_with('/') => {
+                // The end of the name stays, since it can tell the format and the table.
+                let name = case.name.rsplit('/').next().unwrap_or_default();
+                folder.join(format!("min{}-{name}", index + 1))
+            }
+            _ if index > 0 => return Ok(None),
+            Some(path) => path.to_owned(),
+            None if self.json || std::io::stdout().is_terminal() => return Ok(None),
+            None => return disk::write(Path::new("-"), bytes).map(|()| None),
+        };
+        disk::write_with_folders(&path, bytes).map(|()| Some(disk::show(&path)))
     }
 }
 
-fn minimise(case: &Case, loaded: &Loaded, world: &World) -> Option<(Symptom, Vec<u8>)> {
-    let mut candidate = loaded.clone();
+impl Finding {
+    fn of_result(result: CaseResult) -> Option<Self> {
+        let (law, judgement) = (result.failure?.law, result.judgement?);
+        let (verdict, cause) = (Some(judgement.verdict), judgement.causes.first()?.cause.clone());
+        Some(Self {
+            law,
+            verdict,
+            cause,
+            bytes: result.bytes,
+            minimal: judgement.minimal?,
+            path: None,
+        })
+    }
+}
+
+/// Shrinks a file that breaks one of our own laws.
+fn minimise(case: &Case, loaded: &Loaded, world: &World) -> Option<Finding> {
+    let (codec, options, mut candidate) = (&case.codec, &loaded.options, loaded.clone());
     let mut symptom_of = |bytes: &[u8]| {
         bytes.clone_into(&mut candidate.bytes);
-        let outcome = case.check(&candidate, case.site(world));
-        Symptom::of(&outcome, &case.codec, bytes, &loaded.options)
+        Symptom::of(&case.check(&candidate, case.site(world)), codec, bytes, options)
     };
     let symptom = symptom_of(&loaded.bytes)?;
     let judge = &mut |bytes: &[u8]| symptom_of(bytes).as_ref() == Some(&symptom);
-    let small =
-        panics::catch(|| shrink::shrink(&case.codec, &loaded.bytes, &loaded.options, judge));
-    Some((symptom, small.unwrap_or_else(|_| loaded.bytes.clone())))
+    let small = panics::catch(|| shrink::shrink(codec, &loaded.bytes, options, judge));
+    let small = small.unwrap_or_else(|_| loaded.bytes.clone());
+    let (law, minimal) = (symptom.law.to_string(), Minimal::of(codec, &small, options));
+    Some(Finding {
+        law,
+        verdict: None,
+        cause: symptom.cause,
+        bytes: small.len(),
+        minimal,
+        path: None,
+    })
 }

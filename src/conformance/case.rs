@@ -96,6 +96,7 @@ impl Case {
             failure: None,
             vectors: None,
             warnings: Vec::new(),
+            judgement: None,
         }
     }
 

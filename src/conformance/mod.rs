@@ -23,5 +23,5 @@ pub(crate) use results::ByRow;
 pub use results::{
     CaseResult, CaseStatus, Failure, Gap, Mark, Results, Shard, TableCoverage, Totals,
 };
-pub(crate) use run::{Replay, run};
-pub(crate) use summary::summary;
+pub(crate) use run::{Replay, pool, progress_bar, run};
+pub(crate) use summary::{summary, table};

@@ -226,5 +226,6 @@ fn unreadable(folder: &str, cause: &str) -> CaseResult {
         failure: Some(Box::new(Failure::new("read", 0, cause))),
         vectors: None,
         warnings: Vec::new(),
+        judgement: None,
     }
 }

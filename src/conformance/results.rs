@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::{Excerpt, Source};
+use crate::against::{Against, Judgement};
 
 /// Something for each row of each table, by their names.
 pub(crate) type ByRow<T> = BTreeMap<String, BTreeMap<String, BTreeSet<T>>>;
@@ -36,6 +37,9 @@ pub struct Results {
     /// Which shard this is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
+    /// What another tool did, if the run was against one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub against: Option<Against>,
     /// How long things took, in seconds.
     #[serde(default)]
     pub timing: BTreeMap<String, f64>,
@@ -79,6 +83,9 @@ pub struct CaseResult {
     /// What is odd in it, but was kept.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
+    /// The verdict on another tool, and its causes.
+    #[serde(flatten)]
+    pub judgement: Option<Judgement>,
 }
 
 /// Whether a case passed.
@@ -177,6 +184,9 @@ impl Results {
 
     /// Whether the run passed.
     pub fn passed(&self) -> bool {
+        if let Some(against) = &self.against {
+            return against.holds(&self.cases, self.shard.is_some());
+        }
         let is_complete = self.orphans.is_empty() && self.gate.iter().all(Vec::is_empty);
         self.totals.failed == 0 && (is_complete || self.shard.is_some())
     }
@@ -187,6 +197,7 @@ impl Results {
         self.cases.sort_by(|a, b| a.path.cmp(&b.path));
         self.totals.failed = self.cases.iter().filter(|c| c.status == CaseStatus::Failed).count();
         self.totals.passed = self.cases.len() - self.totals.failed;
+        self.against.iter_mut().for_each(|against| against.count(&self.cases));
         for (table, rows) in &self.rows {
             let with = |mark| rows.values().filter(|marks| marks.contains(&mark)).count();
             let ways = self.ways.get(table).into_iter().flat_map(BTreeMap::values);

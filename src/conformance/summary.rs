@@ -16,6 +16,9 @@ const WARNED: usize = 5;
 
 /// The failures, the counts by format, the coverage table and the verdict, with colours.
 pub(crate) fn summary(results: &Results, notes: &[String]) -> String {
+    if let Some(against) = &results.against {
+        return crate::against::summary(results, against);
+    }
     let mut out = String::new();
     failures(results, &mut out);
     formats(results, &mut out);
@@ -86,7 +89,8 @@ fn coverage(results: &Results, out: &mut String) {
     table("table", ["round-tripped", "traced", "modelled", "stopped", "in real data"], &rows, out);
 }
 
-fn table<const N: usize>(
+/// Appends a table whose first column is to the left and whose others are to the right.
+pub(crate) fn table<const N: usize>(
     corner: &str,
     heads: [&str; N],
     rows: &[(String, [String; N])],

@@ -13,17 +13,20 @@ const WHOLE_RUN: &str = "whole-run";
 struct Test<'r> {
     name: String,
     problem: Option<Problem<'r>>,
+    /// Whether it is a known failure of another tool.
+    is_skipped: bool,
 }
 
 /// The results as a JUnit document.
 pub(crate) fn junit(results: &Results) -> String {
     let mut suites: BTreeMap<&str, Vec<Test<'_>>> = BTreeMap::new();
     for case in &results.cases {
-        let test = Test { name: case.path.clone(), problem: Problem::of_case(case) };
+        let (problem, is_skipped) = (Problem::of_case(case), case.is_known_failure());
+        let test = Test { name: case.path.clone(), problem, is_skipped };
         suites.entry(&case.format).or_default().push(test);
     }
     for problem in Problem::of_run(results) {
-        let test = Test { name: problem.name.clone(), problem: Some(problem) };
+        let test = Test { name: problem.name.clone(), problem: Some(problem), is_skipped: false };
         suites.entry(WHOLE_RUN).or_default().push(test);
     }
 
@@ -33,7 +36,9 @@ pub(crate) fn junit(results: &Results) -> String {
     _ = writeln!(xml, r#"<testsuites name="opproof" {all} time="{seconds:.3}">"#);
     for (suite, tests) in &suites {
         let suite = markup(suite);
-        _ = writeln!(xml, r#"  <testsuite name="{suite}" {} skipped="0">"#, counts(tests.iter()));
+        let (counts, skipped) =
+            (counts(tests.iter()), tests.iter().filter(|t| t.is_skipped).count());
+        _ = writeln!(xml, r#"  <testsuite name="{suite}" {counts} skipped="{skipped}">"#);
         tests.iter().for_each(|test| write_test(test, &suite, &mut xml));
         xml += "  </testsuite>\n";
     }
@@ -48,7 +53,8 @@ fn counts<'t>(tests: impl Iterator<Item = &'t Test<'t>> + Clone) -> String {
 fn write_test(test: &Test<'_>, suite: &str, xml: &mut String) {
     _ = write!(xml, r#"    <testcase classname="{suite}" name="{}""#, markup(&test.name));
     let Some(Problem { kind, message, details, .. }) = &test.problem else {
-        return xml.push_str("/>\n");
+        let known = "><skipped message=\"known failure\"/></testcase>\n";
+        return xml.push_str(if test.is_skipped { known } else { "/>\n" });
     };
     let (kind, message) = (markup(kind), markup(message));
     _ = write!(xml, ">\n      <failure type=\"{kind}\" message=\"{message}\">{message}");

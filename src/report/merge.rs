@@ -113,6 +113,7 @@ fn merge(mut whole: Results, shard: Results) -> Results {
     whole.totals.skipped = whole.totals.skipped.saturating_add(shard.totals.skipped);
     unite(&mut whole.rows, shard.rows);
     unite(&mut whole.ways, shard.ways);
+    whole.against.as_mut().zip(shard.against).into_iter().for_each(|(all, one)| all.merge(one));
     // Every shard sees all orphans, unless their checkouts differ.
     if whole.orphans != shard.orphans {
         let orphans: BTreeSet<_> = whole.orphans.into_iter().chain(shard.orphans).collect();

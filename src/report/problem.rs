@@ -5,7 +5,7 @@ use crate::conformance::{CaseResult, CaseStatus, Failure, Results};
 /// One reason why a run failed.
 #[derive(Debug)]
 pub(super) struct Problem<'r> {
-    /// The law, or `gate`, or `orphan`.
+    /// The law, or `gate`, or `orphan`, or `known` for a stale known failure.
     pub(super) kind: &'r str,
     /// The path or the row.
     pub(super) name: String,
@@ -17,9 +17,9 @@ pub(super) struct Problem<'r> {
 }
 
 impl<'r> Problem<'r> {
-    /// The problem of a case, if it failed.
+    /// The problem of a case, if it failed in a way that is not known.
     pub(super) fn of_case(case: &'r CaseResult) -> Option<Self> {
-        if case.status == CaseStatus::Passed {
+        if case.status == CaseStatus::Passed || case.is_known_failure() {
             return None;
         }
         let mut problem = Self::in_file("failed", &case.path, "it failed");
@@ -49,7 +49,10 @@ impl<'r> Problem<'r> {
             details: Vec::new(),
         });
         let orphan = |path: &'r String| Self::in_file("orphan", path, "this snapshot has no case");
-        let problems = gaps.chain(results.orphans.iter().map(orphan));
+        let stale = results.against.iter().flat_map(|against| against.stale());
+        let stale =
+            stale.map(|(place, why)| Self { file: None, ..Self::in_file("known", place, &why) });
+        let problems = gaps.chain(results.orphans.iter().map(orphan)).chain(stale);
         problems.filter(|_| results.shard.is_none()).collect()
     }
 

@@ -1,0 +1,155 @@
+//! The messages between opproof and an adapter: one JSON object to a line.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, anyhow, ensure};
+use opproof_core::Options;
+use opproof_core::text::excerpt;
+use opproof_core::trace::Scenario;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// The version of the protocol. Objects can gain keys without a new one.
+pub(super) const VERSION: u32 = 1;
+
+/// Stands for every format in a [`Hello`].
+const ANY_FORMAT: &str = "*";
+
+/// What an adapter can be asked to do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Ask {
+    Hello,
+    RoundTrip,
+    Ops,
+    Trace,
+    Step,
+    /// Something that a later opproof knows.
+    #[serde(other)]
+    Unknown,
+}
+
+/// An adapter's answer to `hello`.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct Hello {
+    pub(super) version: u32,
+    #[serde(default)]
+    pub(super) name: Option<String>,
+    #[serde(default)]
+    pub(super) formats: BTreeMap<String, Vec<Ask>>,
+}
+
+/// Any request. Which keys it has depends on what it asks.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Request {
+    pub(super) ask: Ask,
+    pub(super) version: u32,
+    #[serde(default)]
+    pub(super) id: u64,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub(super) format: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) options: Option<WireOptions>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) hex: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) scenario: Option<Scenario>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) initial: Option<Value>,
+}
+
+/// The answer to any request but `hello`.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(super) struct Answer {
+    pub(super) id: u64,
+    pub(super) status: AnswerStatus,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) message: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) hex: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) ops: Option<Vec<Value>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) steps: Option<Vec<Value>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) end: Option<String>,
+    #[serde(default, rename = "final", skip_serializing_if = "Option::is_none")]
+    pub(super) state: Option<Value>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum AnswerStatus {
+    #[default]
+    Ok,
+    Rejected,
+    Crashed,
+    Unsupported,
+}
+
+/// Decode options as JSON has them. Those that are not set are left out.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct WireOptions {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    origin: Option<u32>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    entries: Vec<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    table: Option<u8>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    code_page: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    command_rows: Vec<String>,
+}
+
+impl Hello {
+    /// What a command given to `--against` is taken to do.
+    pub(super) fn of_filter() -> Self {
+        let formats = BTreeMap::from([(ANY_FORMAT.to_owned(), vec![Ask::RoundTrip])]);
+        Self { version: VERSION, name: None, formats }
+    }
+
+    /// What the adapter can do with a format.
+    pub(super) fn abilities(&self, format: &str) -> &[Ask] {
+        self.formats.get(format).or(self.formats.get(ANY_FORMAT)).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        let version = self.version;
+        ensure!(
+            version == VERSION,
+            "the adapter speaks version {version} of the protocol; this opproof speaks {VERSION}"
+        );
+        Ok(())
+    }
+}
+
+impl Request {
+    pub(super) fn new(ask: Ask, format: &str) -> Self {
+        let (options, hex, scenario, initial) = Default::default();
+        let format = format.to_owned();
+        Self { ask, version: VERSION, id: 0, format, options, hex, scenario, initial }
+    }
+}
+
+impl From<&Options> for WireOptions {
+    fn from(options: &Options) -> Self {
+        let Options { origin, entries, table, code_page, command_rows, .. } = options.clone();
+        let code_page = code_page.map(|code_page| code_page.to_string());
+        Self { origin, entries, table, code_page, command_rows }
+    }
+}
+
+impl TryFrom<WireOptions> for Options {
+    type Error = anyhow::Error;
+
+    fn try_from(wire: WireOptions) -> Result<Self> {
+        let mut options = Self::default();
+        let code_page = wire.code_page.map(|name| name.parse()).transpose();
+        options.code_page = code_page.map_err(|cause: String| anyhow!("{}", excerpt(&cause)))?;
+        (options.origin, options.entries) = (wire.origin, wire.entries);
+        (options.table, options.command_rows) = (wire.table, wire.command_rows);
+        Ok(options)
+    }
+}

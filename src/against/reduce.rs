@@ -1,0 +1,121 @@
+//! Shrinks a file on which a tool fails, once for each kind of failure.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+use opproof_core::{Codec, Options, Site};
+use rayon::prelude::*;
+
+use super::tool::{Crew, Tool};
+use super::trial::{Problem, Sample, Trial};
+use super::{Minimal, Verdict, run};
+use crate::conformance::{Case, CaseResult, Loaded, Source};
+use crate::panics;
+
+/// A file that shows one kind of failure.
+#[derive(Debug, Clone)]
+pub(super) struct Finding {
+    pub(super) sample: Sample,
+    pub(super) problem: Problem,
+    /// Whether the shrinker has done all that it can.
+    pub(super) is_minimal: bool,
+}
+
+/// For each kind of failure in a case, the result of a minimal file.
+pub(crate) fn shrink(
+    case: &Case,
+    loaded: Loaded,
+    tool: &Tool,
+    time: Duration,
+    is_wanted: impl Fn(&str) -> bool,
+) -> Result<Vec<CaseResult>> {
+    let (crew, sample) = (Crew::new(tool, None)?, Sample::of(case, loaded));
+    let trial = crew.try_out(&sample).map_err(|panic| anyhow!("opproof itself {panic}"))?;
+    tool.ensure_found()?;
+    anyhow::ensure!(trial.is_supported, "the tool does not support this file");
+    let findings: Vec<_> =
+        Finding::all(&sample, trial).filter(|f| is_wanted(&f.problem.cause)).collect();
+    let started = Instant::now();
+    let reduce = |mut finding: Finding| {
+        finding.reduce(&crew, &|| started.elapsed() < time, &mut drop);
+        finding.result(case.name.clone())
+    };
+    Ok(crew.pool.install(|| findings.into_par_iter().with_max_len(1).map(reduce).collect()))
+}
+
+impl Finding {
+    /// One for each problem of a trial.
+    pub(super) fn all(sample: &Sample, trial: Trial) -> impl Iterator<Item = Self> {
+        let finding = |problem| Self { sample: sample.clone(), problem, is_minimal: false };
+        trial.problems.into_iter().map(finding)
+    }
+
+    /// What tells it from other kinds of failure.
+    pub(super) fn kind(&self) -> (&'static str, Verdict, String) {
+        (self.sample.codec.name(), self.problem.verdict, self.problem.cause.clone())
+    }
+
+    /// Shrinks it while there is time. Other failures that turn up on the way go to `others`.
+    pub(super) fn reduce(
+        &mut self,
+        crew: &Crew<'_>,
+        has_time: &dyn Fn() -> bool,
+        others: &mut dyn FnMut(Self),
+    ) {
+        if !has_time() {
+            return;
+        }
+        let (start, kind) = (self.sample.clone(), self.kind());
+        let (mut candidate, is_valid) = (start.clone(), start.is_valid());
+        // A tool that keeps a broken candidate as it is has not done anything new.
+        candidate.may_be_kept |= is_valid;
+        let mut judge = |bytes: &[u8]| {
+            bytes.clone_into(&mut candidate.bytes);
+            if !has_time() || candidate.is_valid() != is_valid {
+                return false;
+            }
+            let mut is_same = false;
+            for finding in Self::all(&candidate, crew.try_out(&candidate).unwrap_or_default()) {
+                if finding.kind() == kind {
+                    (*self, is_same) = (finding, true);
+                } else {
+                    others(finding);
+                }
+            }
+            is_same
+        };
+        _ = panics::catch(|| {
+            let small = opproof_core::shrink::shrink(
+                &start.codec,
+                &start.bytes,
+                &start.options,
+                &mut judge,
+            );
+            // The shrinker may end on a file that it had accepted before the last.
+            judge(&small)
+        });
+        self.is_minimal = has_time();
+    }
+
+    /// Its result as a case of its own.
+    pub(super) fn result(&self, path: String) -> CaseResult {
+        let Sample { codec, bytes, options, .. } = &self.sample;
+        let mut result = Case::seeded(codec, 0, 0).result();
+        (result.path, result.source, result.bytes) = (path, Source::Generated, bytes.len());
+        let trial = Trial { problems: vec![self.problem.clone()], ..Trial::default() };
+        run::record(&trial, &mut result);
+        if let Some(judgement) = &mut result.judgement {
+            let finished = self.is_minimal;
+            judgement.minimal = Some(Minimal { finished, ..Minimal::of(codec, bytes, options) });
+        }
+        result
+    }
+}
+
+impl Minimal {
+    pub(crate) fn of(codec: &Codec, bytes: &[u8], options: &Options) -> Self {
+        let listing =
+            panics::catch(|| Some(codec.decode(bytes, options).ok()?.listing(Site::alone())));
+        Self { hex: hex::encode(bytes), listing: listing.ok().flatten(), finished: true }
+    }
+}
