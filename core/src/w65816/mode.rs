@@ -124,11 +124,6 @@ impl Widths {
         Self { wide_a: status & Self::NARROW_A == 0, wide_index: status & Self::NARROW_INDEX == 0 }
     }
 
-    /// The widths after `rep #mask`.
-    pub(crate) const fn after_rep(self, mask: u8) -> Self {
-        Self::of_status(self.status() & !mask)
-    }
-
     /// The widths after `sep #mask`.
     pub(crate) const fn after_sep(self, mask: u8) -> Self {
         Self::of_status(self.status() | mask)

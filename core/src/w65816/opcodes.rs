@@ -49,11 +49,6 @@ impl Opcode {
         OPCODES[code as usize]
     }
 
-    /// The row that has this operation in this mode, if there is one.
-    pub(crate) fn find(mnemonic: Mnemonic, mode: Mode) -> Option<Self> {
-        OPCODES.iter().copied().find(|row| row.mnemonic == mnemonic && row.mode == mode)
-    }
-
     /// The row, as coverage counts it.
     pub(crate) const fn op(self) -> Op {
         TABLE.op(self.code as usize)

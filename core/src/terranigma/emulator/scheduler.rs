@@ -16,6 +16,9 @@ const DATA_BANK: u8 = 0x81;
 const STACK_IN_TURN: u16 = 0x01FC;
 pub(super) const STACK_AFTER_TURN: u16 = 0x01FF;
 
+/// The scenario's keys for bumps, in the order of the wall callbacks.
+const BUMP_KEYS: [&str; 4] = ["bumps.left", "bumps.right", "bumps.up", "bumps.down"];
+
 /// What the emulator does next.
 #[derive(Clone, Copy, Default, Hash)]
 pub(super) enum Phase {
@@ -94,37 +97,41 @@ impl Engine<'_, '_> {
 
         let entity = setup.entity.0;
         let callback = ram.get(entity, ON_TALK);
-        let can_talk = callback != 0 && self.state.slots.is_listed(entity);
-        if can_talk && self.outside.holds("talks", (*self.frame).into()) {
-            let script = in_bank(ram.resume_point(entity), callback.into());
+        if self.fires(entity, "talks", callback) {
+            let script = in_bank(self.state.ram.resume_point(entity), callback.into());
             return Ok(self.begin(Turn { entity, is_talk: true, has_begun: false }, script));
         }
         Ok(Phase::Collisions)
     }
 
     fn collide(&mut self) -> Phase {
-        let setup = &self.given.setup;
-        let entity = setup.entity.0;
-        if setup.hits.contains(self.frame) {
-            self.divert(entity, self.state.kept.get(&entity).map_or(0, |kept| kept.hit_target));
-        }
-        for (frames, field) in setup.bumps().into_iter().zip(ON_WALL) {
-            if frames.contains(self.frame) {
-                self.divert(entity, self.state.ram.get(entity, field));
+        let entity = self.given.setup.entity.0;
+        self.divert(entity, "hits", self.state.kept.get(&entity).map_or(0, |kept| kept.hit_target));
+        for (key, field) in BUMP_KEYS.into_iter().zip(ON_WALL) {
+            if self.divert(entity, key, self.state.ram.get(entity, field)) {
                 self.state.ram.set(entity, field, 0);
             }
         }
         Phase::Visit(Entity(self.state.ram.word(LIST_HEAD)))
     }
 
-    /// Wakes an entity at a hit or wall callback, if that is set.
-    fn divert(&mut self, entity: Entity, callback: u16) {
-        let ram = &mut self.state.ram;
-        if callback != 0 {
+    /// Wakes an entity at a hit or wall callback if that fires, and says whether it did.
+    fn divert(&mut self, entity: Entity, key: &str, callback: u16) -> bool {
+        let fires = self.fires(entity, key, callback);
+        if fires {
+            let ram = &mut self.state.ram;
             let bank = ram.byte(entity.place(CALLBACK_BANK_BYTE));
             ram.set_resume_point(entity, long(bank, callback));
             ram.set(entity, SLEEP, 0);
         }
+        fires
+    }
+
+    /// Whether a callback is set, and the scenario's list `key` holds this frame.
+    fn fires(&mut self, entity: Entity, key: &str, callback: u16) -> bool {
+        callback != 0
+            && self.state.slots.is_listed(entity)
+            && self.outside.holds(key, (*self.frame).into())
     }
 
     /// Walks the list to the next entity whose turn it is, or to the end of the frame.

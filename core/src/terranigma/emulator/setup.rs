@@ -28,14 +28,16 @@ pub(super) struct Setup {
     /// The entity that the next four keys are about.
     pub(super) entity: Subject,
     talks: Vec<u32>,
-    pub(super) hits: Vec<u32>,
+    hits: Vec<u32>,
     bumps: Bumps,
     pub(super) off_screen: u32,
-    // These two are read through `Outside`, and are here only to have their types checked.
+    // These are read through `Outside`, and are here only to have their types checked.
     #[serde(rename = "choices")]
     _choices: Vec<u8>,
     #[serde(rename = "conditions")]
     _conditions: Vec<bool>,
+    #[serde(rename = "presses")]
+    _presses: Vec<bool>,
 }
 
 #[derive(Default, Deserialize)]
@@ -152,16 +154,16 @@ impl Setup {
         buttons.fold(0, |mask, &button| mask | button as u16)
     }
 
-    /// The frames of the bumps on each side, in the order of the wall callbacks.
-    pub(super) fn bumps(&self) -> [&[u32]; 4] {
-        let Bumps { left, right, up, down } = &self.bumps;
-        [left, right, up, down]
+    /// Whether the scenario says which buttons are held.
+    pub(super) fn has_pad(&self) -> bool {
+        !self.pad.is_empty()
     }
 
     /// The last frame for which anything is planned.
     pub(super) fn last_cue(&self) -> u32 {
         let presses = self.pad.iter().map(|press| press.to.unwrap_or(press.from));
-        let cues = self.bumps().into_iter().flatten().chain(&self.talks).chain(&self.hits);
+        let Bumps { left, right, up, down } = &self.bumps;
+        let cues = [left, right, up, down, &self.talks, &self.hits].into_iter().flatten();
         cues.copied().chain(presses).fold(self.off_screen, u32::max)
     }
 }
@@ -193,6 +195,7 @@ impl Default for Setup {
             off_screen: 0,
             _choices: Vec::new(),
             _conditions: Vec::new(),
+            _presses: Vec::new(),
         }
     }
 }

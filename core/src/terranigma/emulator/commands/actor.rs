@@ -7,7 +7,7 @@ use crate::terranigma::emulator::entity::{
     Y, position_of_cell,
 };
 use crate::terranigma::item::skipped_bytes;
-use crate::trace::Stop;
+use crate::trace::{Datum, Stop};
 
 impl Call<'_, '_, '_> {
     pub(super) fn place(&mut self) -> Then {
@@ -55,7 +55,7 @@ impl Call<'_, '_, '_> {
         self.set(ANIMATION_STEP, 0);
         self.resume_at(self.next);
         if let Some(movement) = movement {
-            self.engine.log.event("move").with("movement", movement);
+            self.engine.log.event("move").with("movement", Datum::Hex(movement.into(), 2));
         }
         Then::Next
     }

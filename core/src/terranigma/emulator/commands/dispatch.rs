@@ -80,9 +80,9 @@ impl Call<'_, '_, '_> {
 
             PadLock => self.change_pad_lock(|locked, mask| locked | mask),
             PadUnlock => self.change_pad_lock(|locked, mask| locked & !mask),
-            IfPadAll => self.jump_if(self.all_held()),
-            IfPadAny => self.jump_if(self.any_held()),
-            IfPadNone => self.jump_if(!self.any_held()),
+            IfPadAll => self.if_pad_all()?,
+            IfPadAny => self.held(self.arg("mask")).map(|held| self.jump_if(held != 0))?,
+            IfPadNone => self.held(self.arg("mask")).map(|held| self.jump_if(held == 0))?,
             SwitchFacing => self.switch_facing(),
             SwitchPlayerX => self.switch_player_x(),
             SwitchPlayerY => self.switch_player_y(),

@@ -49,15 +49,20 @@ impl Call<'_, '_, '_> {
         Then::Next
     }
 
-    pub(super) fn all_held(&self) -> bool {
+    pub(super) fn if_pad_all(&mut self) -> Result<Then, Stop> {
         let mask = self.arg("mask");
         let buttons = mask & !ONLY_IN_TOWER;
-        self.word(HELD_BUTTONS) & buttons == buttons
-            && (mask == buttons || self.word(MAP_KIND) & TOWER != 0)
+        let is_allowed = mask == buttons || self.word(MAP_KIND) & TOWER != 0;
+        self.held(buttons).map(|held| self.jump_if(is_allowed && held == buttons))
     }
 
-    pub(super) fn any_held(&self) -> bool {
-        self.word(HELD_BUTTONS) & self.arg("mask") != 0
+    /// Which of `buttons` are held. A scenario without a `pad` can still press them for one test.
+    pub(super) fn held(&mut self, buttons: u16) -> Result<u16, Stop> {
+        let mut held = self.word(HELD_BUTTONS);
+        if !self.engine.given.setup.has_pad() && self.engine.outside.condition("presses")? {
+            held |= buttons & !self.word(LOCKED_BUTTONS);
+        }
+        Ok(held & buttons)
     }
 
     pub(super) fn switch_facing(&mut self) -> Then {
@@ -71,11 +76,13 @@ impl Call<'_, '_, '_> {
     }
 
     pub(super) fn switch_player_x(&mut self) -> Then {
-        self.switch_zone(self.distance(0).0, "left", "right")
+        let (dx, _) = self.distance(0);
+        self.switch_zone(dx, "left", "right")
     }
 
     pub(super) fn switch_player_y(&mut self) -> Then {
-        self.switch_zone(self.distance(PLAYER_Y_OFFSET).1, "above", "below")
+        let (_, dy) = self.distance(PLAYER_Y_OFFSET);
+        self.switch_zone(dy, "above", "below")
     }
 
     pub(super) fn switch_player_axis(&mut self) -> Then {
@@ -196,7 +203,10 @@ impl Call<'_, '_, '_> {
     }
 
     /// The pixels from the actor to the point that is `lower` below `PLAYER_X` and `PLAYER_Y`.
-    fn distance(&self, lower: u16) -> (i32, i32) {
+    fn distance(&mut self, lower: u16) -> (i32, i32) {
+        if (self.word(PLAYER_X), self.word(PLAYER_Y)) == (0, 0) {
+            self.engine.log.note("the player stands in the corner: set `player.x` and `player.y`");
+        }
         let from = |field, to: u16| i32::from(to.wrapping_sub(self.get(field)).cast_signed());
         (from(X, self.word(PLAYER_X)), from(Y, self.word(PLAYER_Y).wrapping_add(lower)))
     }

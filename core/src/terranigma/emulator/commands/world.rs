@@ -60,8 +60,10 @@ impl Call<'_, '_, '_> {
     }
 
     pub(super) fn present_item(&mut self) -> Then {
-        self.engine.state.changes.insert(Change::Gives(self.arg("item")));
-        self.record("give_item")
+        let item = self.arg("item");
+        self.engine.state.changes.insert(Change::Gives(item));
+        self.engine.log.event("give_item").with("item", Datum::Hex(item.into(), 2));
+        Then::Next
     }
 
     pub(super) fn take_item(&mut self) -> Then {

@@ -47,11 +47,11 @@ fn a_pose_restarts_the_animation_and_stores_the_resume_point() {
     let fields = ["$7F:0008,x", "$0020,x", "$0022,x", "$000A,x"];
     for (command, len, repeats, movement) in [
         ("pose pose=7", 3, 9, None),
-        ("pose_move pose=7", 3, 9, Some("7")),
-        ("pose_move_by pose=7 movement=4", 4, 9, Some("4")),
+        ("pose_move pose=7", 3, 9, Some("$07")),
+        ("pose_move_by pose=7 movement=4", 4, 9, Some("$04")),
         ("repeat_pose count=2 pose=7", 4, 2, None),
-        ("repeat_pose_move count=2 pose=7", 4, 2, Some("7")),
-        ("repeat_pose_move_by count=2 pose=7 movement=4", 5, 2, Some("4")),
+        ("repeat_pose_move count=2 pose=7", 4, 2, Some("$07")),
+        ("repeat_pose_move_by count=2 pose=7 movement=4", 5, 2, Some("$04")),
     ] {
         let running = "ram = [{ at = 0x1060, bytes = [1, 0, 9, 0] }]";
         assert_eq!(words(command, running, &fields), [7, 0, repeats, 0x8000 + len], "{command}");

@@ -18,6 +18,16 @@ fn buttons_are_tested_against_a_mask() {
 }
 
 #[test]
+fn without_a_pad_each_test_can_be_answered_unless_the_buttons_are_locked() {
+    let pressed = "presses = [true]";
+    assert_eq!(
+        [jumps("if_pad_all mask=$0880", pressed), jumps("if_pad_all mask=$0880", "")],
+        [true, false]
+    );
+    assert!(jumps("pad_lock mask=$0080 / if_pad_none mask=$0080", pressed));
+}
+
+#[test]
 fn bit_0_of_a_mask_demands_a_tower_floor() {
     let (held, tower) =
         ("pad = [{ buttons = ['a'] }]\n", "ram = [{ at = 0x48B, bytes = [0x80] }]\n");
