@@ -1,6 +1,7 @@
 //! Registers, memory, the ends of a trace, a user's rows, and the scenario's keys.
 
 use super::*;
+use crate::terranigma::address::ROM_BYTES;
 use crate::terranigma::command_set::Spec;
 use crate::trace::{End, Scenario};
 use crate::{Options, Result, registry};
@@ -127,4 +128,25 @@ fn a_wrong_scenario_is_refused_with_its_cause() {
         let error = run_bytes(&[0x6B], &[], scenario).unwrap_err();
         assert!(error.message().contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_rom_is_started_at_a_map_a_header_or_code() {
+    let mut rom = vec![0; ROM_BYTES];
+    let mut put = |offset: usize, bytes: &[u8]| rom[offset..][..bytes.len()].copy_from_slice(bytes);
+    put(0x03_8000 + 2 * 0x0B, &[0x00, 0x90]);
+    put(0x03_9000, &[0, 0, 0xFE, 0, 0x00, 0x80, 0x88, 0xFF]);
+    // A header with pose 7, and code that shows the map and the pose.
+    put(0x08_8000, &[7, 0, 0, 0, 0, 0xAD, 0x7E, 0x04, 0x8D, 0x00, 0x21]);
+    put(0x08_800B, &[0xBF, 0x08, 0x00, 0x7F, 0x8D, 0x00, 0x21, 0x02, 0xA7, 0x6B]);
+    let registry = registry();
+    let document =
+        registry.find("terranigma-rom").unwrap().decode(&rom, &Options::default()).unwrap();
+    let run = |scenario| document.trace(&Scenario::parse(scenario).unwrap(), Site::alone());
+
+    assert_eq!(shown(&run("select = 'map:0B'").unwrap()), [0x0B, 7]);
+    assert_eq!(shown(&run("select = '88:8000'").unwrap()), [0, 7]);
+    assert_eq!(shown(&run("select = 'C8:8005'").unwrap()), [0, 0]);
+    assert!(run("select = 'map:0C'").unwrap_err().message().contains("has no spawn list"));
+    assert!(run("").unwrap_err().message().contains("select"));
 }
