@@ -240,6 +240,17 @@ fn the_database_gives_comments_and_the_graph_its_text() {
 }
 
 #[test]
+fn the_explorer_starts_with_enough_for_a_test_after_a_payment() {
+    for text in [
+        "6.2.0.9\n9.2.0.9\nelse\nexit\nendIf\n6.1.0.9\nendGame",
+        "@.0.0\nelse\nexit\nendIf\n@.0.0\nendGame",
+    ] {
+        let script = codec("script").parse(text, &Options::default()).unwrap();
+        assert_eq!(explore(&script, &Scenario::default(), Site::alone()).unwrap().unreached, []);
+    }
+}
+
+#[test]
 fn the_explorer_reaches_what_only_some_starting_state_allows() {
     let conditions =
         ["U.7", "6.3.0.9", "6.-1.2.4", "6.1.2.4", "@.0.0", "@.2.6", "@.3.2", "I.1.5", "Y.9", "d.2"];

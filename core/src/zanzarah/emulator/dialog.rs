@@ -37,7 +37,7 @@ impl Step<'_, '_> {
     pub(super) fn choice(&mut self, at: &Instruction) {
         self.state.pending.choices.push((at.int(0), at.uid(1)));
         let number = self.state.pending.choices.len();
-        self.record("choice", at).with("number", number);
+        self.event_of("choice", at).with("number", number);
     }
 
     pub(super) fn set_talk_labels(&mut self, at: &Instruction) {

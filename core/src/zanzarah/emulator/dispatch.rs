@@ -31,7 +31,7 @@ impl Step<'_, '_> {
             IfPlayerHasCards => self.if_player_has_cards(at, first, second, third),
             IfPlayerHasSpecials => self.if_player_has_specials(at, first, second),
 
-            Say => _ = self.record("subtitle", at),
+            Say => self.record("subtitle", at),
             Talk => self.talk(at),
             Choice => self.choice(at),
             SetTalkLabels => self.set_talk_labels(at),
@@ -73,19 +73,19 @@ impl Step<'_, '_> {
             Revive => _ = self.log.event("mana").with("deck", "player"),
 
             // No script can read these effects back, so the event is all that there is to them.
-            SetCamera => _ = self.record("camera", at),
-            LockUserInput => _ = self.record("input", at),
-            SetNpcType => _ = self.record("npc_type", at),
-            SetCollision => _ = self.record("collision", at),
-            MovementSpeed => _ = self.record("speed", at),
-            LookAtTrigger => _ = self.record("face", at),
-            StartActorEffect => _ = self.record("effect", at),
-            PlayAmyVoice => _ = self.record("voice", at),
+            SetCamera => self.record("camera", at),
+            LockUserInput => self.record("input", at),
+            SetNpcType => self.record("npc_type", at),
+            SetCollision => self.record("collision", at),
+            MovementSpeed => self.record("speed", at),
+            LookAtTrigger => self.record("face", at),
+            StartActorEffect => self.record("effect", at),
+            PlayAmyVoice => self.record("voice", at),
             PlaySound if self.context() == Context::Npc => {
                 _ = self.log.event("sound").with("sound", "pixie")
             }
-            PlaySound => _ = self.record("sound", at),
-            Delay => _ = self.record("wait", at),
+            PlaySound => self.record("sound", at),
+            Delay => self.record("wait", at),
             Idle => _ = self.log.event("wait").with("tenths", 1),
             CreateDynamicItems => self.record_happening("items_dropped", at),
             RemoveNpcAtTrigger => self.record_happening("npc_removed", at),
@@ -96,15 +96,18 @@ impl Step<'_, '_> {
                 self.record_happening(command.name(), at)
             }
             Dance | Ask | ChafferWizForms | StartEffect | PlayVideo | EndActorEffect
-            | CreateDynamicModel | DeploySound | EvolveWizForm => {
-                _ = self.record(command.name(), at)
-            }
+            | CreateDynamicModel | DeploySound | EvolveWizForm => self.record(command.name(), at),
         }
         Ok(())
     }
 
     /// Logs an event that holds the arguments by name, with the text behind each UID.
-    pub(super) fn record(&mut self, kind: &'static str, at: &Instruction) -> &mut Event {
+    pub(super) fn record(&mut self, kind: &'static str, at: &Instruction) {
+        self.event_of(kind, at);
+    }
+
+    /// As [`Step::record`], and returns the event for more details.
+    pub(super) fn event_of(&mut self, kind: &'static str, at: &Instruction) -> &mut Event {
         let event = self.log.event(kind);
         let parameters = at.command.iter().flat_map(|command| command.spec().parameters);
         for (position, parameter) in parameters.enumerate() {

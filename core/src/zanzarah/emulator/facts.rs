@@ -45,9 +45,14 @@ pub(super) const PIXIE_BATCH: i32 = 5;
 pub(super) const LOTTERY_COIN: Card = Card(CardType::Item, 4);
 pub(super) const LOTTERY_PRICE: i32 = 10;
 
-/// For each fact, the values that the scripts compare it with.
+/// What the scripts of a run say about the starting values that matter.
 #[derive(Default)]
-pub(super) struct Hints(BTreeMap<Fact, BTreeSet<i32>>);
+pub(super) struct Hints {
+    /// For each fact, the values that it is compared with, once for each line.
+    tested: BTreeMap<Fact, Vec<i32>>,
+    /// How much of a fact all lines take between them.
+    taken: BTreeMap<Fact, i32>,
+}
 
 impl Step<'_, '_> {
     /// The value of a fact at the start of the run.
@@ -104,7 +109,11 @@ impl Hints {
     fn learn(&mut self, instruction: &Instruction, currency: &mut Option<i32>, stage: &Stage<'_>) {
         use Command::*;
         let [first, second, third] = instruction.ints();
-        let mut add = |fact, value| _ = self.0.entry(fact).or_default().insert(value);
+        let mut add = |fact, value| self.tested.entry(fact).or_default().push(value);
+        let mut take = |fact, count: i32| {
+            let taken = self.taken.entry(fact).or_default();
+            *taken = taken.saturating_add(count.max(0));
+        };
         match (instruction.command, CardType::from_number(second)) {
             (Some(IfNpcModifierHasValue), _) => add(Fact::Modifier, first),
             (Some(IfCloseToWaypoint), _) => add(Fact::Waypoint, first),
@@ -121,7 +130,13 @@ impl Hints {
             (Some(IfPlayerHasCards), Some(kind)) => {
                 add(Fact::Cards(Card(kind, third)), first.max(1))
             }
-            (Some(IfPlayerHasSpecials), _) if first == 0 => add(Fact::Pixies, PIXIE_BATCH),
+            (Some(IfPlayerHasSpecials), _) if first == 0 => {
+                add(Fact::Pixies, PIXIE_BATCH);
+                take(Fact::Pixies, PIXIE_BATCH);
+            }
+            (Some(RemovePlayerCards), Some(CardType::Item)) => {
+                take(Fact::Cards(Card(CardType::Item, third)), first)
+            }
             (Some(IfPlayerHasSpecials), _) if first == 1 => add(Fact::Deck(0), 0),
             (Some(IfPlayerHasSpecials), _) if first == 2 => add(Fact::OtherFairies, second.max(0)),
             (Some(GivePlayerCards), Some(CardType::Fairy)) | (Some(GivePlayerPresent), _) => {
@@ -142,7 +157,14 @@ impl Hints {
     pub(super) fn candidates(&self, fact: Fact) -> Vec<i64> {
         let default = fact.default();
         let mut values = vec![default];
-        if let Some(tested) = self.0.get(&fact) {
+        if let Some(lines) = self.tested.get(&fact) {
+            let mut tested: BTreeSet<_> = lines.iter().copied().collect();
+            // A second test can hold after some were taken only if there were plenty.
+            if let (2.., Some(most), Some(taken)) =
+                (lines.len(), tested.last(), self.taken.get(&fact))
+            {
+                tested.insert(most.saturating_add(*taken));
+            }
             values.extend(tested.iter().filter(|&&value| value != default));
             if tested.contains(&default) {
                 values.extend((default + 1..).find(|value| !tested.contains(value)));
@@ -153,7 +175,7 @@ impl Hints {
 
     /// The fairies that scripts ask about by id.
     pub(super) fn fairies(&self) -> impl Iterator<Item = i32> {
-        self.0.keys().filter_map(|fact| match fact {
+        self.tested.keys().filter_map(|fact| match fact {
             Fact::Cards(Card(CardType::Fairy, id)) => Some(*id),
             _ => None,
         })

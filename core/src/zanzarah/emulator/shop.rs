@@ -38,7 +38,7 @@ impl Step<'_, '_> {
         let shop = shop.ok_or_else(|| Stop::fault("an offer needs a tradingCurrency before it"))?;
         shop.offers.push(Offer { price: at.int(0), kind, row: at.uid(1) });
         let number = shop.offers.len();
-        self.record("offer", at).with("type", kind.name()).with("number", number);
+        self.event_of("offer", at).with("type", kind.name()).with("number", number);
         Ok(())
     }
 

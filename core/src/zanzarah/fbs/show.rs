@@ -100,8 +100,10 @@ fn explain(
         ("NPC", Content::Integer(uid)) => _ = out.comment(format_args!("NPC {}", Uid(*uid as u32))),
         (role, _) => _ = out.comment(role),
     }
-    if let Content::Reference { uid, .. } = content {
-        library.text(*uid, &[TableId::Texts]).map(|text| out.comment(text));
+    if let Content::Reference { uid, .. } = content
+        && let Some(text) = library.text(*uid, &[TableId::Texts])
+    {
+        out.comment(text);
     }
 }
 

@@ -58,11 +58,15 @@ fn show_command(
         match argument.value(parameter.kind) {
             Some(Value::Int(value)) => {
                 out.means(value);
-                parameter.kind.name_of(value).map(|name| out.comment(name));
+                if let Some(name) = parameter.kind.name_of(value) {
+                    out.comment(name);
+                }
             }
             Some(Value::Uid(uid)) => {
                 out.means(uid);
-                library.text(uid, parameter.kind.tables()).map(|text| out.comment(text));
+                if let Some(text) = library.text(uid, parameter.kind.tables()) {
+                    out.comment(text);
+                }
             }
             Some(Value::Word(_)) => {}
             None => {
@@ -74,7 +78,9 @@ fn show_command(
     if !all_parse {
         out.named("as_is", true).spelling();
     }
-    command.miscount(arguments.len()).map(|message| out.warn(message));
+    if let Some(message) = command.miscount(arguments.len()) {
+        out.warn(message);
+    }
 }
 
 fn show_argument(parameter: &Parameter, argument: &Argument<'_>, out: &mut Lister<'_>) {
