@@ -9,13 +9,10 @@ use opproof_core::{Codec, Document, Runs, Setting, Site, World, limits};
 
 use super::hunks::Changes;
 use super::item::{Item, digest};
-use super::traces::{self, Program};
+use super::labels::{self, Shifts};
+use super::traces::Tracer;
 use super::{FileDiff, TraceDiff, hex};
 use crate::panics;
-
-/// So many changed programs of one file are traced, and for so many of them all paths are tried.
-const TRACED: usize = 50;
-const SEARCHED: usize = 8;
 
 /// One side of a comparison.
 #[derive(Debug, Clone)]
@@ -70,12 +67,23 @@ impl Comparer {
             let trees = decoded.each_ref().map(|side| side.iter().map(|s| self.tree(s)).collect());
             return Ok(FileDiff { format, hunks: changes(&trees).hunks, ..FileDiff::default() });
         };
-        let trees = self.changed_pieces([old, new]);
-        let changes = changes(&trees.unwrap_or_else(|| [old, new].map(|s| vec![self.tree(s)])));
+        let pieces = self.changed_pieces([old, new]);
+        let mut trees = pieces.unwrap_or_else(|| [old, new].map(|side| vec![self.tree(side)]));
+        let shifts = match trees.each_mut().map(Vec::as_mut_slice) {
+            [[old], [new]] => labels::rename(old, new),
+            _ => Shifts::new(),
+        };
+        let mut changes = changes(&trees);
         if changes.hunks.is_empty() {
             return Err("their listings show no difference".to_owned());
         }
-        let (traces, notes) = self.traces([old, new], &changes);
+        for hunk in &mut changes.hunks {
+            let in_new = hunk.new_offset.and_then(|offset| new.address(offset));
+            let address = in_new.or_else(|| old.address(hunk.old_offset?));
+            hunk.within.extend(address.map(|at| format!("${:02X}:{:04X}", at >> 16, at & 0xFFFF)));
+        }
+        let (traces, note) = traces(&self.tracer([old, new], shifts), &changes);
+        let notes = note.into_iter().collect();
         Ok(FileDiff { format, hunks: changes.hunks, traces, notes, ..FileDiff::default() })
     }
 
@@ -112,36 +120,38 @@ impl Comparer {
         Some([changed(old, digests(new)?), changed(new, digests(old)?)])
     }
 
-    /// How the traces of the changed programs compare, and a note if some were not run.
-    fn traces(&self, sides: [&Decoded<'_>; 2], changes: &Changes) -> (Vec<TraceDiff>, Vec<String>) {
+    fn tracer<'t, 'v>(&'t self, sides: [&'t Decoded<'v>; 2], shifts: Shifts) -> Tracer<'t, 'v> {
         let mut scenario = sides[0].version.setting.scenario.clone();
         scenario.override_with(&sides[1].version.setting.scenario);
         scenario.override_with(&self.scenario);
-        let mut parts: Vec<_> =
-            changes.programs.iter().map(|names| names.each_ref().map(|n| Some(&n[..]))).collect();
-        let matters = changes.hunks.iter().any(|hunk| hunk.kind.matters());
-        let is_whole = sides[1].document.codec().info().runs == Runs::Whole;
-        if matters && (is_whole && parts.is_empty() || scenario.part().is_some()) {
-            parts = vec![[scenario.part(); 2]];
-        }
-
-        let compare = |(index, parts): (usize, &[Option<&str>; 2])| {
-            let programs = [0, 1].map(|side| Program {
-                document: &sides[side].document,
-                site: self.site(sides[side]),
-                part: parts[side],
-            });
-            match traces::compare(&programs, &scenario) {
-                Some(agreed) if agreed.old.is_none() && index < SEARCHED => {
-                    traces::search(&programs, &scenario).or(Some(agreed))
-                }
-                compared => compared,
-            }
-        };
-        let traces = parts.iter().enumerate().take(TRACED).filter_map(compare).collect();
-        let note = format!("only {TRACED} of the {} changed programs were traced", parts.len());
-        (traces, (parts.len() > TRACED).then_some(note).into_iter().collect())
+        let low = |side: usize, offset| sides[side].address(offset).unwrap_or(offset) as u16;
+        let moved = shifts.into_iter().map(|(old, new)| (low(0, old), low(1, new))).collect();
+        Tracer { sides: sides.map(|side| (&side.document, self.site(side))), scenario, moved }
     }
+}
+
+impl Decoded<'_> {
+    fn address(&self, offset: usize) -> Option<usize> {
+        Some(self.document.options().origin? as usize + offset)
+    }
+}
+
+/// How the traces compare of what has changed its meaning, and a note if some were not run.
+fn traces(tracer: &Tracer<'_, '_>, changes: &Changes) -> (Vec<TraceDiff>, Option<String>) {
+    let [old, new] = tracer.sides.map(|(document, _)| document);
+    let chosen = tracer.scenario.part();
+    if !changes.hunks.iter().any(|hunk| hunk.kind.matters()) {
+        return Default::default();
+    }
+    if chosen.is_some() || new.codec().info().runs == Runs::Whole {
+        return tracer.changed(&[[chosen; 2]]);
+    }
+    if changes.programs.is_empty() && changes.touches_code {
+        let [before, programs] = [old, new].map(|document| document.survey().programs);
+        return (tracer.affected(if before == programs { &programs } else { &[] }), None);
+    }
+    let names = changes.programs.iter().map(|[old, new]| [Some(&old[..]), Some(&new[..])]);
+    tracer.changed(&names.collect::<Vec<_>>())
 }
 
 /// Decodes both versions as one format. A copy under another name or in another folder may not be

@@ -1,6 +1,9 @@
 //! Walks two trees side by side, and gathers what differs into hunks.
 
+use opproof_core::Behaviour;
+
 use super::item::Item;
+use super::labels::is_label;
 use super::matching::{Fate, fates};
 use super::{Hunk, Kind};
 
@@ -10,7 +13,9 @@ pub(super) struct Changes {
     pub(super) hunks: Vec<Hunk>,
     /// The old and the new name of each program whose meaning has changed.
     pub(super) programs: Vec<[String; 2]>,
-    /// The titles of the blocks that the walk is in.
+    /// Whether a changed line is a row that can run.
+    pub(super) touches_code: bool,
+    /// The titles of the blocks that the walk is in, each with the last label in it.
     within: Vec<String>,
     /// Whether the last hunk is of lines that reach up to where the walk is.
     is_open: bool,
@@ -24,9 +29,15 @@ impl Changes {
     }
 
     fn block(&mut self, old: &[Item<'_>], new: &[Item<'_>]) {
-        let mut unchanged = None;
+        let (mut unchanged, depth) = (None, self.within.len());
         self.is_open = false;
         for fate in fates(old, new) {
+            if let Fate::Kept(_, b) = fate
+                && is_label(new[b].node)
+            {
+                self.within.truncate(depth);
+                self.within.push(new[b].title());
+            }
             let first_hunk = self.hunks.len();
             match fate {
                 Fate::Kept(a, b) if old[a].exact == new[b].exact => {
@@ -48,6 +59,7 @@ impl Changes {
             }
             unchanged = None;
         }
+        self.within.truncate(depth);
         self.is_open = false;
     }
 
@@ -72,7 +84,8 @@ impl Changes {
     }
 
     fn relocate(&mut self, (from, old): (usize, &Item<'_>), (to, new): (usize, &Item<'_>)) {
-        let hunk = self.hunk(Kind::Order, Some(old), Some(new));
+        let kind = if is_label(new.node) { Kind::Meaning } else { Kind::Order };
+        let hunk = self.hunk(kind, Some(old), Some(new));
         hunk.removed.push(format!("{}  // in place {}", old.node.text, from + 1));
         hunk.added.push(format!("{}  // in place {}", new.node.text, to + 1));
         if old.exact != new.exact {
@@ -91,6 +104,8 @@ impl Changes {
     /// The hunk for a change. A block, and a part that can be traced, gets one under its own title.
     fn hunk(&mut self, kind: Kind, old: Option<&Item<'_>>, new: Option<&Item<'_>>) -> &mut Hunk {
         let titled = new.or(old).filter(|item| item.is_block() || item.node.program.is_some());
+        let mut ops = old.iter().chain(&new).filter_map(|item| item.node.op);
+        self.touches_code |= ops.any(|op| op.row().behaviour != Behaviour::Data);
         let goes_on = self.is_open && self.hunks.last().is_some_and(|hunk| hunk.kind == kind);
         if titled.is_some() || !goes_on {
             let within = self.within.iter().cloned().chain(titled.map(Item::title)).collect();

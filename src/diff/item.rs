@@ -42,6 +42,11 @@ impl<'t> Item<'t> {
         self.lines.len() > 1
     }
 
+    pub(super) fn holds_the_same_as(&self, other: &Self) -> bool {
+        let (own, others) = (self.children.iter(), other.children.iter());
+        !self.children.is_empty() && own.map(|c| c.exact).eq(others.map(|c| c.exact))
+    }
+
     /// What tells it from its siblings, if anything does.
     pub(super) fn identity(&self) -> Option<(&'t str, &'t str)> {
         Some((&self.node.about, self.node.key.as_deref()?))

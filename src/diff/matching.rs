@@ -74,7 +74,8 @@ fn same_in_meaning(old: &Side<'_, '_>, new: &Side<'_, '_>, gap: Gap) -> Vec<Pair
     pairs.into_iter().map(|(a, b)| (left[a], right[b])).collect()
 }
 
-/// Pairs the most alike first. Items of different sorts, or with keys of their own, never pair.
+/// Pairs the most alike first. Items of different sorts never pair, and those with different keys
+/// of their own only if nothing in their blocks differs.
 fn alike(old: &Side<'_, '_>, new: &Side<'_, '_>, gap: Gap) -> Vec<Pair> {
     let (left, right) = (old.single(gap.0), new.single(gap.1));
     if left.is_empty() || right.is_empty() {
@@ -88,7 +89,8 @@ fn alike(old: &Side<'_, '_>, new: &Side<'_, '_>, gap: Gap) -> Vec<Pair> {
         for other in centre.saturating_sub(REACH)..right.len().min(centre + REACH + 1) {
             let b = right[other];
             let same_key = item.node.key == new.items[b].node.key;
-            let are_strangers = !same_key && old.is_unique[a] && new.is_unique[b];
+            let is_renamed = || item.holds_the_same_as(&new.items[b]);
+            let are_strangers = !same_key && old.is_unique[a] && new.is_unique[b] && !is_renamed();
             if item.node.about == new.items[b].node.about && !are_strangers {
                 let shared = own.iter().filter(|f| features[other].binary_search(f).is_ok());
                 candidates.push((Reverse((same_key, shared.count())), other.abs_diff(index), a, b));

@@ -6,6 +6,7 @@ mod folders;
 mod hex;
 mod hunks;
 mod item;
+mod labels;
 mod matching;
 mod text;
 mod traces;

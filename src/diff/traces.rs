@@ -1,69 +1,130 @@
 //! Finds the first step at which the traces of two versions of a program part.
 
+use std::collections::HashSet;
+
 use opproof_core::trace::{Scenario, Step, Trace, explore};
-use opproof_core::{Document, Site};
+use opproof_core::{Document, Site, limits};
 
 use super::TraceDiff;
 
-/// So many of the paths through each version are tried, where the plain traces agree.
+/// So many changed programs of one file are traced, and for so many of them all paths are tried.
+const TRACED: usize = 50;
+const SEARCHED: usize = 8;
+/// So many of the paths through each version are tried.
 const TRIED_PATHS: usize = 32;
+/// Where shared code has changed, so many of the programs that run it are shown.
+const AFFECTED: usize = 3;
 
-/// One version of a program.
+/// The old and the new name of a program. A file that runs as a whole has none.
+pub(super) type Names<'n> = [Option<&'n str>; 2];
+
+/// Runs the old and the new version of a file side by side.
 #[derive(Debug)]
-pub(super) struct Program<'p, 'a> {
-    pub(super) document: &'p Document<'a>,
-    pub(super) site: Site<'p>,
-    /// Its name, unless it is the whole file.
-    pub(super) part: Option<&'p str>,
+pub(super) struct Tracer<'t, 'a> {
+    pub(super) sides: [(&'t Document<'a>, Site<'t>); 2],
+    pub(super) scenario: Scenario,
+    /// The low 16 bits of the old and the new address of each line that has moved.
+    pub(super) moved: HashSet<(u16, u16)>,
 }
 
-/// Runs both versions with one scenario. Gives nothing if they cannot run, or take no step.
-pub(super) fn compare(programs: &[Program<'_, '_>; 2], scenario: &Scenario) -> Option<TraceDiff> {
-    let [old, new] = programs.each_ref().map(|program| program.trace(scenario));
-    let (old, new) = (old?, new?);
-    let equal_steps = old.steps.iter().zip(&new.steps).take_while(|(a, b)| is_same(a, b)).count();
-    let longest = old.steps.len().max(new.steps.len());
-    let parts = equal_steps < longest || old.end != new.end;
-    let line = |trace: &Trace| match trace.steps.get(equal_steps) {
-        Some(step) => step.to_string(),
-        None => format!("end: {} {}", trace.end, trace.reason).trim_end().to_owned(),
-    };
-    let [old, new] = [old, new].map(|trace| parts.then(|| line(&trace)));
-    let program = programs[1].part.map(str::to_owned);
-    (longest > 0).then_some(TraceDiff { program, set: Vec::new(), equal_steps, old, new })
-}
-
-/// Looks among the paths through both versions for one on which their traces part.
-pub(super) fn search(programs: &[Program<'_, '_>; 2], given: &Scenario) -> Option<TraceDiff> {
-    let mut scenarios = programs.iter().rev().flat_map(|program| program.paths(given));
-    scenarios.find_map(|scenario| {
-        let parted = compare(programs, &scenario).filter(|traces| traces.old.is_some())?;
-        let keys = toml::Table::from(scenario).into_iter();
-        let added = keys.filter(|(key, value)| key != "select" && given.get(key) != Some(value));
-        let set = added.map(|(key, value)| format!("{key}={value}")).collect();
-        Some(TraceDiff { set, ..parted })
-    })
-}
-
-/// Places do not count, since an insertion anywhere above moves them.
-fn is_same(old: &Step, new: &Step) -> bool {
-    (old.op, &old.operands, &old.events, old.way) == (new.op, &new.operands, &new.events, new.way)
-}
-
-impl Program<'_, '_> {
-    fn selected(&self, scenario: &Scenario) -> Scenario {
-        let mut scenario = scenario.clone();
-        self.part.inspect(|part| _ = scenario.set("select", *part));
-        scenario
+impl Tracer<'_, '_> {
+    /// How the traces of changed programs compare, and a note if some were not run.
+    pub(super) fn changed(&self, programs: &[Names<'_>]) -> (Vec<TraceDiff>, Option<String>) {
+        let compare = |(index, names)| match self.compare(names, &self.scenario) {
+            Some(agreed) if !agreed.parts() && index < SEARCHED => {
+                self.search(names).or(Some(agreed))
+            }
+            compared => compared,
+        };
+        let traces =
+            programs.iter().copied().enumerate().take(TRACED).filter_map(compare).collect();
+        let note = format!("only {TRACED} of the {} changed programs were traced", programs.len());
+        (traces, (programs.len() > TRACED).then_some(note))
     }
 
-    fn trace(&self, scenario: &Scenario) -> Option<Trace> {
-        self.document.trace(&self.selected(scenario), self.site).ok()
+    /// The first of `programs` whose traces part, though their own lines have not changed.
+    pub(super) fn affected(&self, programs: &[String]) -> Vec<TraceDiff> {
+        let mut scenario = self.scenario.clone();
+        let share = (limits::CONTAINER_STEPS / programs.len().max(1)).max(1);
+        scenario.set("max_steps", scenario.max_steps().min(share) as i64);
+        let compared = programs.iter().filter_map(|name| self.compare([Some(name); 2], &scenario));
+        compared.filter(TraceDiff::parts).take(AFFECTED).collect()
     }
 
-    fn paths(&self, given: &Scenario) -> impl Iterator<Item = Scenario> {
-        let explored = explore(self.document, &self.selected(given), self.site);
-        let outcomes = explored.into_iter().flat_map(|explored| explored.outcomes);
-        outcomes.take(TRIED_PATHS).map(|outcome| outcome.scenario)
+    /// Gives nothing if the versions cannot run, or take no step.
+    fn compare(&self, names: Names<'_>, scenario: &Scenario) -> Option<TraceDiff> {
+        let [old, new] = [0, 1].map(|side| {
+            let (document, site) = self.sides[side];
+            document.trace(&selecting(names[side], scenario), site).ok()
+        });
+        let (old, new) = (old?, new?);
+        let pairs = old.steps.iter().zip(&new.steps);
+        let equal_steps = pairs.take_while(|(old, new)| self.is_same(old, new)).count();
+        let longest = old.steps.len().max(new.steps.len());
+        let parts = equal_steps < longest || old.end != new.end;
+        let line = |trace: Trace| match trace.steps.get(equal_steps) {
+            Some(step) => step.to_string(),
+            None if trace.reason.is_empty() => format!("end: {}", trace.end),
+            None => format!("end: {} ({})", trace.end, trace.reason),
+        };
+        let [old, new] = [old, new].map(|trace| parts.then(|| line(trace)));
+        let program = names[1].map(str::to_owned);
+        (longest > 0).then_some(TraceDiff { program, set: Vec::new(), equal_steps, old, new })
     }
+
+    /// Looks among the paths through both versions for one on which their traces part.
+    fn search(&self, names: Names<'_>) -> Option<TraceDiff> {
+        let paths = |side: usize| {
+            let (document, site) = self.sides[side];
+            let explored = explore(document, &selecting(names[side], &self.scenario), site);
+            explored.into_iter().flat_map(|explored| explored.outcomes).take(TRIED_PATHS)
+        };
+        [1, 0].into_iter().flat_map(paths).find_map(|path| {
+            let parted = self.compare(names, &path.scenario).filter(TraceDiff::parts)?;
+            let keys = toml::Table::from(path.scenario).into_iter();
+            let added =
+                keys.filter(|(key, to)| key != "select" && self.scenario.get(key) != Some(to));
+            let set = added.map(|(key, value)| format!("{key}={value}")).collect();
+            Some(TraceDiff { set, ..parted })
+        })
+    }
+
+    /// Neither its place counts, nor an address that has only moved along with its line.
+    fn is_same(&self, old: &Step, new: &Step) -> bool {
+        if (old.op, old.way) != (new.op, new.way) {
+            return false;
+        }
+        if (&old.operands, &old.events) == (&new.operands, &new.events) {
+            return true;
+        }
+        let has_moved = |old, new| {
+            address(old).zip(address(new)).is_some_and(|pair| self.moved.contains(&pair))
+        };
+        let [old, new] = [old, new].map(words);
+        old.len() == new.len() && old.iter().zip(&new).all(|(a, b)| a == b || has_moved(a, b))
+    }
+}
+
+impl TraceDiff {
+    fn parts(&self) -> bool {
+        self.old.is_some()
+    }
+}
+
+fn selecting(name: Option<&str>, scenario: &Scenario) -> Scenario {
+    let mut scenario = scenario.clone();
+    name.inspect(|name| _ = scenario.set("select", *name));
+    scenario
+}
+
+fn words(step: &Step) -> Vec<String> {
+    let texts = step.events.iter().map(ToString::to_string).chain([step.operands.clone()]);
+    let text = texts.collect::<Vec<_>>().join(" ");
+    text.split([' ', '=', ',', '(', ')', '#']).map(str::to_owned).collect()
+}
+
+/// The low 16 bits of an address as steps spell it: `$8F28` or `$90:8F28`.
+fn address(word: &str) -> Option<u16> {
+    let digits = word.strip_prefix('$')?.replace(':', "");
+    u32::from_str_radix(&digits, 16).ok().map(|address| address as u16)
 }
