@@ -73,6 +73,8 @@ struct Explorer<'v> {
     /// The stretch that each state was first seen in.
     seen: HashMap<(u64, usize), usize>,
     reached: HashSet<(Arc<str>, u32)>,
+    /// The answers up to each turn that reached an instruction first.
+    routes: Vec<Trail>,
     /// For each ending, its number in the order of finding, and the answers that lead there.
     endings: BTreeMap<Ending, (usize, Trail)>,
     turns: usize,
@@ -111,6 +113,19 @@ pub fn explore(
     Ok(Exploration { outcomes, unreached, states: explorer.seen.len(), exhausted })
 }
 
+/// Scenarios that between them run every instruction that can be reached, the shortest first.
+pub fn routes(
+    document: &Document<'_>,
+    scenario: &Scenario,
+    site: Site<'_>,
+) -> Result<Vec<Scenario>> {
+    let mut explorer = Explorer::new(document.start(scenario, site)?, scenario);
+    explorer.search();
+    let mut known = HashSet::new();
+    let routes = explorer.routes.iter().map(|trail| trail.scenario(scenario));
+    Ok(routes.filter(|route| known.insert(route.to_string())).collect())
+}
+
 fn replay(
     document: &Document<'_>,
     scenario: Scenario,
@@ -135,10 +150,20 @@ fn replay(
 
 impl<'v> Explorer<'v> {
     fn new(run: Run<'v>, given: &'v Scenario) -> Self {
-        let (seen, reached, endings) = Default::default();
+        let (seen, reached, routes, endings) = Default::default();
         let queue = VecDeque::from([Walker { run, stretch: 0, steps: 0, last: None }]);
         let stretches = vec![Stretch::default()];
-        Self { given, queue, stretches, seen, reached, endings, turns: 0, paths_over_budget: false }
+        Self {
+            given,
+            queue,
+            stretches,
+            seen,
+            reached,
+            routes,
+            endings,
+            turns: 0,
+            paths_over_budget: false,
+        }
     }
 
     /// Explores breadth first, so that scenarios come out short. Names the limit that stopped it.
@@ -203,7 +228,9 @@ impl<'v> Explorer<'v> {
         let (mut run, mut log) = (walker.run.clone(), Log::new());
         let result = run.step(probe, &mut log);
         let mut places = log.steps().iter().map(|step| (Arc::clone(&step.within), step.at));
+        let known = self.reached.len();
         self.reached.extend(places.clone());
+        self.routes.extend((self.reached.len() > known).then(|| probe.trail()));
         let last = places.next_back().or_else(|| walker.last.clone());
         let next =
             Walker { run, stretch: walker.stretch, steps: walker.steps + log.steps().len(), last };

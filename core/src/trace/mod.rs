@@ -8,7 +8,7 @@ mod scenario;
 mod trail;
 
 pub use answers::{Answer, Answers, Outside, Question};
-pub use explore::{Exploration, PathOutcome, explore};
+pub use explore::{Exploration, PathOutcome, explore, routes};
 pub use machine::{Log, Machine, Run, Start, Stop};
 pub use record::{Datum, End, Event, Step, Trace};
 pub use scenario::Scenario;
