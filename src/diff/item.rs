@@ -18,8 +18,6 @@ pub(super) struct Item<'t> {
     pub(super) children: Vec<Item<'t>>,
     /// The digest of all that it and its block say.
     pub(super) exact: u64,
-    /// The same without junk and spelling.
-    pub(super) meaning: u64,
 }
 
 impl<'t> Item<'t> {
@@ -31,11 +29,17 @@ impl<'t> Item<'t> {
 
     fn new(node: &'t Node, listing: &'t [&'t str]) -> Self {
         let children = Self::list(&node.children, listing);
-        let meant = children.iter().filter(|child| child.kind().matters());
         let exact = digest(&node.text, children.iter().map(|child| child.exact));
-        let meaning = digest(own_meaning(node), meant.map(|child| child.meaning));
         let lines = listing.get(node.lines.clone()).unwrap_or_default();
-        Self { node, lines, children, exact, meaning }
+        Self { node, lines, children, exact }
+    }
+
+    /// The digest of what it and its block mean, without junk and spelling.
+    pub(super) fn meaning(&self) -> u64 {
+        let own: Vec<_> =
+            values(self.node, Kind::Meaning).chain(values(self.node, Kind::Opaque)).collect();
+        let meant = self.children.iter().filter(|child| child.kind().matters());
+        digest((&self.node.about, self.node.op, own), meant.map(Self::meaning))
     }
 
     pub(super) fn is_block(&self) -> bool {
@@ -55,7 +59,7 @@ impl<'t> Item<'t> {
     /// The digests of its parts, sorted. The more of them two items share, the more alike they are.
     pub(super) fn features(&self) -> Vec<u64> {
         let fields = self.node.fields.iter().map(|field| digest((&field.name, &field.text), []));
-        let mut features: Vec<_> = self.children.iter().map(|c| c.meaning).chain(fields).collect();
+        let mut features: Vec<_> = self.children.iter().map(Self::meaning).chain(fields).collect();
         features.sort_unstable();
         features
     }
@@ -137,11 +141,6 @@ fn kind_of(mark: Mark) -> Kind {
 fn values(node: &Node, kind: Kind) -> impl Iterator<Item = (&str, &str)> {
     let fields = node.fields.iter().filter(move |field| kind_of(field.mark) == kind);
     fields.map(|field| (field.name.as_str(), field.meaning.as_deref().unwrap_or(&field.text)))
-}
-
-fn own_meaning(node: &Node) -> u64 {
-    let values = values(node, Kind::Meaning).chain(values(node, Kind::Opaque));
-    digest((&node.about, node.op), values.map(|value| digest(value, [])))
 }
 
 pub(super) fn digest(own: impl Hash, parts: impl IntoIterator<Item = u64>) -> u64 {

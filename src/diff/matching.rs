@@ -68,7 +68,7 @@ fn pair_up(pairs: &[Pair], old: &mut Side<'_, '_>, new: &mut Side<'_, '_>) {
 fn same_in_meaning(old: &Side<'_, '_>, new: &Side<'_, '_>, gap: Gap) -> Vec<Pair> {
     let (left, right) = (old.single(gap.0), new.single(gap.1));
     let meanings = |side: &Side<'_, '_>, places: &[usize]| -> Vec<u64> {
-        places.iter().map(|&place| side.items[place].meaning).collect()
+        places.iter().map(|&place| side.items[place].meaning()).collect()
     };
     let pairs = align(&meanings(old, &left), &meanings(new, &right));
     pairs.into_iter().map(|(a, b)| (left[a], right[b])).collect()

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use opproof_core::trace::{Scenario, Step, Trace, explore};
+use opproof_core::trace::{Scenario, Step, Trace, routes};
 use opproof_core::{Document, Site, limits};
 
 use super::TraceDiff;
@@ -11,7 +11,7 @@ use super::TraceDiff;
 const TRACED: usize = 50;
 const SEARCHED: usize = 8;
 /// So many of the paths through each version are tried.
-const TRIED_PATHS: usize = 32;
+const TRIED_PATHS: usize = 256;
 /// Where shared code has changed, so many of the programs that run it are shown.
 const AFFECTED: usize = 3;
 
@@ -76,12 +76,12 @@ impl Tracer<'_, '_> {
     fn search(&self, names: Names<'_>) -> Option<TraceDiff> {
         let paths = |side: usize| {
             let (document, site) = self.sides[side];
-            let explored = explore(document, &selecting(names[side], &self.scenario), site);
-            explored.into_iter().flat_map(|explored| explored.outcomes).take(TRIED_PATHS)
+            let routes = routes(document, &selecting(names[side], &self.scenario), site);
+            routes.into_iter().flatten().take(TRIED_PATHS)
         };
         [1, 0].into_iter().flat_map(paths).find_map(|path| {
-            let parted = self.compare(names, &path.scenario).filter(TraceDiff::parts)?;
-            let keys = toml::Table::from(path.scenario).into_iter();
+            let parted = self.compare(names, &path).filter(TraceDiff::parts)?;
+            let keys = toml::Table::from(path).into_iter();
             let added =
                 keys.filter(|(key, to)| key != "select" && self.scenario.get(key) != Some(to));
             let set = added.map(|(key, value)| format!("{key}={value}")).collect();
