@@ -1,6 +1,6 @@
 //! Finds a listing and a trace to show for each row. No real file is ever read for them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use opproof_core::trace::Trace;
 use opproof_core::tree::Tree;
@@ -14,9 +14,8 @@ use crate::report::blame::is_named_for;
 
 /// So many files of one format are searched.
 const SEARCHED_FILES: usize = 1_000;
-/// For the rows that no file shows, a generator makes so many cases, or bytes, at most.
-const GENERATED_CASES: u64 = 400;
-const GENERATED_BYTES: usize = 2 << 20;
+/// For the rows that no file shows, a generator goes on until so many cases bring nothing new.
+const PATIENCE: u64 = 150;
 
 pub(super) type Examples = BTreeMap<Op, Example>;
 
@@ -33,20 +32,26 @@ pub(super) struct Example {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
-    lacks_trace: bool,
+    is_partial: bool,
     is_about_another_row: bool,
     bytes: usize,
 }
 
 /// The best example of each row.
 pub(super) fn find(cases: &[Case], registry: &Registry) -> Examples {
-    let codecs = registry.codecs().par_iter();
-    let codecs = codecs.filter(|codec| !codec.is_suite() && !codec.info().tables.is_empty());
-    let mut examples = codecs.clone().map(|c| from_files(c, cases)).reduce(Examples::new, best);
-    for codec in codecs.collect::<Vec<_>>() {
-        examples = with_generated(examples, codec);
-    }
-    examples
+    let codecs = registry.codecs().iter();
+    let codecs: Vec<_> = codecs.filter(|c| !c.is_suite() && !c.info().tables.is_empty()).collect();
+    let from_files = codecs.par_iter().map(|c| from_files(c, cases)).reduce(Examples::new, best);
+    let generate = |table: &'static Table| {
+        // Containers share the tables of the formats in them, which come first and are smaller.
+        let has_table =
+            |codec: &&&Codec| codec.info().tables.iter().any(|t| t.name() == table.name());
+        let is_wanted = |op: &Op| from_files.get(op).is_none_or(|known| known.rank.is_partial);
+        Some(generated(codecs.iter().find(has_table)?, table.ops().filter(is_wanted).collect()))
+    };
+    let generated = registry.tables().into_par_iter().filter_map(generate);
+    let generated = generated.reduce(Examples::new, best);
+    best(from_files, generated)
 }
 
 fn from_files(codec: &Codec, cases: &[Case]) -> Examples {
@@ -56,47 +61,65 @@ fn from_files(codec: &Codec, cases: &[Case]) -> Examples {
             && matches!(case.content, Content::File { .. })
     };
     let files: Vec<_> = cases.iter().filter(is_usable).take(SEARCHED_FILES).collect();
-    files.into_par_iter().filter_map(|case| Some(search(case)?.0)).reduce(Examples::new, best)
+    files.into_par_iter().filter_map(|case| search(case, &|_| true)).reduce(Examples::new, best)
 }
 
-fn with_generated(mut examples: Examples, codec: &Codec) -> Examples {
-    let mut bytes = 0;
-    for index in 0..GENERATED_CASES {
-        let is_shown = |op: Op| {
-            let never_runs = op.row().behaviour == Behaviour::Data;
-            examples.get(&op).is_some_and(|example| never_runs || example.trace.is_some())
-        };
-        let mut rows = codec.info().tables.iter().flat_map(|table| Table::ops(table));
-        if bytes > GENERATED_BYTES || rows.all(is_shown) {
+fn generated(codec: &Codec, mut wanted: BTreeSet<Op>) -> Examples {
+    let (mut examples, mut last_find) = (Examples::new(), 0);
+    for index in 0.. {
+        if wanted.is_empty() || index - last_find > PATIENCE {
             break;
         }
-        let (mut found, size) = search(&Case::seeded(codec, 0, index)).unwrap_or_default();
-        found.retain(|&op, _| !is_shown(op));
-        (examples, bytes) = (best(examples, found), bytes + size);
+        let found = search(&Case::seeded(codec, 0, index), &|op| wanted.contains(op));
+        for (op, example) in found.iter().flatten() {
+            if !example.rank.is_partial && wanted.remove(op) {
+                last_find = index;
+            }
+        }
+        examples = best(examples, found.unwrap_or_default());
     }
     examples
 }
 
-/// An example of each row that a case holds or runs, and the size of the case.
-fn search(case: &Case) -> Option<(Examples, usize)> {
+/// An example of each wanted row that a case holds or runs.
+fn search(case: &Case, is_wanted: &dyn Fn(&Op) -> bool) -> Option<Examples> {
     let loaded = case.load().ok()?;
-    let tree = || Some(case.codec.decode(&loaded.bytes, &loaded.options).ok()?.tree(Site::alone()));
-    let mut listings = listings(&panics::catch(tree).ok()??);
+    let tree = || {
+        let document = case.codec.decode(&loaded.bytes, &loaded.options).ok()?;
+        let ops = document.survey().ops.into_iter();
+        let is_useful = ops.flat_map(|(op, _)| with_carrier(op)).any(|op| is_wanted(&op));
+        // A row that cannot be decoded is in no survey, so files are always looked into.
+        let is_file = matches!(case.content, Content::File { .. });
+        (is_useful || is_file).then(|| document.tree(Site::alone()))
+    };
+    let tree = panics::catch(tree).ok()??;
+    let mut listings = listings(&tree);
     let outcome = case.check(&loaded, Site::alone());
     let mut traces = traces(outcome.traces.iter().flatten().map(|traced| &traced.trace));
 
-    let (bytes, name) = (loaded.bytes.len(), case.name.rsplit('/').next()?);
-    let ops: Vec<_> = listings.keys().chain(traces.keys()).copied().collect();
-    let mut examples = Examples::new();
-    for op in ops {
-        examples.entry(op).or_insert_with(|| {
-            let (listing, trace) = (listings.remove(&op), traces.remove(&op));
-            let (lacks_trace, is_about_another_row) = (trace.is_none(), !is_named_for(name, op));
-            let rank = Rank { lacks_trace, is_about_another_row, bytes };
-            Example { case: case.name.clone(), listing, trace, rank }
-        });
-    }
-    Some((examples, bytes))
+    let ops: BTreeSet<_> =
+        listings.keys().chain(traces.keys()).copied().filter(is_wanted).collect();
+    let name = case.name.rsplit('/').next()?;
+    let example = |op: Op| {
+        let (mut listing, trace) = (listings.remove(&op), traces.remove(&op));
+        if op.row().behaviour == Behaviour::Stops {
+            listing = listing.or_else(|| stop(&tree));
+        }
+        let lacks_trace = trace.is_none() && op.row().behaviour != Behaviour::Data;
+        let rank = Rank {
+            is_partial: listing.is_none() || lacks_trace,
+            is_about_another_row: !is_named_for(name, op),
+            bytes: loaded.bytes.len(),
+        };
+        (op, Example { case: case.name.clone(), listing, trace, rank })
+    };
+    Some(ops.into_iter().map(example).collect())
+}
+
+/// The lines around the first warning, which is where decoding stopped.
+fn stop(tree: &Tree) -> Option<Window> {
+    let located = tree.locate(tree.survey.warnings.first()?.offset)?;
+    Some(Window::around(tree.listing.lines(), located.node.lines.start))
 }
 
 fn listings(tree: &Tree) -> BTreeMap<Op, Window> {

@@ -112,7 +112,7 @@ function showRow(table, row) {
     element("p", {}, row.summary),
     quiet(`In this run: ${marksOf(row)}. ${row.behaviour}`),
     ways.length > 0 && quiet(`Ways to branch: ${ways.join(", ")}.`),
-    titled("Layout", element("pre", {}, row.layout || "no operands")),
+    titled("Layout", element("pre", {}, row.layout || "none")),
     titled("Example listing", shown(example?.listing)),
     (example?.trace || !row.behaviour) && titled("Its trace", shown(example?.trace)),
     example && quiet(`From ${example.case}`),
@@ -140,7 +140,8 @@ function drawTable(table) {
   const cells = table.rows.map((row) => {
     const className = ["cell", ...row.marks, row.stopped ? "stopped" : ""].join(" ");
     const title = `${row.name}: ${marksOf(row)}`;
-    const cell = element("button", { type: "button", className, title, ariaLabel: title }, hex(row.code, 2));
+    const id = `${table.name}/${row.name}`;
+    const cell = element("button", { type: "button", id, className, title, ariaLabel: title }, hex(row.code, 2));
     cell.addEventListener("click", () => {
       document.querySelector("[aria-current]")?.removeAttribute("aria-current");
       cell.setAttribute("aria-current", "true");
@@ -229,7 +230,9 @@ function main() {
   drawVerdict(data);
   applyFilter();
   listen(applyFilter);
-  document.querySelector("#tables .cell")?.click();
+  // A link can name a row, as in report.html#zanzarah-commands/say.
+  const cells = [...document.querySelectorAll("#tables .cell")];
+  (cells.find(({ id }) => `#${id}` === location.hash) ?? cells[0])?.click();
 }
 
 main();
