@@ -65,6 +65,8 @@ impl Coverage {
     fn add_trace(&mut self, trace: &Trace) {
         for step in &trace.steps {
             match (step.failed, step.op.row().behaviour, trace.end) {
+                // Only a user's own row gets past it, which says nothing about the built-in one.
+                (false, Behaviour::Stops, _) => {}
                 (false, ..) | (true, Behaviour::Faults, End::Fault) => {
                     self.add_step(step.op, step.way, step.modelled);
                 }
