@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use opproof_core::bytes::first_difference;
 use opproof_core::text::excerpt;
-use opproof_core::tree::{Field, Mark, Node, Tree};
+use opproof_core::tree::{Mark, Node, Tree};
 use opproof_core::{Op, Site, limits};
 
 use super::trial::{Problem, Sample};
+use super::wording::{self, Fate};
 use crate::diff::changed_runs;
 use crate::symptom::outline;
 
@@ -53,20 +54,20 @@ fn innermost(message: &str) -> &str {
 /// The cause where the listings are the same, as when a count or padding has changed.
 fn unlisted_change(tree: &Tree, offset: usize) -> String {
     match tree.locate(offset) {
-        Some(place) => format!("{} is changed", subject(place.node, place.field)),
-        None => "bytes are added at the end".to_owned(),
+        Some(place) => wording::cause(Fate::Changed, place.node, place.field),
+        None => "it adds bytes at the end".to_owned(),
     }
 }
 
 /// Where a change lies.
 #[derive(Clone, Copy, Default)]
 struct Within<'t> {
-    /// The top-level block around it, by which changes are counted.
+    /// The outermost block with a key around it, by which changes are counted.
     top: Option<&'t Node>,
     op: Option<Op>,
 }
 
-/// The problems by cause, each with the last top-level block that it was counted in.
+/// The problems by cause, each with the last block that it was counted in.
 #[derive(Default)]
 struct Comparison<'t>(BTreeMap<String, (Problem, Option<&'t Node>)>);
 
@@ -79,14 +80,21 @@ impl<'t> Comparison<'t> {
         problems
     }
 
+    /// Lines that are only spelling come and go freely, and must not put the others out of step.
     fn blocks(&mut self, old: &'t [Node], new: &'t [Node], within: Within<'t>) {
-        let listed = |nodes: &'t [Node]| -> Vec<_> {
-            nodes.iter().filter(|node| node.mark != Mark::Derived).collect()
+        let split = |nodes: &'t [Node]| -> (Vec<_>, Vec<_>) {
+            let listed = nodes.iter().filter(|node| node.mark != Mark::Derived);
+            listed.partition(|node| node.mark != Mark::Spelling)
         };
-        let (old, new) = (listed(old), listed(new));
+        let (old, new) = (split(old), split(new));
+        self.lines(&old.0, &new.0, within);
+        self.lines(&old.1, &new.1, within);
+    }
+
+    fn lines(&mut self, old: &[&'t Node], new: &[&'t Node], within: Within<'t>) {
         let in_order = |a: &&Node, b: &&Node| identity(a) == identity(b);
-        if old.len() == new.len() && old.iter().zip(&new).all(|(a, b)| in_order(a, b)) {
-            return old.iter().zip(&new).for_each(|(old, new)| self.nodes(old, new, within));
+        if old.len() == new.len() && old.iter().zip(new).all(|(a, b)| in_order(a, b)) {
+            return old.iter().zip(new).for_each(|(old, new)| self.nodes(old, new, within));
         }
         let lines = |nodes: &[&'t Node]| -> Vec<_> {
             nodes.iter().map(|node| (&node.name, node.key.as_ref().unwrap_or(&node.text))).collect()
@@ -94,7 +102,7 @@ impl<'t> Comparison<'t> {
         let (mut lost, mut added) = (Vec::<&Node>::new(), Vec::<&Node>::new());
         let mut done = (0, 0);
         let end = (old.len()..old.len(), new.len()..new.len());
-        for (from, to) in changed_runs(&lines(&old), &lines(&new)).into_iter().chain([end]) {
+        for (from, to) in changed_runs(&lines(old), &lines(new)).into_iter().chain([end]) {
             let aligned = old[done.0..from.start].iter().zip(&new[done.1..to.start]);
             aligned.for_each(|(old, new)| self.nodes(old, new, within));
             done = (from.end, to.end);
@@ -125,11 +133,11 @@ impl<'t> Comparison<'t> {
         if lost.len() == added.len() {
             lost.iter().zip(&added).for_each(|(old, new)| self.nodes(old, new, within));
         } else {
-            lost.iter().for_each(|node| self.whole(node, "is lost", within));
-            added.iter().for_each(|node| self.whole(node, "is added", within));
+            lost.iter().for_each(|node| self.whole(node, Fate::Lost, within));
+            added.iter().for_each(|node| self.whole(node, Fate::Added, within));
         }
         if let Some(node) = first_kept.filter(|_| self.changes() == changes_before) {
-            self.whole(node, "is moved", within);
+            self.whole(node, Fate::Moved, within);
         }
     }
 
@@ -137,7 +145,7 @@ impl<'t> Comparison<'t> {
         let within = within.enter(old);
         let example = || format!("`{}` comes back as `{}`", excerpt(&old.text), excerpt(&new.text));
         if old.name != new.name {
-            let cause = format!("{} is replaced", subject(old, None));
+            let cause = wording::cause(Fate::Replaced, old, None);
             return self.record(cause, old.span.start, within, example);
         }
         let mut others: Vec<_> = new.fields.iter().filter(|f| f.mark != Mark::Derived).collect();
@@ -145,21 +153,21 @@ impl<'t> Comparison<'t> {
         for field in old.fields.iter().filter(|field| field.mark != Mark::Derived) {
             match others.iter().position(|other| other.name == field.name) {
                 Some(index) if others.remove(index).text == field.text => {}
-                Some(_) => changes.push((field, "is changed")),
-                None => changes.push((field, "is lost")),
+                Some(_) => changes.push((field, Fate::Changed)),
+                None => changes.push((field, Fate::Lost)),
             }
         }
-        changes.extend(others.into_iter().map(|field| (field, "is added")));
+        changes.extend(others.into_iter().map(|field| (field, Fate::Added)));
         for (field, fate) in changes {
             let offset = if field.span.is_empty() { old.span.start } else { field.span.start };
-            self.record(format!("{} {fate}", subject(old, Some(field))), offset, within, example);
+            self.record(wording::cause(fate, old, Some(field)), offset, within, example);
         }
         self.blocks(&old.children, &new.children, within);
     }
 
-    fn whole(&mut self, node: &'t Node, fate: &str, within: Within<'t>) {
-        let cause = format!("{} {fate}", subject(node, None));
-        let example = || format!("`{}` {fate}", excerpt(&node.text));
+    fn whole(&mut self, node: &'t Node, fate: Fate, within: Within<'t>) {
+        let cause = wording::cause(fate, node, None);
+        let example = || format!("it {fate} `{}`", excerpt(&node.text));
         self.record(cause, node.span.start, within.enter(node), example);
     }
 
@@ -189,28 +197,11 @@ impl<'t> Comparison<'t> {
 
 impl<'t> Within<'t> {
     fn enter(self, node: &'t Node) -> Self {
-        let block = Some(node).filter(|node| !node.children.is_empty());
+        let block = Some(node).filter(|node| node.key.is_some() && !node.children.is_empty());
         Self { top: self.top.or(block), op: node.op.or(self.op) }
     }
 }
 
 fn identity(node: &Node) -> (&str, Option<&str>) {
     (&node.name, node.key.as_deref())
-}
-
-/// What a cause is about, as in "second word of a reference cell".
-fn subject(node: &Node, field: Option<&Field>) -> String {
-    // A tool that respells one instruction respells them all.
-    let is_spelling = field.is_some_and(|field| field.mark == Mark::Spelling);
-    let owner = match node.about.as_str() {
-        _ if is_spelling && node.op.is_some() => "a line".to_owned(),
-        about if about == node.name && !about.contains(' ') => format!("`{about}`"),
-        about if about.ends_with('s') => about.to_owned(),
-        about if about.starts_with(['a', 'e', 'i', 'o', 'u']) => format!("an {about}"),
-        about => format!("a {about}"),
-    };
-    match field {
-        Some(field) => format!("{} of {owner}", field.name.replace('_', " ")),
-        None => owner,
-    }
 }

@@ -20,6 +20,7 @@ mod suite;
 mod summary;
 mod tool;
 mod trial;
+mod wording;
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;

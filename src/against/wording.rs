@@ -1,0 +1,76 @@
+//! Words a change as its cause. Changes that get the same words are reported as one.
+//!
+//! A tool that pads, respells or strips one instruction does so to all, so those causes leave the
+//! instruction out. The table by opcode still has it.
+
+use std::fmt;
+
+use opproof_core::tree::{Field, Mark, Node};
+
+/// What a tool did to a node or a field.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fate {
+    Changed,
+    Lost,
+    Added,
+    Moved,
+    Replaced,
+}
+
+/// A cause, as in "it changes the second word of a reference cell".
+pub(super) fn cause(fate: Fate, node: &Node, field: Option<&Field>) -> String {
+    let subject = match (field, node.op) {
+        (Some(field), _) if fate == Fate::Changed && is_special(&field.text) => {
+            "a string with special characters".to_owned()
+        }
+        (Some(field), Some(op)) => {
+            let is_own = op.row().layout.contains(&field.name);
+            match (fate, field.mark) {
+                (Fate::Added, Mark::Meaning) => "operands to a line".to_owned(),
+                (_, Mark::Spelling) => of(field, "a line"),
+                (Fate::Lost, _) if !is_own => of(field, "a line"),
+                _ => of(field, &noun(node)),
+            }
+        }
+        (Some(field), None) => of(field, &noun(node)),
+        (None, Some(_)) if matches!(fate, Fate::Added | Fate::Moved) && node.about == node.name => {
+            "a line".to_owned()
+        }
+        (None, _) => noun(node),
+    };
+    format!("it {fate} {subject}")
+}
+
+/// Whether a value is a string with escapes, characters beyond ASCII, or space at an end.
+fn is_special(text: &str) -> bool {
+    let Some(string) = text.strip_prefix('"').and_then(|text| text.strip_suffix('"')) else {
+        return false;
+    };
+    string.contains('\\') || !string.is_ascii() || string.trim() != string
+}
+
+fn of(field: &Field, owner: &str) -> String {
+    format!("the {} of {owner}", field.name.replace('_', " "))
+}
+
+fn noun(node: &Node) -> String {
+    let about = &node.about;
+    match about.split(' ').next().unwrap_or_default() {
+        _ if *about == node.name && !node.text.is_empty() => format!("`{about}`"),
+        first if first.ends_with('s') => about.clone(),
+        first if first.starts_with(['a', 'e', 'i', 'o']) => format!("an {about}"),
+        _ => format!("a {about}"),
+    }
+}
+
+impl fmt::Display for Fate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Changed => "changes",
+            Self::Lost => "loses",
+            Self::Added => "adds",
+            Self::Moved => "moves",
+            Self::Replaced => "replaces",
+        })
+    }
+}
