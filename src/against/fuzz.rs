@@ -44,7 +44,7 @@ pub(crate) struct Fuzzing {
 /// A case that was replayed, with its size and its trial.
 type Replayed<'a> = (&'a Case, (usize, &'a Trial));
 
-/// The smallest finding of each kind.
+/// The best finding of each kind.
 #[derive(Default)]
 struct Findings(BTreeMap<(&'static str, Verdict, String), Finding>);
 
@@ -60,8 +60,7 @@ pub(super) fn run(
     let replayed = if crew.hello.is_ok() { replayed } else { &[] };
     for (case, (_, trial)) in replayed.iter().filter(|(_, (_, trial))| !trial.problems.is_empty()) {
         let Ok(loaded) = case.load() else { continue };
-        let trial = Trial { problems: trial.problems.clone(), ..Trial::default() };
-        Finding::all(&Sample::of(case, loaded), trial).for_each(|finding| findings.add(finding));
+        findings.extend(Finding::all(&Sample::of(case, loaded), trial));
     }
     let runs = search(&seeds(replayed, crew), crew, fuzzing, shard, &mut findings);
     findings.reduce(crew, fuzzing.shrink_time);
@@ -99,7 +98,7 @@ fn search(
         let entropy = Dice::entropy(fuzzing.seed, number as u64);
         let sample = panics::catch(|| make(codec, seeds, &mut Dice::new(&entropy))).ok()??;
         progress.inc(1);
-        Some(Finding::all(&sample, crew.try_out(&sample).ok()?).collect::<Vec<_>>())
+        Some(Finding::all(&sample, &crew.try_out(&sample).ok()?))
     };
     let mut runs = 0;
     loop {
@@ -111,7 +110,7 @@ fn search(
             return runs;
         }
         runs += tried.len();
-        tried.into_iter().flatten().for_each(|finding| findings.add(finding));
+        findings.extend(tried.into_iter().flatten());
     }
 }
 
@@ -139,12 +138,15 @@ impl Findings {
     fn add(&mut self, finding: Finding) {
         let is_full = self.0.len() >= KINDS;
         match self.0.get_mut(&finding.kind()) {
-            Some(old) if old.is_minimal || old.sample.bytes.len() <= finding.sample.bytes.len() => {
-            }
+            Some(old) if old.is_minimal || old.rank() <= finding.rank() => {}
             Some(old) => *old = finding,
             None if is_full => {}
             None => _ = self.0.insert(finding.kind(), finding),
         }
+    }
+
+    fn extend(&mut self, findings: impl IntoIterator<Item = Finding>) {
+        findings.into_iter().for_each(|finding| self.add(finding));
     }
 
     fn reduce(&mut self, crew: &Crew<'_>, time: Duration) {
@@ -161,10 +163,7 @@ impl Findings {
             let others: Vec<_> = crew.pool.install(|| open.map(reduce).collect());
             progress.finish_and_clear();
             if round < ROUNDS {
-                others
-                    .into_iter()
-                    .flat_map(|found| found.0.into_values())
-                    .for_each(|other| self.add(other));
+                self.extend(others.into_iter().flat_map(|found| found.0.into_values()));
             }
         }
     }

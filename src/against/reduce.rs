@@ -17,6 +17,7 @@ use crate::panics;
 pub(super) struct Finding {
     pub(super) sample: Sample,
     pub(super) problem: Problem,
+    is_odd: bool,
     /// Whether the shrinker has done all that it can.
     pub(super) is_minimal: bool,
 }
@@ -34,7 +35,7 @@ pub(crate) fn shrink(
     tool.ensure_found()?;
     anyhow::ensure!(trial.is_supported, "the tool does not support this file");
     let findings: Vec<_> =
-        Finding::all(&sample, trial).filter(|f| is_wanted(&f.problem.cause)).collect();
+        Finding::all(&sample, &trial).into_iter().filter(|f| is_wanted(&f.problem.cause)).collect();
     let started = Instant::now();
     let reduce = |mut finding: Finding| {
         finding.reduce(&crew, &|| started.elapsed() < time, &mut drop);
@@ -45,9 +46,15 @@ pub(crate) fn shrink(
 
 impl Finding {
     /// One for each problem of a trial.
-    pub(super) fn all(sample: &Sample, trial: Trial) -> impl Iterator<Item = Self> {
-        let finding = |problem| Self { sample: sample.clone(), problem, is_minimal: false };
-        trial.problems.into_iter().map(finding)
+    pub(super) fn all(sample: &Sample, trial: &Trial) -> Vec<Self> {
+        let is_odd = trial.is_odd;
+        let finding = |problem| Self { sample: sample.clone(), problem, is_odd, is_minimal: false };
+        trial.problems.iter().cloned().map(finding).collect()
+    }
+
+    /// The lower, the better it shows its kind.
+    pub(super) fn rank(&self) -> (bool, usize) {
+        (self.is_odd, self.sample.bytes.len())
     }
 
     /// What tells it from other kinds of failure.
@@ -75,7 +82,7 @@ impl Finding {
                 return false;
             }
             let mut is_same = false;
-            for finding in Self::all(&candidate, crew.try_out(&candidate).unwrap_or_default()) {
+            for finding in Self::all(&candidate, &crew.try_out(&candidate).unwrap_or_default()) {
                 if finding.kind() == kind {
                     (*self, is_same) = (finding, true);
                 } else {

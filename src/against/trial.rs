@@ -44,6 +44,8 @@ pub(super) struct Trial {
     pub(super) round_tripped: BTreeSet<Op>,
     pub(super) traced: BTreeSet<Op>,
     pub(super) opaque_bytes: usize,
+    /// Whether our own decoder warns of something in it.
+    pub(super) is_odd: bool,
     pub(super) vectors: Option<Totals>,
 }
 
@@ -121,7 +123,7 @@ impl Trial {
         };
         self.is_valid = true;
         let survey = document.as_ref().map(Document::survey).unwrap_or_default();
-        self.opaque_bytes = survey.opaque_bytes;
+        (self.opaque_bytes, self.is_odd) = (survey.opaque_bytes, !survey.warnings.is_empty());
         for &ask in [Ask::RoundTrip, Ask::Ops, Ask::Trace, Ask::Step]
             .iter()
             .filter(|a| abilities.contains(a))

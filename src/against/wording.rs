@@ -50,7 +50,13 @@ fn is_special(text: &str) -> bool {
 }
 
 fn of(field: &Field, owner: &str) -> String {
-    format!("the {} of {owner}", field.name.replace('_', " "))
+    // One word alone is seldom a noun, so it stands as the name that it is.
+    match field.name.replace('_', " ") {
+        words if words.contains(' ') && field.mark != Mark::Spelling => {
+            format!("the {words} of {owner}")
+        }
+        _ => format!("`{}` of {owner}", field.name),
+    }
 }
 
 fn noun(node: &Node) -> String {

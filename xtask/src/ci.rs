@@ -48,6 +48,7 @@ impl Ci {
 fn checks() -> Result<Vec<Check>> {
     let this = std::env::current_exe()?;
     let xtask = |arguments| with(command(&this), arguments);
+    let python = |arguments| with(command("python3"), arguments);
     let mut rustdoc = cargo("doc --locked --no-deps --lib -p opproof -p opproof-core");
     rustdoc.env("RUSTDOCFLAGS", "-D warnings");
     Ok(vec![
@@ -60,6 +61,10 @@ fn checks() -> Result<Vec<Check>> {
         Check::new("browser", []).needs("chromium", with(command("chromium"), "--version")),
         Check::new("workflows", [command("actionlint")])
             .needs("actionlint", with(command("actionlint"), "-version")),
+        Check::new("ruff", [python("-m ruff check"), python("-m ruff format --check")])
+            .needs("ruff", python("-m ruff --version")),
+        Check::new("mypy", [python("-m mypy")]).needs("mypy", python("-m mypy --version")),
+        Check::new("feezfuzz", []).needs("feezfuzz", python("-m feezfuzz --help")),
         Check::new("rustdoc", [rustdoc]),
         Check::new("reference", [xtask("codegen --check")]),
         Check::new("licences", [cargo("deny --workspace --locked check licenses bans sources")])

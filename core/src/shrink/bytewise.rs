@@ -36,7 +36,7 @@ fn truncate(search: &mut Search<'_>) {
     let mut size = search.best.len();
     while size > 0 && search.spend() {
         let shorter = search.best.len().checked_sub(size).map(|len| search.best[..len].to_vec());
-        if !shorter.is_some_and(|shorter| search.offer(shorter)) {
+        if !shorter.is_some_and(|shorter| search.polish(shorter)) {
             size /= 2;
         }
     }
@@ -46,7 +46,7 @@ fn truncate(search: &mut Search<'_>) {
 fn delete_each(search: &mut Search<'_>, size: usize, step: usize) {
     let mut start = 0;
     while start + size <= search.best.len() && search.spend() {
-        if !search.offer([&search.best[..start], &search.best[start + size..]].concat()) {
+        if !search.polish([&search.best[..start], &search.best[start + size..]].concat()) {
             start += step;
         }
     }
@@ -63,6 +63,6 @@ fn cap(search: &mut Search<'_>, most: u8) {
         for block in blocks {
             candidate[block.clone()].iter_mut().for_each(|byte| *byte = most.min(*byte));
         }
-        search.offer(candidate)
+        search.polish(candidate)
     });
 }

@@ -13,7 +13,7 @@ use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::{Codec, Options, limits};
+use crate::{Codec, Options, Site, limits};
 
 /// Says whether a candidate still shows what is being looked for.
 pub type Judge<'j> = &'j mut dyn FnMut(&[u8]) -> bool;
@@ -21,12 +21,18 @@ pub type Judge<'j> = &'j mut dyn FnMut(&[u8]) -> bool;
 /// What a small candidate counts for against the limit, which so bounds their number too.
 const LEAST_COST: usize = 32 << 10;
 
+/// Up to this size, a file is worth listing for each candidate.
+const POLISHED_BYTES: usize = 4 << 10;
+
 /// The smallest file that was found and that `judge` accepts, or else `bytes`.
 ///
 /// The format's own code may be what is broken, so its panics are caught here. The panic hook
 /// still sees them.
 pub fn shrink(codec: &Codec, bytes: &[u8], options: &Options, judge: Judge<'_>) -> Vec<u8> {
-    Search::new(bytes, judge).repeat(|search| {
+    let clutter = |bytes: &[u8]| {
+        guarded(|| Some(codec.decode(bytes, options).ok()?.listing(Site::alone()).len()))
+    };
+    Search::new(bytes, judge, &clutter).repeat(|search| {
         if codec.is_suite() && vectors::reduce(search, codec) {
             return;
         }
@@ -43,24 +49,28 @@ pub fn shrink(codec: &Codec, bytes: &[u8], options: &Options, judge: Judge<'_>) 
 
 /// Like [`shrink`], but never decodes, for a file on which the decoder hangs or fills the memory.
 pub fn shrink_bytes(bytes: &[u8], judge: Judge<'_>) -> Vec<u8> {
-    Search::new(bytes, judge).repeat(|search| {
+    Search::new(bytes, judge, &|_| None).repeat(|search| {
         bytewise::reduce(search);
         bytewise::lower(search);
     })
 }
 
+/// The size of a file's listing, if it has one.
+type Clutter<'c> = &'c dyn Fn(&[u8]) -> Option<usize>;
+
 struct Search<'j> {
     best: Vec<u8>,
     judge: Judge<'j>,
+    clutter: Clutter<'j>,
     /// The hashes of the candidates that the judge has turned down.
     refused: HashSet<u64>,
     work_left: usize,
 }
 
 impl<'j> Search<'j> {
-    fn new(bytes: &[u8], judge: Judge<'j>) -> Self {
+    fn new(bytes: &[u8], judge: Judge<'j>, clutter: Clutter<'j>) -> Self {
         let (refused, work_left) = (HashSet::new(), limits::SHRINK_BYTES);
-        Self { best: bytes.to_vec(), judge, refused, work_left }
+        Self { best: bytes.to_vec(), judge, clutter, refused, work_left }
     }
 
     /// Runs rounds until one brings nothing.
@@ -106,6 +116,14 @@ impl<'j> Search<'j> {
             self.best = candidate;
         }
         true
+    }
+
+    /// Like [`Search::offer`], but a few bytes less are not worth new oddities in a small file.
+    fn polish(&mut self, candidate: Vec<u8>) -> bool {
+        let clutters = || (self.clutter)(&candidate).zip((self.clutter)(&self.best));
+        let is_odder =
+            self.best.len() <= POLISHED_BYTES && clutters().is_some_and(|(new, old)| new > old);
+        !is_odder && self.offer(candidate)
     }
 
     /// Tries all `steps` at once, then halves of those that failed, and so on down to single ones.

@@ -26,28 +26,32 @@ struct Start {
     derived: Vec<Range<usize>>,
 }
 
+type Offer<'j> = fn(&mut Search<'j>, Vec<u8>) -> bool;
+
 /// Runs every pass once. Returns whether the file decodes.
-pub(super) fn reduce(search: &mut Search<'_>, codec: &Codec, options: &Options) -> bool {
-    let mut pass = |cuts: &dyn Fn(&Editable<'_>) -> Vec<Cut>| {
+pub(super) fn reduce<'j>(search: &mut Search<'j>, codec: &Codec, options: &Options) -> bool {
+    let mut pass = |cuts: &dyn Fn(&Editable<'_>) -> Vec<Cut>, offer: Offer<'j>| {
         let file = guarded(|| Editable::new(codec, &search.best, options))?;
         let cuts = cuts(&file);
         let has_cuts = !cuts.is_empty();
         if has_cuts {
-            apply(search, &file, cuts);
+            apply(search, &file, cuts, offer);
         }
         Some(has_cuts)
     };
     for depth in 0..limits::NESTING {
-        match pass(&|file| nodes_at(depth, file)) {
+        match pass(&|file| nodes_at(depth, file), Search::offer) {
             Some(true) => {}
             Some(false) => break,
             None => return false,
         }
     }
-    pass(&left_out_fields).and_then(|_| pass(&plain_fields)).is_some()
+    pass(&left_out_fields, Search::offer)
+        .and_then(|_| pass(&plain_fields, Search::polish))
+        .is_some()
 }
 
-fn apply(search: &mut Search<'_>, file: &Editable<'_>, cuts: Vec<Cut>) {
+fn apply<'j>(search: &mut Search<'j>, file: &Editable<'_>, cuts: Vec<Cut>, offer: Offer<'j>) {
     let start = Start::new(file, search.best.clone());
     let mut made: Vec<Cut> = Vec::new();
     search.bisect(cuts, |search, more| {
@@ -56,8 +60,8 @@ fn apply(search: &mut Search<'_>, file: &Editable<'_>, cuts: Vec<Cut>) {
         let edits = all.iter().map(|cut| (cut.text.clone(), cut.replacement));
         let rebuilt = guarded(|| file.rebuild(edits));
         let cuts_bytes = more.iter().any(|cut| !cut.bytes.is_empty());
-        let is_kept = rebuilt.clone().is_some_and(|rebuilt| search.offer(rebuilt))
-            || cuts_bytes && search.offer(start.without(&all, rebuilt.as_deref()));
+        let is_kept = rebuilt.clone().is_some_and(|rebuilt| offer(search, rebuilt))
+            || cuts_bytes && offer(search, start.without(&all, rebuilt.as_deref()));
         if is_kept {
             made = all;
         }
