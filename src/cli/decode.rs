@@ -36,15 +36,20 @@ impl Decode {
         let input = Input::open(&self.file, &self.format.overrides(registry)?, registry)?;
         let world = self.world.world()?;
         let mut document = input.decode()?;
+        if let Some(part) = &self.select {
+            document = document.select(part).map_err(in_file(&input.shown))?;
+        }
         let warnings = document.survey().warnings;
         for warning in warnings.iter().take(WARNINGS) {
-            warn(format_args!("{}: offset {}: {}", input.shown, warning.offset, warning.message));
+            // The offsets of a part need not be those of the file.
+            let place = match &self.select {
+                Some(part) => format!("part {part}"),
+                None => format!("offset {}", warning.offset),
+            };
+            warn(format_args!("{}: {place}: {}", input.shown, warning.message));
         }
         if warnings.len() > WARNINGS {
             warn(format_args!("{}: and {} more", input.shown, warnings.len() - WARNINGS));
-        }
-        if let Some(part) = &self.select {
-            document = document.select(part).map_err(in_file(&input.shown))?;
         }
         let text = match self.output.json {
             true => document.json(),
