@@ -95,34 +95,46 @@ pub struct Located<'t> {
 impl Tree {
     /// The smallest node or field that holds the byte at `offset`.
     pub fn locate(&self, offset: usize) -> Option<Located<'_>> {
-        let mut best: Option<(usize, Located<'_>)> = None;
-        self.walk(&mut |parents, node| {
-            let fields = node.fields.iter().map(|field| (&field.span, Some(field)));
-            for (span, field) in std::iter::once((&node.span, None)).chain(fields) {
-                if span.contains(&offset) && best.as_ref().is_none_or(|(len, _)| span.len() <= *len)
-                {
-                    best = Some((span.len(), Located { parents: parents.to_vec(), node, field }));
-                }
-            }
-        });
-        best.map(|(_, located)| located)
+        locate(&self.nodes, offset)
+    }
+
+    /// As [`Tree::locate`], for asking often. If a binary search finds a top-level node that holds
+    /// the byte, it looks no further than in that node.
+    pub fn locate_by_span(&self, offset: usize) -> Option<Located<'_>> {
+        let index = self.nodes.partition_point(|node| node.span.end <= offset);
+        let likely = self.nodes.get(index..=index).and_then(|node| locate(node, offset));
+        likely.or_else(|| self.locate(offset))
     }
 
     /// Visits every node in listing order, with the blocks around it.
     pub fn walk<'t>(&'t self, visit: &mut dyn FnMut(&[&'t Node], &'t Node)) {
-        fn walk<'t>(
-            nodes: &'t [Node],
-            parents: &mut Vec<&'t Node>,
-            visit: &mut dyn FnMut(&[&'t Node], &'t Node),
-        ) {
-            for node in nodes {
-                visit(parents, node);
-                parents.push(node);
-                walk(&node.children, parents, visit);
-                parents.pop();
+        walk(&self.nodes, &mut Vec::new(), visit);
+    }
+}
+
+fn locate(nodes: &[Node], offset: usize) -> Option<Located<'_>> {
+    let mut best: Option<(usize, Located<'_>)> = None;
+    walk(nodes, &mut Vec::new(), &mut |parents, node| {
+        let fields = node.fields.iter().map(|field| (&field.span, Some(field)));
+        for (span, field) in std::iter::once((&node.span, None)).chain(fields) {
+            if span.contains(&offset) && best.as_ref().is_none_or(|(len, _)| span.len() <= *len) {
+                best = Some((span.len(), Located { parents: parents.to_vec(), node, field }));
             }
         }
-        walk(&self.nodes, &mut Vec::new(), visit);
+    });
+    best.map(|(_, located)| located)
+}
+
+fn walk<'t>(
+    nodes: &'t [Node],
+    parents: &mut Vec<&'t Node>,
+    visit: &mut dyn FnMut(&[&'t Node], &'t Node),
+) {
+    for node in nodes {
+        visit(parents, node);
+        parents.push(node);
+        walk(&node.children, parents, visit);
+        parents.pop();
     }
 }
 

@@ -29,7 +29,8 @@ pub(super) struct Excerpts<'f> {
 }
 
 enum Content {
-    Listed(Tree),
+    /// A tree, and the lines of its listing.
+    Listed(Tree, Vec<String>),
     Text(Vec<u8>),
     Unreadable,
 }
@@ -45,7 +46,7 @@ impl<'f> Excerpts<'f> {
             self.last = Some((place.path.clone(), content));
         }
         match &self.last.as_ref()?.1 {
-            Content::Listed(tree) => in_listing(tree, place.offset),
+            Content::Listed(tree, lines) => in_listing(tree, lines, place.offset),
             Content::Text(bytes) => in_text(bytes, place.offset),
             Content::Unreadable => None,
         }
@@ -61,15 +62,17 @@ impl<'f> Excerpts<'f> {
         let options = settled.map(|settled| settled.setting.options.clone()).unwrap_or_default();
         let site = self.files.world.site(&place.path);
         let tree = panics::catch(|| Some(codec.decode(&bytes, &options).ok()?.tree(site)));
-        tree.ok().flatten().map(Content::Listed)
+        let tree = tree.ok().flatten()?;
+        let lines = tree.listing.lines().map(str::to_owned).collect();
+        Some(Content::Listed(tree, lines))
     }
 }
 
-fn in_listing(tree: &Tree, offset: usize) -> Option<Excerpt> {
-    let located = tree.locate(offset)?;
+fn in_listing(tree: &Tree, lines: &[String], offset: usize) -> Option<Excerpt> {
+    let located = tree.locate_by_span(offset)?;
     let mut outwards = std::iter::once(located.node).chain(located.parents.into_iter().rev());
     let node = outwards.find(|node| !node.text.is_empty())?;
-    let text = printable(tree.listing.lines().nth(node.lines.start)?.trim()).into_owned();
+    let text = printable(lines.get(node.lines.start)?.trim()).into_owned();
     let span = 0..if text.starts_with(&node.text) { node.text.len() } else { text.len() };
     Some(Excerpt { text, span, line: node.lines.start + 1, is_listing: true })
 }
