@@ -66,7 +66,8 @@ fn ten_thousand_cases_are_drawn_a_page_at_a_time_and_their_text_stays_text() {
     let case = |path: &str, status| json!({"path": path, "format": "f", "status": status, "bytes": 1, "opaque_bytes": 0});
     let mut cases: Vec<_> = (0..10_000).map(|n| case(&format!("case-{n}"), "passed")).collect();
     let listing = json!({"lines": ["before", awkward], "marked": 1});
-    let excerpt = json!({"listing": listing, "start": 16, "bytes": "a0a1a2", "actual": "a0b1"});
+    let excerpt =
+        json!({"listing": listing, "offset": 17, "start": 16, "bytes": "a0a1a2", "actual": "a0b1"});
     cases.push(case(awkward, "failed"));
     cases[10_000]["failure"] = json!({"law": "bytes", "offset": 17, "message": awkward, "diff": awkward, "excerpt": excerpt});
     let totals = json!({"passed": 0, "failed": 0, "skipped": 0});
@@ -80,7 +81,7 @@ fn ten_thousand_cases_are_drawn_a_page_at_a_time_and_their_text_stays_text() {
     let shown = json!(["</script><img src=x><!--<b>\\u{1b}"]);
     assert_eq!([&seen["failures"], &seen["markedLines"]], [&shown, &shown]);
     assert_eq!(seen["markedBytes"], json!(["a1", "b1"]));
-    // With no case to take it from, the example comes from the format's generator.
+    // With no case to take it from, the example comes from the built-in ones.
     assert_eq!(seen["row"]["marked"].as_array().unwrap().len(), 2);
 }
 

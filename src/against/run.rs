@@ -12,7 +12,9 @@ use super::results::counted;
 use super::tool::{Crew, Tool};
 use super::trial::{Problem, Sample, Trial};
 use super::{Against, Cause, Fuzzing, Judgement, KnownFailures, OpCounts, Verdict, fuzz};
-use crate::conformance::{self, Case, CaseResult, Failure, Mark, Plan, Replay, Results, Selection};
+use crate::conformance::{
+    self, Case, CaseResult, Excerpt, Failure, Mark, Plan, Replay, Results, Selection,
+};
 
 /// The message of a failure names so many of its causes.
 const NAMED_CAUSES: usize = 3;
@@ -87,6 +89,7 @@ fn replay(case: &Case, crew: &Crew<'_>, campaign: &Campaign<'_>) -> (CaseResult,
     if !crew.takes(&case.codec) {
         return (result, Trial::default());
     }
+    let mut excerpt = None;
     let tried = case.load().and_then(|loaded| {
         let sample = Sample::of(case, loaded);
         result.bytes = sample.bytes.len();
@@ -94,7 +97,10 @@ fn replay(case: &Case, crew: &Crew<'_>, campaign: &Campaign<'_>) -> (CaseResult,
             return Ok(Trial::default());
         }
         let ours = |panic| Box::new(Failure::new(Law::Total, 0, format!("opproof itself {panic}")));
-        crew.try_out(&sample).map_err(ours)
+        let mut trial = crew.try_out(&sample).map_err(ours)?;
+        let Sample { codec, options, bytes, .. } = &sample;
+        excerpt = trial.written.take().map(|new| Excerpt::of_change(codec, options, bytes, &new));
+        Ok(trial)
     });
     match &tried {
         Ok(trial) => record(trial, &mut result),
@@ -102,6 +108,7 @@ fn replay(case: &Case, crew: &Crew<'_>, campaign: &Campaign<'_>) -> (CaseResult,
     }
     if let Some(failure) = &mut result.failure {
         failure.rerun = (campaign.replay.rerun)(&case.name);
+        failure.excerpt = excerpt;
     }
     (result, tried.unwrap_or_default())
 }

@@ -43,6 +43,8 @@ pub(super) struct Trial {
     /// The rows that came back in the same bytes, and those that ran as ours do.
     pub(super) round_tripped: BTreeSet<Op>,
     pub(super) traced: BTreeSet<Op>,
+    /// What came back, if that is not the sample.
+    pub(super) written: Option<Vec<u8>>,
     pub(super) opaque_bytes: usize,
     /// Whether our own decoder warns of something in it.
     pub(super) is_odd: bool,
@@ -191,6 +193,7 @@ impl Trial {
             self.round_tripped.extend(ops);
         } else {
             self.problems.extend(differences::explain(sample, &written));
+            self.written = Some(written);
         }
     }
 

@@ -1,8 +1,11 @@
 //! The lines and bytes around a failure, which travel with it in the JSON.
 
+use opproof_core::bytes::first_difference;
 use opproof_core::tree::Tree;
+use opproof_core::{Codec, Options};
 use serde::{Deserialize, Serialize};
 
+use super::explain::tree_of;
 use crate::text_diff::HEX_ROW;
 
 /// So many lines, and rows of bytes, are kept on either side.
@@ -15,6 +18,8 @@ const LINE_CHARACTERS: usize = 200;
 pub struct Excerpt {
     /// Its listing there, if it decodes.
     pub listing: Option<Window>,
+    /// The offset of the byte that matters.
+    pub offset: usize,
     /// The offset of the first of `bytes`.
     pub start: usize,
     /// Its bytes, in hex.
@@ -34,6 +39,12 @@ pub struct Window {
 }
 
 impl Excerpt {
+    /// The excerpt around the first byte that came back otherwise.
+    pub(crate) fn of_change(codec: &Codec, options: &Options, input: &[u8], actual: &[u8]) -> Self {
+        let offset = first_difference(input, actual).unwrap_or(0);
+        Self::at(offset, input, Some(actual), tree_of(codec, input, options).as_ref())
+    }
+
     pub(crate) fn at(
         offset: usize,
         input: &[u8],
@@ -49,7 +60,7 @@ impl Excerpt {
             let located = tree.locate(offset.min(input.len().saturating_sub(1)));
             Window::around(tree.listing.lines(), located.map_or(0, |at| at.node.lines.start))
         });
-        Self { listing, start, bytes: hex(input), actual: actual.map(hex) }
+        Self { listing, offset, start, bytes: hex(input), actual: actual.map(hex) }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Says in a format's own terms how a law was broken.
 
 use opproof_core::laws::{Law, Violation};
+use opproof_core::tree::Tree;
 use opproof_core::{Codec, Options, Site, limits};
 
 use super::{Excerpt, Failure};
@@ -15,12 +16,7 @@ pub(crate) fn explain(
 ) -> Failure {
     let Violation { law, offset, message, actual, .. } = violation;
     let mut failure = Failure::new(law, *offset, message);
-    // A listing takes several times the memory of its file.
-    let can_list = input.len() <= 8 * limits::WHOLE_LISTING_BYTES;
-    let tree_of = |bytes: &[u8]| {
-        let tree = || Some(codec.decode(bytes, options).ok()?.tree(Site::alone()));
-        if can_list { panics::catch(tree).ok().flatten() } else { None }
-    };
+    let tree_of = |bytes: &[u8]| tree_of(codec, bytes, options);
     let tree = matches!(law, Law::Bytes | Law::Value | Law::Listing).then(|| tree_of(input));
     let tree = tree.flatten();
     let last = input.len().saturating_sub(1);
@@ -35,4 +31,12 @@ pub(crate) fn explain(
         diff.unwrap_or_else(|| text_diff::hex_around(input, actual, *offset))
     });
     failure
+}
+
+/// The tree of a file, if it decodes and is not too large.
+pub(crate) fn tree_of(codec: &Codec, bytes: &[u8], options: &Options) -> Option<Tree> {
+    // A listing takes several times the memory of its file.
+    let can_list = bytes.len() <= 8 * limits::WHOLE_LISTING_BYTES;
+    let tree = || Some(codec.decode(bytes, options).ok()?.tree(Site::alone()));
+    if can_list { panics::catch(tree).ok().flatten() } else { None }
 }

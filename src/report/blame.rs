@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
-use opproof_core::{Codec, Op, Site, Table};
+use opproof_core::{Codec, Op, Table};
 
 use crate::config::Configs;
+use crate::conformance::tree_of;
 use crate::diff::changed_runs;
-use crate::{disk, panics};
+use crate::disk;
 
 /// Finds the rows behind the lines of one case's snapshots.
 pub(super) struct Blame {
@@ -25,11 +26,8 @@ impl Blame {
         for path in versions.iter().map(AsRef::as_ref) {
             let Ok(settled) = configs.settle(path, None) else { continue };
             let Some(codec) = settled.codec else { continue };
-            let tree = || {
-                let bytes = disk::read_regular(path).ok()?;
-                Some(codec.decode(&bytes, &settled.setting.options).ok()?.tree(Site::alone()))
-            };
-            if let Ok(Some(tree)) = panics::catch(tree) {
+            let bytes = disk::read_regular(path).ok();
+            if let Some(tree) = bytes.and_then(|b| tree_of(&codec, &b, &settled.setting.options)) {
                 tree.walk(&mut |parents, node| {
                     let op = node.op.or_else(|| parents.iter().rev().find_map(|parent| parent.op));
                     this.by_line.extend(op.map(|op| (node.text.clone(), op)));

@@ -8,13 +8,16 @@ use opproof_core::{Behaviour, Codec, Op, Registry, Site, Table};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::conformance::{Case, Content, Source, Window};
-use crate::panics;
+use crate::against::Suite;
+use crate::config::Configs;
+use crate::conformance::{Case, Content, Role, Source, Window, tree_of};
+use crate::discover::{Overrides, Root, discover};
 use crate::report::blame::is_named_for;
 
-/// So many files of one format are searched.
-const SEARCHED_FILES: usize = 1_000;
-/// For the rows that no file shows, a generator goes on until so many cases bring nothing new.
+/// So many files are searched. Larger ones than this make poor examples, and take long.
+const SEARCHED_FILES: usize = 3_000;
+const SEARCHED_BYTES: usize = 32 << 10;
+/// A generator goes on until so many cases bring nothing new.
 const PATIENCE: u64 = 150;
 
 pub(super) type Examples = BTreeMap<Op, Example>;
@@ -37,68 +40,69 @@ struct Rank {
     bytes: usize,
 }
 
-/// The best example of each row.
+/// The best example of each row: from `cases`, else from the built-in cases, else generated.
 pub(super) fn find(cases: &[Case], registry: &Registry) -> Examples {
-    let codecs = registry.codecs().iter();
-    let codecs: Vec<_> = codecs.filter(|c| !c.is_suite() && !c.info().tables.is_empty()).collect();
-    let from_files = codecs.par_iter().map(|c| from_files(c, cases)).reduce(Examples::new, best);
-    let generate = |table: &'static Table| {
+    let all = || registry.tables().into_iter().flat_map(Table::ops);
+    let mut examples = from_files(cases, &all().collect());
+    let built_in = from_suite(&lacking(all(), &examples), registry);
+    examples = best(examples, built_in.unwrap_or_default());
+    for table in registry.tables() {
         // Containers share the tables of the formats in them, which come first and are smaller.
-        let has_table =
-            |codec: &&&Codec| codec.info().tables.iter().any(|t| t.name() == table.name());
-        let is_wanted = |op: &Op| from_files.get(op).is_none_or(|known| known.rank.is_partial);
-        Some(generated(codecs.iter().find(has_table)?, table.ops().filter(is_wanted).collect()))
-    };
-    let generated = registry.tables().into_par_iter().filter_map(generate);
-    let generated = generated.reduce(Examples::new, best);
-    best(from_files, generated)
+        let has_table = |codec: &&Codec| {
+            !codec.is_suite() && codec.info().tables.iter().any(|t| t.name() == table.name())
+        };
+        if let Some(codec) = registry.codecs().iter().find(has_table) {
+            let found = generated(codec, lacking(table.ops(), &examples));
+            examples = best(examples, found);
+        }
+    }
+    examples
 }
 
-fn from_files(codec: &Codec, cases: &[Case]) -> Examples {
-    let is_usable = |case: &&Case| {
-        case.source != Source::Real
-            && case.codec.name() == codec.name()
-            && matches!(case.content, Content::File { .. })
-    };
+fn lacking(rows: impl Iterator<Item = Op>, examples: &Examples) -> BTreeSet<Op> {
+    rows.filter(|op| examples.get(op).is_none_or(|known| known.rank.is_partial)).collect()
+}
+
+fn from_files(cases: &[Case], wanted: &BTreeSet<Op>) -> Examples {
+    let is_usable =
+        |case: &&Case| case.source != Source::Real && matches!(case.content, Content::File { .. });
     let files: Vec<_> = cases.iter().filter(is_usable).take(SEARCHED_FILES).collect();
-    files.into_par_iter().filter_map(|case| search(case, &|_| true)).reduce(Examples::new, best)
+    files.into_par_iter().filter_map(|case| search(case, wanted)).reduce(Examples::new, best)
+}
+
+fn from_suite(wanted: &BTreeSet<Op>, registry: &Registry) -> Option<Examples> {
+    wanted.first()?;
+    let suite = Suite::unpack(registry, None).ok()?;
+    let root = Root { path: suite.project.root.join("corpus"), shown: "corpus".into() };
+    let found = discover(&[root], None, &Overrides::default(), &mut Configs::new(registry)).ok()?;
+    let cases: Vec<_> = found.into_iter().filter_map(|file| Case::of(file, Role::Extra)).collect();
+    Some(from_files(&cases, wanted))
 }
 
 fn generated(codec: &Codec, mut wanted: BTreeSet<Op>) -> Examples {
-    let (mut examples, mut last_find) = (Examples::new(), 0);
-    for index in 0.. {
-        if wanted.is_empty() || index - last_find > PATIENCE {
-            break;
-        }
-        let found = search(&Case::seeded(codec, 0, index), &|op| wanted.contains(op));
-        for (op, example) in found.iter().flatten() {
+    let (mut examples, mut index, mut last_find) = (Examples::new(), 0, 0);
+    while !wanted.is_empty() && index - last_find < PATIENCE {
+        let found = search(&Case::seeded(codec, 0, index), &wanted).unwrap_or_default();
+        for (op, example) in &found {
             if !example.rank.is_partial && wanted.remove(op) {
                 last_find = index;
             }
         }
-        examples = best(examples, found.unwrap_or_default());
+        (examples, index) = (best(examples, found), index + 1);
     }
     examples
 }
 
 /// An example of each wanted row that a case holds or runs.
-fn search(case: &Case, is_wanted: &dyn Fn(&Op) -> bool) -> Option<Examples> {
-    let loaded = case.load().ok()?;
-    let tree = || {
-        let document = case.codec.decode(&loaded.bytes, &loaded.options).ok()?;
-        let ops = document.survey().ops.into_iter();
-        let is_useful = ops.flat_map(|(op, _)| with_carrier(op)).any(|op| is_wanted(&op));
-        // A row that cannot be decoded is in no survey, so files are always looked into.
-        let is_file = matches!(case.content, Content::File { .. });
-        (is_useful || is_file).then(|| document.tree(Site::alone()))
-    };
-    let tree = panics::catch(tree).ok()??;
+fn search(case: &Case, wanted: &BTreeSet<Op>) -> Option<Examples> {
+    let loaded = case.load().ok().filter(|loaded| loaded.bytes.len() <= SEARCHED_BYTES)?;
+    let tree = tree_of(&case.codec, &loaded.bytes, &loaded.options)?;
     let mut listings = listings(&tree);
     let outcome = case.check(&loaded, Site::alone());
     let mut traces = traces(outcome.traces.iter().flatten().map(|traced| &traced.trace));
 
     let ops: BTreeSet<_> =
-        listings.keys().chain(traces.keys()).copied().filter(is_wanted).collect();
+        listings.keys().chain(traces.keys()).copied().filter(|op| wanted.contains(op)).collect();
     let name = case.name.rsplit('/').next()?;
     let example = |op: Op| {
         let (mut listing, trace) = (listings.remove(&op), traces.remove(&op));

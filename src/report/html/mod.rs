@@ -29,7 +29,7 @@ struct Row<'r> {
     example: Option<&'r Example>,
 }
 
-/// The page. Its examples come from those of `cases` that are not real, and from the generators.
+/// The page. Its examples come first from those of `cases` that are not real.
 pub(crate) fn html(results: &Results, cases: &[Case], registry: &Registry) -> Result<String> {
     let examples = examples::find(cases, registry);
     let table = |table: &'static Table| {
@@ -80,10 +80,18 @@ fn row<'r>(op: Op, results: &Results, examples: &'r Examples) -> Row<'r> {
 /// Warnings are left out, since they can quote a real file that passed.
 fn case(case: &CaseResult) -> Value {
     let failure = Problem::of_case(case).map(|Problem { message, details, .. }| {
-        let (offset, excerpt) = case.failure.as_ref().map(|f| (f.offset, &f.excerpt)).unzip();
-        json!({ "message": message, "details": details, "offset": offset, "excerpt": excerpt })
+        let excerpt = case.failure.as_ref().map(|failure| &failure.excerpt);
+        json!({ "message": message, "details": details, "excerpt": excerpt })
     });
-    json!([case.path, case.format, case.source, case.bytes, case.opaque_bytes, failure])
+    json!([
+        case.path,
+        case.format,
+        case.source,
+        case.status,
+        case.bytes,
+        case.opaque_bytes,
+        failure
+    ])
 }
 
 fn make_printable(value: &mut Value) {

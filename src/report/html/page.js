@@ -71,21 +71,21 @@ function hexDump(digits, start, offset) {
   return element("pre", { className: "hex" }, ...parts);
 }
 
-function listingBesideHex({ listing, start, bytes, actual }, offset) {
+function listingBesideHex({ listing, start, offset, bytes, actual }) {
   const lines = listing ? linesAround(listing) : quiet("There is none: the file did not decode.");
   const dumps = [titled("Bytes of the file", hexDump(bytes, start, offset))];
   if (actual !== null) dumps.push(titled("Bytes that came back", hexDump(actual, start, offset)));
   return element("div", { className: "beside" }, titled("Listing", lines), element("div", {}, ...dumps));
 }
 
-function drawFailure({ name, message, details = [], excerpt, offset }, index) {
+function drawFailure({ name, message, details = [], excerpt }, index) {
   const colours = { "+": "good", "-": "bad" };
   const line = (text) => element("span", { className: colours[text[0]] ?? "" }, `${text}\n`);
   return element(
     "details",
     { open: index < OPEN_FAILURES },
     element("summary", {}, element("code", {}, name), ` ${message}`),
-    excerpt && listingBesideHex(excerpt, offset),
+    excerpt && listingBesideHex(excerpt),
     details.length > 0 && element("pre", {}, ...details.map(line)),
   );
 }
@@ -106,6 +106,9 @@ function marksOf(row) {
 function showRow(table, row) {
   const { example } = row;
   const shown = (lines) => (lines ? linesAround(lines) : quiet("No example was found."));
+  // The wide columns of a trace do not fit into the panel.
+  const narrow = (line) => line.replace(/ {3,}/g, "  ");
+  const trace = example?.trace && { ...example.trace, lines: example.trace.lines.map(narrow) };
   const ways = row.ways.map(([way, went]) => (went ? way : `${way} (not traced)`));
   const parts = [
     element("h3", {}, `${row.name} `, element("small", {}, `${table.name}, code 0x${hex(row.code, 2)}`)),
@@ -114,7 +117,7 @@ function showRow(table, row) {
     ways.length > 0 && quiet(`Ways to branch: ${ways.join(", ")}.`),
     titled("Layout", element("pre", {}, row.layout || "none")),
     titled("Example listing", shown(example?.listing)),
-    (example?.trace || !row.behaviour) && titled("Its trace", shown(example?.trace)),
+    (trace || !row.behaviour) && titled("Its trace", shown(trace)),
     example && quiet(`From ${example.case}`),
   ];
   byId("row").replaceChildren(...parts.filter((part) => part));
@@ -185,8 +188,7 @@ function drawVerdict({ passed, totals, shard }) {
 }
 
 function readCases() {
-  const cases = data.cases.map(([path, format, source, bytes, opaque, failure]) => {
-    const status = failure ? "failed" : "passed";
+  const cases = data.cases.map(([path, format, source, status, bytes, opaque, failure]) => {
     const search = searchable(path, format, source, status, failure?.message ?? "");
     return { path, format, source, bytes, opaque, failure, status, search };
   });
