@@ -20,6 +20,7 @@ mod disk;
 mod exit;
 mod git;
 mod graph;
+mod hex;
 mod interrupt;
 mod lint;
 mod panics;

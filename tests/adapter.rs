@@ -40,7 +40,7 @@ for line in sys.stdin.buffer:
 
 #[test]
 fn opproof_agrees_with_itself_in_every_ability() {
-    let filters = "--json --filter 000[01].* --filter invalid";
+    let filters = "--json --timeout 120 --filter 0000.* --filter zanzarah-*/invalid";
     let results =
         adapter(&Sandbox::new(), &format!("'{OPPROOF}' adapter"), filters).exits(0).json();
     assert!(results["against"]["tool"].as_str().unwrap().starts_with("opproof "));

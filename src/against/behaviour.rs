@@ -14,6 +14,8 @@ use super::trial::{Problem, Sample};
 
 /// A trace that is sent to another tool has at most so many steps.
 const STEPS: usize = 1_000;
+/// Each trace sends the file again, so a large container has only some of its programs traced.
+const TRACED_BYTES: usize = 16 << 20;
 
 /// What our own emulator does with a file under one scenario.
 pub(super) struct Reference {
@@ -42,7 +44,8 @@ pub(super) fn references(
     let run = |scenario| {
         Some(Reference { trace: document.trace(&scenario, Site::alone()).ok()?, scenario })
     };
-    scenarios.into_iter().filter_map(run).collect()
+    let stride = scenarios.len().saturating_mul(sample.bytes.len()).div_ceil(TRACED_BYTES).max(1);
+    scenarios.into_iter().step_by(stride).filter_map(run).collect()
 }
 
 pub(super) fn ops_json(survey: &Survey) -> Vec<Value> {

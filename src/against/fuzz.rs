@@ -17,7 +17,7 @@ use super::tool::Crew;
 use super::trial::{Sample, Trial};
 use super::{Fuzzed, Verdict};
 use crate::conformance::{self, Case, CaseResult, Content, Shard, Source};
-use crate::{config, disk, panics};
+use crate::{config, disk, hex, panics};
 
 /// So many files are tried before the findings are gathered.
 const BATCH: usize = 512;

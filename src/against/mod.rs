@@ -8,6 +8,7 @@ mod differences;
 mod export;
 mod filter;
 mod fuzz;
+mod isolated;
 mod known;
 mod process;
 mod protocol;
@@ -27,6 +28,7 @@ use tempfile::TempDir;
 
 pub(crate) use export::export;
 pub(crate) use fuzz::Fuzzing;
+pub(crate) use isolated::shrink_fatal;
 pub(crate) use known::KnownFailures;
 pub(crate) use reduce::shrink;
 pub use results::{

@@ -10,7 +10,7 @@ use super::tool::{Crew, Tool};
 use super::trial::{Problem, Sample, Trial};
 use super::{Minimal, Verdict, run};
 use crate::conformance::{Case, CaseResult, Loaded, Source};
-use crate::panics;
+use crate::{hex, panics};
 
 /// A file that shows one kind of failure.
 #[derive(Debug, Clone)]

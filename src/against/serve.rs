@@ -9,7 +9,7 @@ use serde_json::json;
 use super::behaviour::{ops_json, steps_json};
 use super::protocol::{Answer, AnswerStatus, Ask, Hello, Request, VERSION};
 use crate::exit::ignore_closed_pipe;
-use crate::panics;
+use crate::{hex, panics};
 
 /// Answers the requests on standard input until it is closed.
 pub(crate) fn serve(registry: &Registry) -> Result<()> {
@@ -59,10 +59,10 @@ fn work(request: Request, registry: &Registry) -> Result<Answer> {
         return Ok(answer);
     }
     let options = Options::try_from(request.options.unwrap_or_default())?;
-    let bytes = hex::decode(request.hex.context("the request has no `hex`")?)?;
+    let bytes = request.hex.as_deref().and_then(hex::decode).context("the request has no `hex`")?;
     let document = codec.decode(&bytes, &options)?;
     match request.ask {
-        Ask::RoundTrip => answer.hex = Some(hex::encode(document.encode())),
+        Ask::RoundTrip => answer.hex = Some(hex::encode(&document.encode())),
         Ask::Ops => answer.ops = Some(ops_json(&document.survey())),
         Ask::Trace => {
             let trace = document.trace(&request.scenario.unwrap_or_default(), Site::alone())?;

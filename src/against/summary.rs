@@ -8,6 +8,7 @@ use super::results::counted;
 use super::{Against, CauseTotal, Minimal, OpCounts, Verdict};
 use crate::conformance::{self, CaseResult, Results};
 use crate::exit::{BAD, GOOD, ODD};
+use crate::hex;
 
 /// So many causes are shown.
 const CAUSES: usize = 200;

@@ -53,7 +53,6 @@ pub(super) enum Session<'t> {
 
 /// A pool of workers with a session each. Dropping it ends every process that they started.
 pub(super) struct Crew<'t> {
-    pub(super) tool: &'t Tool,
     /// What the tool can do, or why it did not say.
     pub(super) hello: Result<Hello, Fault>,
     pub(super) pool: rayon::ThreadPool,
@@ -125,7 +124,7 @@ impl<'t> Crew<'t> {
             }))
         };
         let sessions = (0..pool.current_num_threads()).map(session).collect::<Result<_>>()?;
-        let mut crew = Self { tool, hello: Ok(Hello::of_filter()), pool, sessions };
+        let mut crew = Self { hello: Ok(Hello::of_filter()), pool, sessions };
         if let Session::Adapter(adapter) = &mut *lock(&crew.sessions[0]) {
             crew.hello = adapter.greet();
         }

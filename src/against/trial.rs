@@ -12,6 +12,7 @@ use super::protocol::{Ask, Request};
 use super::tool::{Crew, Fault, Session};
 use super::{Verdict, behaviour, differences};
 use crate::conformance::{Case, Loaded, Totals};
+use crate::hex;
 use crate::panics;
 use crate::symptom::outline;
 
@@ -288,8 +289,10 @@ impl Session<'_> {
         match self {
             Self::Filter(filter) => filter.round_trip(sample),
             Self::Adapter(adapter) => {
-                hex::decode(given(adapter.ask(sample.request(Ask::RoundTrip))?.hex, "hex")?)
-                    .map_err(|_| Fault::crashed("the hex of its answer is not pairs of hex digits"))
+                hex::decode(&given(adapter.ask(sample.request(Ask::RoundTrip))?.hex, "hex")?)
+                    .ok_or_else(|| {
+                        Fault::crashed("the hex of its answer is not pairs of hex digits")
+                    })
             }
         }
     }

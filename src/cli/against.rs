@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::Args;
+use clap::{ArgGroup, Args};
 
 use crate::against::{self, Campaign, Fuzzing, KnownFailures, Manner, Tool};
 use crate::conformance::{Plan, Replay, Results, Selection};
@@ -22,16 +22,17 @@ pub(super) struct ToolFlags {
     #[arg(long, value_name = "CMD", group = "tool")]
     adapter: Option<String>,
     /// How long the tool may take for one answer
-    #[arg(long, value_name = "SECONDS", default_value = TIMEOUT, value_parser = seconds, requires = "tool")]
-    timeout: Duration,
+    #[arg(long, value_name = "SECONDS", default_value = TIMEOUT, value_parser = seconds)]
+    pub(super) timeout: Duration,
     /// How long shrinking may take for all of the tool's failures together
-    #[arg(long, value_name = "SECONDS", default_value = "120", value_parser = seconds, requires = "tool")]
+    #[arg(long, value_name = "SECONDS", default_value = "120", value_parser = seconds)]
     pub(super) shrink_time: Duration,
 }
 
 #[derive(Debug, Clone, Args)]
 #[command(next_help_heading = "Another tool")]
 #[group(skip)]
+#[command(group(ArgGroup::new("times").args(["timeout", "shrink_time"]).multiple(true).requires("tool")))]
 pub(super) struct AgainstFlags {
     #[command(flatten)]
     pub(super) tool: ToolFlags,

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use clap::Args;
+use opproof_core::laws::Law;
 use opproof_core::text::printable;
 use opproof_core::{Registry, World, shrink};
 use serde::Serialize;
@@ -15,7 +16,7 @@ use crate::against::{self, Minimal, Verdict};
 use crate::conformance::{Case, CaseResult, Loaded, Plan, Selection};
 use crate::exit::say;
 use crate::symptom::Symptom;
-use crate::{Status, disk, panics};
+use crate::{Status, disk, hex, panics};
 
 /// Minimises a failing file, and keeps the law that it breaks and the cause
 #[derive(Debug, Args)]
@@ -66,13 +67,15 @@ impl Shrink {
         let selection = Selection { paths, overrides, ..Selection::default() };
         let case = Plan::new(&selection, None, registry)?.cases.remove(0);
         let loaded = case.load().map_err(|failure| anyhow!("{shown}: {}", failure.message))?;
-        let size = loaded.bytes.len();
+        let (size, time) = (loaded.bytes.len(), self.tool.shrink_time);
         let mut findings: Vec<_> = match self.tool.tool()? {
-            None => minimise(&case, &loaded, &self.world.world()?).into_iter().collect(),
+            None => match against::shrink_fatal(&case, &loaded, self.tool.timeout, time)? {
+                Some((cause, minimal)) => vec![Finding::new(Law::Total, cause, minimal)],
+                None => minimise(&case, &loaded, &self.world.world()?).into_iter().collect(),
+            },
             Some(tool) => {
                 let is_wanted = |cause: &str| cause.contains(self.cause.as_deref().unwrap_or(""));
-                let results =
-                    against::shrink(&case, loaded, &tool, self.tool.shrink_time, is_wanted)?;
+                let results = against::shrink(&case, loaded, &tool, time, is_wanted)?;
                 results.into_iter().filter_map(Finding::of_result).collect()
             }
         };
@@ -86,7 +89,8 @@ impl Shrink {
         for (index, finding) in findings.iter_mut().enumerate() {
             let what = finding.verdict.map_or(format!("law `{}`", finding.law), |v| v.to_string());
             say(format_args!("{what}: {}", printable(&finding.cause)));
-            finding.path = self.deliver(index, &hex::decode(&finding.minimal.hex)?, &case)?;
+            finding.path =
+                self.deliver(index, &hex::decode(&finding.minimal.hex).unwrap_or_default(), &case)?;
             let place = finding.path.as_ref().map(|path| format!(", in {}", printable(path)));
             say(format_args!(
                 "  {size} bytes shrunk to {}{}",
@@ -125,17 +129,15 @@ impl Shrink {
 }
 
 impl Finding {
+    fn new(law: impl ToString, cause: String, minimal: Minimal) -> Self {
+        let (law, bytes) = (law.to_string(), minimal.hex.len() / 2);
+        Self { law, verdict: None, cause, bytes, minimal, path: None }
+    }
+
     fn of_result(result: CaseResult) -> Option<Self> {
         let (law, judgement) = (result.failure?.law, result.judgement?);
-        let (verdict, cause) = (Some(judgement.verdict), judgement.causes.first()?.cause.clone());
-        Some(Self {
-            law,
-            verdict,
-            cause,
-            bytes: result.bytes,
-            minimal: judgement.minimal?,
-            path: None,
-        })
+        let finding = Self::new(law, judgement.causes.first()?.cause.clone(), judgement.minimal?);
+        Some(Self { verdict: Some(judgement.verdict), ..finding })
     }
 }
 
@@ -150,13 +152,5 @@ fn minimise(case: &Case, loaded: &Loaded, world: &World) -> Option<Finding> {
     let judge = &mut |bytes: &[u8]| symptom_of(bytes).as_ref() == Some(&symptom);
     let small = panics::catch(|| shrink::shrink(codec, &loaded.bytes, options, judge));
     let small = small.unwrap_or_else(|_| loaded.bytes.clone());
-    let (law, minimal) = (symptom.law.to_string(), Minimal::of(codec, &small, options));
-    Some(Finding {
-        law,
-        verdict: None,
-        cause: symptom.cause,
-        bytes: small.len(),
-        minimal,
-        path: None,
-    })
+    Some(Finding::new(symptom.law, symptom.cause, Minimal::of(codec, &small, options)))
 }
