@@ -5,6 +5,8 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -92,25 +94,28 @@ fn search(
     let has_time = || fuzzing.time.is_none_or(|time| started.elapsed() < time);
     let (first, step) = shard.map_or((0, 1), |shard| (shard.index - 1, shard.count));
     let mut numbers = (first..fuzzing.count.unwrap_or(usize::MAX)).step_by(step);
-    let progress = conformance::progress_bar(fuzzing.count.map_or(0, |count| count / step));
+    let (progress, runs) = (conformance::progress_bar(0), AtomicUsize::new(0));
     let attempt = |number: usize| {
         let (codec, seeds) = formats.get(number % formats.len().max(1)).filter(|_| has_time())?;
         let entropy = Dice::entropy(fuzzing.seed, number as u64);
         let sample = panics::catch(|| make(codec, seeds, &mut Dice::new(&entropy))).ok()??;
         progress.inc(1);
+        runs.fetch_add(1, Relaxed);
         Some(Finding::all(&sample, &crew.try_out(&sample).ok()?))
     };
-    let mut runs = 0;
     loop {
-        let batch: Vec<_> = numbers.by_ref().take(BATCH).collect();
-        let tried: Vec<_> =
-            crew.pool.install(|| batch.into_par_iter().filter_map(attempt).collect());
-        if tried.is_empty() {
+        let (batch, before) =
+            (numbers.by_ref().take(BATCH).collect::<Vec<_>>(), runs.load(Relaxed));
+        progress.inc_length(batch.len() as u64);
+        // Each finding holds its file, so all but the best of a kind go at once.
+        let found =
+            batch.into_par_iter().filter_map(attempt).fold(Findings::default, Findings::with);
+        let found: Vec<_> = crew.pool.install(|| found.collect());
+        findings.extend(found.into_iter().flat_map(|found| found.0.into_values()));
+        if runs.load(Relaxed) == before {
             progress.finish_and_clear();
-            return runs;
+            return before;
         }
-        runs += tried.len();
-        findings.extend(tried.into_iter().flatten());
     }
 }
 
@@ -126,11 +131,9 @@ fn make(codec: &Codec, seeds: &[&Case], dice: &mut Dice<'_>) -> Option<Sample> {
     for _ in 0..changes {
         sample.bytes = mutate(codec, &sample.bytes, &sample.options, dice);
     }
-    sample.name = if case.name == generated.name {
-        format!("case.{}", codec.info().extension)
-    } else {
-        sample.name
-    };
+    if case.name == generated.name {
+        sample.name = format!("case.{}", codec.info().extension);
+    }
     Some(sample)
 }
 
@@ -147,6 +150,11 @@ impl Findings {
 
     fn extend(&mut self, findings: impl IntoIterator<Item = Finding>) {
         findings.into_iter().for_each(|finding| self.add(finding));
+    }
+
+    fn with(mut self, findings: Vec<Finding>) -> Self {
+        self.extend(findings);
+        self
     }
 
     fn reduce(&mut self, crew: &Crew<'_>, time: Duration) {

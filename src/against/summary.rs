@@ -113,6 +113,9 @@ fn verdict(results: &Results, against: &Against, out: &mut String) {
     if let Some(fuzz) = against.fuzz {
         _ = writeln!(out, "fuzzed {} from seed {}", counted(fuzz.runs, "file"), fuzz.seed);
     }
+    if against.fuzz.is_none() && against.causes.iter().any(|total| !total.cause.known) {
+        _ = writeln!(out, "--findings DIR writes a minimal file for each cause");
+    }
     if results.cases.is_empty() {
         _ = writeln!(out, "the tool supports none of these cases");
     }

@@ -21,7 +21,7 @@ pub(super) struct ToolFlags {
     /// Keeps this command running, and speaks JSON lines with it
     #[arg(long, value_name = "CMD", group = "tool")]
     adapter: Option<String>,
-    /// How long the tool may take for one answer
+    /// How long one answer may take before it counts as a hang
     #[arg(long, value_name = "SECONDS", default_value = TIMEOUT, value_parser = seconds)]
     pub(super) timeout: Duration,
     /// How long shrinking may take for all of the tool's failures together
