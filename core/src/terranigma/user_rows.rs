@@ -32,9 +32,10 @@ pub(super) fn parse(rows: &[String]) -> Result<BTreeMap<Command, Spec>> {
     let mut own = BTreeMap::new();
     for row in rows {
         let text = row.trim_start_matches('\u{FEFF}').split('#').next().unwrap_or_default();
-        let text = text.replace(", ", ",");
+        // A spreadsheet puts quotes around a cell that holds a comma.
+        let text = text.replace(", ", ",").replace('"', "");
         let columns: Vec<_> = text.split_whitespace().collect();
-        if matches!(columns[..], [] | ["op", ..]) {
+        if columns.first().is_none_or(|first| first.eq_ignore_ascii_case("op")) {
             continue;
         }
         let (command, spec) = parse_row(&columns, &own).map_err(|cause| {
@@ -59,7 +60,7 @@ fn parse_row(
     let mut spec = Spec::built_in(command).clone();
     let given = |index: usize| rest.get(index).copied().filter(|text| !matches!(*text, "-"));
     if let Some(flow) = given(1) {
-        let found = PASSAGES.iter().find(|passage| passage.0 == flow);
+        let found = PASSAGES.iter().find(|passage| passage.0.eq_ignore_ascii_case(flow));
         let unknown = || Error::unknown_name(0, "flow", flow, PASSAGES.map(|passage| passage.0));
         spec.passage = found.ok_or_else(|| unknown().message().to_owned())?.1;
     }

@@ -53,3 +53,10 @@ fn a_wrong_row_is_named_with_its_cause() {
         assert!(message.contains(row) && message.contains(cause), "{message}");
     }
 }
+
+#[test]
+fn a_table_may_be_saved_from_a_spreadsheet() {
+    let options = with_rows("OP\tName\tArg_len\n\"27\"\tshake\t2\t\"force:u8,frames:u8\"\tNext");
+    let (listing, _) = decode(SCRIPT, &hex("0227 0102 6B"), &options);
+    assert_eq!(listing, "shake force=$01 frames=2 / rtl");
+}
