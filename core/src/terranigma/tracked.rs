@@ -1,4 +1,4 @@
-//! What the decoder knows on one path: the registers' widths, and whether a call is open.
+//! What the decoder knows on one path: the registers' widths, and the open call and loop.
 
 use super::command_set::CommandSet;
 use super::commands::{Command, Passage};
@@ -13,13 +13,15 @@ pub(super) struct Tracked {
     known: u8,
     /// Whether the entity has a return point, so that `return` does not carry on.
     in_call: bool,
+    /// Where the running loop starts. It does not tell states apart, to keep their number small.
+    loop_start: Option<u32>,
 }
 
 const BOTH: u8 = Widths::NARROW_A | Widths::NARROW_INDEX;
 
 impl Tracked {
     /// The widths with which every turn starts.
-    pub(super) const WIDE: Self = Self { narrow: 0, known: BOTH, in_call: false };
+    pub(super) const WIDE: Self = Self { narrow: 0, known: BOTH, in_call: false, loop_start: None };
 
     /// How many bytes follow an opcode in `mode`, unless that depends on a width that was lost.
     pub(super) fn operand_len(self, mode: Mode) -> Option<usize> {
@@ -62,7 +64,23 @@ impl Tracked {
             Item::Command(command, _) if link.route == Route::Jump => jumps_next_turn(*command),
             _ => link.route == Route::Start || passage == Some(Passage::Yield),
         };
-        Some(Self { in_call, ..if starts_turn { Self::WIDE } else { self.after(item) } })
+        let loop_start = match (item, passage) {
+            (Item::Command(Command::LoopBegin, _), _) => Some(link.to),
+            (_, Some(Passage::Loop | Passage::LoopYield)) => None,
+            _ => self.loop_start.filter(|_| link.route != Route::Start),
+        };
+        let widths = if starts_turn { Self::WIDE } else { self.after(item) };
+        Some(Self { in_call, loop_start, ..widths })
+    }
+
+    /// Where the end of a loop goes back to, and the state in which it arrives.
+    pub(super) fn round_the_loop(self, passage: Option<Passage>) -> Option<(u32, Self)> {
+        let state = match passage? {
+            Passage::Loop => self,
+            Passage::LoopYield => Self { narrow: 0, known: BOTH, ..self },
+            _ => return None,
+        };
+        Some((self.loop_start?, state))
     }
 
     /// A bit of its own in a set of all states.

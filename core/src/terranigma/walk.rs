@@ -8,7 +8,7 @@ use super::command_set::CommandSet;
 use super::commands::{COP, Command};
 use super::fault::{Fault, Problem};
 use super::item::{Instruction, Item, Placed};
-use super::layout::{MOST_OPTIONS, Pointee, Unreadable};
+use super::layout::{MOST_OPTIONS, Pointee, Unreadable, Values};
 use super::program::Program;
 use super::shape::Shape;
 use super::tracked::Tracked;
@@ -147,8 +147,12 @@ impl<'a> Walker<'a> {
         if let Some(index) = self.owners[offset].checked_sub(1) {
             return self.revisit(index as usize, offset, task);
         }
-        let is_header = matches!(task.pointee, Pointee::Actor | Pointee::ShortActor);
-        if self.is_rom && !is_header && is_blank(&self.bytes[offset..]) {
+        let may_look_blank = match task.pointee {
+            Pointee::Actor | Pointee::ShortActor => true,
+            Pointee::Record => Shape::of_record(self.bytes[offset]) == Some(Shape::EndList),
+            _ => false,
+        };
+        if self.is_rom && !may_look_blank && is_blank(&self.bytes[offset..]) {
             return self.fault(task.from, Problem::Blank(task.address));
         }
         let address = if self.is_rom { task.address } else { self.space.address(offset) };
@@ -188,6 +192,9 @@ impl<'a> Walker<'a> {
     fn follow(&mut self, index: usize, state: Tracked) {
         self.found[index].1 |= state.bit();
         let (placed, commands) = (self.found[index].0.clone(), self.commands.clone());
+        if let Some((address, state)) = state.round_the_loop(placed.item.passage(&commands)) {
+            self.schedule(Task { state, ..Task::root(address, Pointee::Code, placed.offset) });
+        }
         for link in placed.links(&commands).iter().rev() {
             if !link.is_relative && self.space.origin.is_none() {
                 continue;
@@ -204,7 +211,7 @@ impl<'a> Walker<'a> {
                 pointee: link.pointee,
                 state,
                 from: placed.offset,
-                options: if catalog < Some(&KNOWN_CATALOGS) { 2 } else { MOST_OPTIONS },
+                options: options_of(catalog.copied().unwrap_or_default()),
             });
         }
     }
@@ -228,7 +235,9 @@ impl<'a> Walker<'a> {
                 })
             }
             Pointee::Code | Pointee::Entry => read_instruction(bytes[0], task.state, byte),
-            Pointee::Choices => read_choices(address, task.options, byte),
+            Pointee::Choices => read_choices(address, task.options, byte)
+                .map(|targets| Item::Data(Shape::Choices, targets))
+                .map_err(Problem::Code),
             pointee => read_data(pointee, bytes[0], byte),
         };
         read.map_err(|problem| if is_blocked.get() { Problem::Overlap } else { problem })
@@ -299,18 +308,22 @@ fn read_instruction<'a>(
     Ok(Item::Instruction(Instruction { opcode, operand, operand_len }))
 }
 
+/// The most options that a choice of `catalog` has.
+pub(super) fn options_of(catalog: u32) -> usize {
+    if catalog < KNOWN_CATALOGS { 2 } else { MOST_OPTIONS }
+}
+
 /// Reads a choice table, which ends early where one of its targets or another item begins.
-fn read_choices<'a>(
+pub(super) fn read_choices(
     address: u32,
     options: usize,
     byte: impl Fn(usize) -> Option<u8>,
-) -> Result<Item<'a>, Problem> {
+) -> Result<Values, Unreadable> {
     let cancel = byte(0).zip(byte(1)).map(|(low, high)| u16::from_le_bytes([low, high]));
     let past_cancel = cancel.and_then(|cancel| cancel.checked_sub(advance(address, 2) as u16));
     let len = 2 + past_cancel.map_or(usize::MAX, usize::from).min(2 * options);
     let byte = |index| byte(index).filter(|_| index < len);
-    let targets = Shape::Choices.layout().read(Some(address), byte).map_err(Problem::Code)?;
-    Ok(Item::Data(Shape::Choices, targets))
+    Shape::Choices.layout().read(Some(address), byte)
 }
 
 fn read_data<'a>(

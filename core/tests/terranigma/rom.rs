@@ -207,3 +207,12 @@ fn all_of_a_thousand_interlinked_scripts_are_found() {
     assert_eq!((survey.ops.len(), warnings(&survey)), (4 * 1000 + 1, vec![]));
     assert!(listing.contains("write_flag flag=$3E7:set"));
 }
+
+#[test]
+fn the_end_of_a_list_may_run_on_into_blank_space() {
+    let list = [hex("0100"), vec![0xFF; 32]].concat();
+    let rom = image(&[(0x83_8002, &hex("0090")), (0x83_9000, &list)]);
+    let (listing, survey) = decode(ROM, &rom, &Options::default());
+    assert!(listing.contains("end_list"));
+    assert_eq!(warnings(&survey), []);
+}

@@ -6,14 +6,8 @@ use crate::terranigma::emulator::Change;
 use crate::terranigma::emulator::entity::{COPY_ROW_BYTE, SLEEP};
 use crate::terranigma::emulator::instruction::cut_off;
 use crate::terranigma::emulator::memory::{SOUND_PORT_2, WINDOW_RADIUS};
-use crate::terranigma::layout::MOST_OPTIONS;
+use crate::terranigma::walk::{options_of, read_choices};
 use crate::trace::{Answer, Datum, Stop};
-
-/// Catalogs up to this one are known to have two options.
-const LAST_KNOWN_CATALOG: u16 = 1;
-
-/// The entries of a choice table, cancel included, in a known catalog.
-const KNOWN_ENTRIES: usize = 3;
 
 /// A tile word holds the frames to wait from this bit up.
 const TILE_WAIT_SHIFT: u32 = 10;
@@ -29,10 +23,8 @@ impl Call<'_, '_, '_> {
     }
 
     pub(super) fn choice(&mut self) -> Result<Then, Stop> {
-        let (table, catalog) = (self.target("table"), self.arg("catalog"));
-        let usual = if catalog <= LAST_KNOWN_CATALOG { KNOWN_ENTRIES } else { 1 + MOST_OPTIONS };
-        let entries =
-            self.engine.given.program.choices(table).map_or(usual, |table| table.len().min(usual));
+        let table = self.target("table");
+        let entries = self.choice_entries(table);
         let options: Vec<_> = (0..entries as i64).map(Answer::Int).collect();
         let prompt = || format!("0 cancels, and the options go up to {}", entries - 1);
         let answer = self.engine.outside.choose("choices", &options, prompt)?;
@@ -42,6 +34,15 @@ impl Call<'_, '_, '_> {
         let way = if answer == 0 { "cancel" } else { "option" };
         let then = self.way(way, Then::Goto(in_bank(self.at, target.into())));
         self.text_block().map(|_| then)
+    }
+
+    /// How many entries a choice table has, cancel included. What is not at hand counts as there.
+    fn choice_entries(&self, table: u32) -> usize {
+        let options = options_of(self.arg("catalog").into());
+        let byte = |index| self.engine.code(table, index).or(Some(0));
+        let read = read_choices(table, options, byte).map_or(1, |targets| targets.len());
+        // The decoder also knows where other code begins.
+        self.engine.given.program.choices(table).map_or(read, |targets| targets.len().min(read))
     }
 
     pub(super) fn warp(&mut self) -> Then {

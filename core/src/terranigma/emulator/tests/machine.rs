@@ -68,6 +68,19 @@ fn a_trace_says_why_it_ends() {
 }
 
 #[test]
+fn a_choice_table_stops_short_also_in_a_file_without_an_origin() {
+    let bytes = [0x02, 0x1A, 2, 5, 0, 11, 0, 11, 0, 11, 0, 0x02, 0xA7, 0x6B];
+    let registry = registry();
+    let script = registry.find("terranigma-script").unwrap();
+    let document = script.decode(&bytes, &Options::default()).unwrap();
+    let end = |answer: u32| {
+        let scenario = Scenario::parse(&format!("choices = [{answer}]")).unwrap();
+        document.trace(&scenario, Site::alone()).unwrap().end
+    };
+    assert_eq!([2, 3, 300].map(end), [End::Finished, End::Fault, End::Fault]);
+}
+
+#[test]
 fn every_command_runs_with_any_operands_or_stops_as_unknown() {
     for row in &DEFINITIONS {
         for fill in [0x00, 0x7F, 0x80, 0xFF] {
