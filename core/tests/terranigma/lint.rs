@@ -70,6 +70,14 @@ fn width_conflict() {
 }
 
 #[test]
+fn width_conflict_on_the_second_pass_of_a_loop() {
+    check("loop_begin 2 / lda #$0001 / sep #$20 / loop_next / rtl", &[("width-conflict", 4)]);
+    check("loop_begin 2 / lda #$0001 / sep #$20 / loop_next_yield / rtl", &[]);
+    check("sep #$20 / loop_begin 2 / lda #$01 / loop_next_yield / rtl", &[("width-conflict", 6)]);
+    check("sep #$20 / loop_begin 2 / lda #$01 / loop_next / rtl", &[]);
+}
+
+#[test]
 fn nested_loop() {
     check("loop_begin 2 / loop_begin 3 / loop_next / loop_next_yield / rtl", &[("nested-loop", 4)]);
     check("loop_begin 2 / loop_next / loop_begin 3 / loop_next_yield / rtl", &[]);
@@ -88,7 +96,20 @@ fn nested_call() {
     check("call a / rtl / a: call b / return / b: return", &[("nested-call", 6)]);
     check("call a / call b / rtl / a: return / b: return", &[]);
     check("call a / rtl / a: jsr b / return / b: rts", &[]);
-    check("call a / rtl / a: call b / rtl / b: return", &[]);
+}
+
+#[test]
+fn nesting_that_nothing_comes_back_to_is_a_warning() {
+    let severities = |source| -> Vec<_> {
+        let report = lint((SCRIPT, assemble(source), at(ORIGIN)));
+        report.findings.iter().map(|it| (it.rule.name, it.severity)).collect()
+    };
+    let call = |end| format!("call a / rtl / a: call b / {end} / b: return");
+    let (returns, stays) = (call("return"), call("rtl"));
+    assert_eq!(severities(&returns), [("nested-call", Severity::Error)]);
+    assert_eq!(severities(&stays), [("nested-call", Severity::Warning)]);
+    let one_end = "loop_begin 2 / nop / loop_begin 3 / loop_next / rtl";
+    assert_eq!(severities(one_end), [("nested-loop", Severity::Warning)]);
 }
 
 #[test]

@@ -93,15 +93,26 @@ impl Decoded<'_> {
     fn report_paths(&self, report: &mut Report) {
         let (paths, items) = (Paths::new(self.program), &self.program.items);
         let place = |index: usize| self.place(items[index].offset);
-        for (inner, outer) in paths.nested_loops() {
+        let (nested, mut abandoned) = (paths.nested_loops(), paths.abandoned_loops());
+        abandoned.retain(|inner, _| !nested.contains_key(inner));
+        for (inner, outer) in abandoned {
+            let outer = place(outer).location;
+            let message =
+                format!("this starts a loop, but the one of {outer} never came to its end");
+            report.add(&rules::NESTED_LOOP, place(inner), message).severity = Severity::Warning;
+        }
+        for (inner, outer) in nested {
             let outer = place(outer).location;
             let message = format!("this starts a loop while the one of {outer} is running");
             report.add(&rules::NESTED_LOOP, place(inner), message);
         }
-        for (inner, outer) in paths.nested_calls() {
+        for (inner, (outer, is_needed)) in paths.nested_calls() {
             let outer = place(outer).location;
             let message = format!("this overwrites the return point of the call at {outer}");
-            report.add(&rules::NESTED_CALL, place(inner), message);
+            let finding = report.add(&rules::NESTED_CALL, place(inner), message);
+            if !is_needed {
+                finding.severity = Severity::Warning;
+            }
         }
         for end in paths.endless_loops() {
             let message = "this closes a loop that has no pause and no way out".to_owned();

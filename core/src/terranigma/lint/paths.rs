@@ -53,7 +53,7 @@ impl<'p> Paths<'p> {
     /// Leaving a loop early and beginning another is no mistake: its end must be reached after all.
     pub(super) fn nested_loops(&self) -> BTreeMap<usize, usize> {
         let begins = |index| self.command(index) == Some(Command::LoopBegin);
-        let ends = |index| matches!(self.passage(index), Some(Passage::Loop | Passage::LoopYield));
+        let ends = |index| self.ends_loop(index);
         let leads_to_loop = self.leading_to(begins, |_| true);
         let calls_loop = |index| self.callees(index).any(|callee| leads_to_loop[callee]);
         let (mut found, mut seen) = (BTreeMap::new(), HashSet::new());
@@ -81,11 +81,32 @@ impl<'p> Paths<'p> {
         found
     }
 
-    /// Each `call` that overwrites a return point which is still needed, with the call that set it.
-    pub(super) fn nested_calls(&self) -> BTreeMap<usize, usize> {
+    /// Each `loop_begin` that follows another whose own end no path reaches, with that other one.
+    pub(super) fn abandoned_loops(&self) -> BTreeMap<usize, usize> {
+        let begins = |index| self.command(index) == Some(Command::LoopBegin);
+        let may_end = |index| self.ends_loop(index) || self.leaves[index];
+        let leads_to_end = self.leading_to(may_end, |(_, from)| !begins(from));
+        let (mut found, mut is_seen) = (BTreeMap::new(), vec![false; self.onward.len()]);
+        for outer in self.indices().filter(|&index| begins(index)) {
+            let mut pending: Vec<_> =
+                self.local(outer).filter(|&next| !leads_to_end[next]).collect();
+            while let Some(index) = pending.pop() {
+                if begins(index) {
+                    found.extend((index != outer).then_some((index, outer)));
+                } else if !std::mem::replace(&mut is_seen[index], true) {
+                    pending.extend(self.local(index));
+                }
+            }
+        }
+        found
+    }
+
+    /// Each `call` that overwrites a return point, with the call that set it, and whether a
+    /// `return` still needs it.
+    pub(super) fn nested_calls(&self) -> BTreeMap<usize, (usize, bool)> {
         let calls = |index| self.passage(index) == Some(Passage::Call);
         let returns = |index| self.passage(index) == Some(Passage::Return);
-        let leads_to_return = self.leading_to(returns, |route| route != Route::Call);
+        let leads_to_return = self.leading_to(returns, |(route, _)| route != Route::Call);
         let (mut found, mut is_seen) = (BTreeMap::new(), vec![false; self.onward.len()]);
         for outer in self.indices().filter(|&index| calls(index)) {
             let mut pending: Vec<_> = self.callees(outer).collect();
@@ -95,8 +116,8 @@ impl<'p> Paths<'p> {
                 }
                 if !calls(index) {
                     pending.extend(self.onward[index].iter().map(|&(_, next)| next));
-                } else if leads_to_return[index] {
-                    found.insert(index, outer);
+                } else {
+                    found.insert(index, (outer, leads_to_return[index]));
                 }
             }
         }
@@ -108,7 +129,7 @@ impl<'p> Paths<'p> {
         let may_pause = self.leading_to(|index| self.may_pause(index), |_| true);
         // That a routine returns does not get its caller out of a loop.
         let ends = |index: usize| self.onward[index].is_empty();
-        let may_end = self.leading_to(ends, |route| route != Route::Call);
+        let may_end = self.leading_to(ends, |(route, _)| route != Route::Call);
         let is_record = |index: usize| self.program.items[index].item.is_record();
         self.program.loop_ends(|index| !may_pause[index] && !may_end[index] && !is_record(index))
     }
@@ -135,13 +156,21 @@ impl<'p> Paths<'p> {
         pauses || self.leaves[index]
     }
 
-    /// For each item, whether steps that `by` allows lead from it to a `goal`.
-    fn leading_to(&self, goal: impl Fn(usize) -> bool, by: impl Fn(Route) -> bool) -> Vec<bool> {
+    fn ends_loop(&self, index: usize) -> bool {
+        matches!(self.passage(index), Some(Passage::Loop | Passage::LoopYield))
+    }
+
+    /// For each item, whether it leads to a `goal` by steps whose route and start `by` allows.
+    fn leading_to(
+        &self,
+        goal: impl Fn(usize) -> bool,
+        by: impl Fn((Route, usize)) -> bool,
+    ) -> Vec<bool> {
         let mut leads = vec![false; self.back.len()];
         let mut pending: Vec<_> = self.indices().filter(|&index| goal(index)).collect();
         while let Some(index) = pending.pop() {
             if !std::mem::replace(&mut leads[index], true) {
-                pending.extend(self.back[index].iter().filter(|it| by(it.0)).map(|it| it.1));
+                pending.extend(self.back[index].iter().filter(|&&step| by(step)).map(|it| it.1));
             }
         }
         leads

@@ -35,7 +35,8 @@ pub(super) static WIDTH_CONFLICT: Rule = Rule::new(
 pub(super) static NESTED_LOOP: Rule = Rule::new(
     "nested-loop",
     Severity::Error,
-    "A `loop_begin` inside another loop, or in a routine that a loop calls.",
+    "A `loop_begin` inside another loop, or in a routine that a loop calls. It is a warning if \
+     the outer loop has no end of its own.",
     "An entity has one loop. The inner one takes its count and its start, so the end of the outer \
      one finds a count of 0 and goes back to the wrong place.",
     "Count one of the loops yourself, in a scratch field such as `$0024,x`.",
@@ -44,7 +45,8 @@ pub(super) static NESTED_LOOP: Rule = Rule::new(
 pub(super) static NESTED_CALL: Rule = Rule::new(
     "nested-call",
     Severity::Error,
-    "A `call` in a routine that was itself entered with `call`, and is to return afterwards.",
+    "A `call` in a routine that was itself entered with `call`. It is a warning if the routine \
+     never returns afterwards.",
     "An entity has one return point. The inner call takes it, so the outer `return` runs on into \
      whatever follows it.",
     "Jump to the inner routine, or use `jsr` if it never ends the turn.",
