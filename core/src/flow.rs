@@ -26,12 +26,14 @@ pub struct FlowNode {
     pub next: Vec<(usize, String)>,
     /// Whether it is no instruction, but the end of a script that a branch can run into.
     pub is_end: bool,
+    /// Whether it is data that is followed without a step, as a record of a spawn list is.
+    pub is_data: bool,
 }
 
 impl FlowNode {
     /// An instruction that leads nowhere yet.
     pub fn new(at: u32, text: String) -> Self {
-        Self { within: None, at, text, note: None, next: Vec::new(), is_end: false }
+        Self { within: None, at, text, note: None, next: Vec::new(), is_end: false, is_data: false }
     }
 
     /// Where it is, for people. Without a `within`, its `at` is an address.

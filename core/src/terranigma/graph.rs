@@ -29,6 +29,7 @@ pub(super) fn of(program: &Program<'_>, labels: &Labels<'_>, roots: &[u32]) -> F
     let mut starts: Vec<_> = roots.iter().filter_map(|&root| program.starting_at(root)).collect();
     for &index in &indices {
         let mut node = FlowNode::new(items[index].address, printer.line(&items[index]));
+        node.is_data = items[index].item.is_record();
         for (link, next) in program.successors(index) {
             let Some(next) = next else { continue };
             match link.route {

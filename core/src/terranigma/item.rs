@@ -1,6 +1,7 @@
 //! The pieces that decoded bytes fall into, and the addresses that each of them leads to.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use smallvec::SmallVec;
 
@@ -10,6 +11,9 @@ use super::commands::{COP, Command, Passage};
 use super::layout::{Kind, Layout, Pointee, Values};
 use super::shape::Shape;
 use crate::w65816::{Control, Mode, Opcode};
+
+/// The flags' bytes in work RAM, as far as a saved game holds them.
+const FLAG_BYTES: Range<u32> = 0x06C0..0x0800;
 
 /// An item, and where it lies.
 #[derive(Debug, Clone, PartialEq)]
@@ -267,6 +271,14 @@ impl Instruction {
             }
             _ => None,
         }
+    }
+
+    /// The flag in the lowest bit of the byte that it names, if it names a byte of flags.
+    pub(super) fn first_flag(self) -> Option<u32> {
+        let (bank, low) = (self.operand >> 16, self.operand & 0xFFFF);
+        let is_work_ram = matches!(self.opcode.mode, Mode::Absolute | Mode::Long)
+            && matches!(bank, 0x00..=0x3F | 0x7E | 0x80..=0xBF);
+        (is_work_ram && FLAG_BYTES.contains(&low)).then(|| (low - FLAG_BYTES.start) * 8)
     }
 
     /// How far a relative operand reaches from the instruction's first byte.

@@ -106,7 +106,7 @@ pub fn explore(
     let anywhere: HashSet<_> = explorer.reached.iter().map(|(_, at)| *at).collect();
     let mut unreached = document.flow(scenario, site).map(|flow| flow.nodes).unwrap_or_default();
     unreached.retain(|node| match &node.within {
-        _ if node.is_end => false,
+        _ if node.is_end || node.is_data => false,
         Some(within) => !explorer.reached.contains(&(within.as_str().into(), node.at)),
         None => !anywhere.contains(&node.at),
     });

@@ -2,7 +2,9 @@
 
 use super::memory::{FLAGS, Ram, Write, ram_place};
 use super::{Change, Engine};
+use crate::terranigma::item::Instruction;
 use crate::trace::Datum;
+use crate::w65816::{Mnemonic, Mode};
 
 /// The bits of a flag word that name the flag.
 pub(super) const NUMBER: u16 = 0x0FFF;
@@ -13,6 +15,9 @@ pub(super) const SENSE: u16 = 0x8000;
 // How the flag of the next word joins a chain. With neither bit it is XOR.
 const OR: u16 = 0x4000;
 const AND: u16 = 0x2000;
+
+/// A mask with more bits than this is taken to clear flags, and not to test them.
+const MOST_TESTED_BITS: u32 = 4;
 
 /// The place and the mask of the flag that a word names.
 fn locate(word: u16) -> (u32, u8) {
@@ -34,6 +39,24 @@ impl Engine<'_, '_> {
             self.state.ram.set_flag(word, self.outside.holds("flags", (word & NUMBER).into()));
         }
         self.state.ram.byte(place) & mask != 0
+    }
+
+    /// Asks how the flags started that `load` reads and the `and` or `bit` at `next` picks out.
+    /// A load that does not ask fixes all that it reads.
+    pub(super) fn ask_for_masked_flags(&mut self, load: Instruction, next: u32) {
+        let Some(first) = load.first_flag() else { return };
+        let Some(Instruction { opcode, operand: mask, .. }) = self.read_instruction(next) else {
+            return;
+        };
+        if matches!(
+            (opcode.mnemonic, opcode.mode),
+            (Mnemonic::And | Mnemonic::Bit, Mode::ImmediateM)
+        ) && mask.count_ones() <= MOST_TESTED_BITS
+        {
+            for bit in (0..u16::BITS).filter(|bit| mask >> bit & 1 != 0) {
+                self.flag((first + bit) as u16);
+            }
+        }
     }
 
     /// Whether a chain is true. A flag that cannot change the result is not looked at.

@@ -20,21 +20,18 @@ impl Engine<'_, '_> {
         if opcode.mnemonic == Mnemonic::Cop {
             return self.command(turn, at);
         }
-        let len = opcode.mode.operand_len(before.widths());
-        let operand = (1..=len).rev().try_fold(0, |operand, index| {
-            self.code(at, index).map(|byte| operand << 8 | u32::from(byte))
-        });
-        let operand = operand.ok_or_else(|| cut_off(at))?;
-        let item = Item::Instruction(Instruction { opcode, operand, operand_len: len });
-        self.start_step(turn, opcode.op(), Some(&item));
+        let instruction = self.read_instruction(at).ok_or_else(|| cut_off(at))?;
+        let next = advance(at, 1 + instruction.operand_len);
+        self.start_step(turn, opcode.op(), Some(&Item::Instruction(instruction)));
 
         match opcode.mnemonic {
             Mnemonic::Stp => return Err(Stop::fault("`stp` stops the processor")),
             Mnemonic::Brk | Mnemonic::Wai => {
                 self.log.not_modelled().event("ignored");
-                self.state.cpu.jump(advance(at, 1 + len));
+                self.state.cpu.jump(next);
                 return Ok(());
             }
+            Mnemonic::Lda => self.ask_for_masked_flags(instruction, next),
             _ => {}
         }
         let mut console = Console::new(self.given.program, &mut self.state.ram);
@@ -54,6 +51,16 @@ impl Engine<'_, '_> {
             return Err(Stop::fault("the game does not run in emulation mode"));
         }
         Ok(())
+    }
+
+    /// The instruction at `at`, with the registers as wide as they are now.
+    pub(super) fn read_instruction(&self, at: u32) -> Option<Instruction> {
+        let opcode = Opcode::of(self.code(at, 0)?);
+        let operand_len = opcode.mode.operand_len(self.state.cpu.widths());
+        let operand = (1..=operand_len).rev().try_fold(0, |operand, index| {
+            self.code(at, index).map(|byte| operand << 8 | u32::from(byte))
+        })?;
+        Some(Instruction { opcode, operand, operand_len })
     }
 
     /// Starts the step at the program counter in the log.

@@ -40,7 +40,7 @@ const RAM_BYTES: u32 = 0x2_0000;
 const MIRRORED_BYTES: u32 = 0x2000;
 
 /// All that is asked for only when a command first needs it lies here.
-const ASKED_FOR: Range<u32> = MAP..0x1080;
+const ASKED_FOR: Range<u32> = RANDOM..0x1080;
 
 /// An entity's block of fields fills one page.
 const PAGE_BYTES: u32 = 0x40;

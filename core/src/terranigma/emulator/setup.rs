@@ -33,11 +33,13 @@ pub(super) struct Setup {
     pub(super) off_screen: u32,
     // These are read through `Outside`, and are here only to have their types checked.
     #[serde(rename = "choices")]
-    _choices: Vec<u8>,
+    _choices: Vec<u32>,
     #[serde(rename = "conditions")]
     _conditions: Vec<bool>,
     #[serde(rename = "presses")]
     _presses: Vec<bool>,
+    #[serde(rename = "ways")]
+    _ways: Vec<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -122,7 +124,10 @@ impl Setup {
     /// Writes the starting state.
     pub(super) fn fill(&self, ram: &mut Ram, seed: u64) {
         ram.set_word(memory::PLAYER_ENTITY, Entity::PLAYER.0);
-        (memory::RANDOM..).zip(seed.to_le_bytes()).for_each(|(place, r)| ram.set_byte(place, r));
+        // Without a seed, the first `random` is free to ask for one.
+        for (place, byte) in (memory::RANDOM..).zip(seed.to_le_bytes()).filter(|_| seed != 0) {
+            ram.set_byte(place, byte);
+        }
         self.flags.iter().for_each(|&Flag(number)| ram.set_flag(number, true));
         for (&Counter(counter), &value) in &self.counters {
             ram.set_word(memory::COUNTERS + u32::from(counter), value);
@@ -196,6 +201,7 @@ impl Default for Setup {
             _choices: Vec::new(),
             _conditions: Vec::new(),
             _presses: Vec::new(),
+            _ways: Vec::new(),
         }
     }
 }

@@ -1,15 +1,10 @@
 //! Who sets, clears and tests each event flag.
 
-use std::ops::Range;
-
 use crate::terranigma::commands::Command;
 use crate::terranigma::item::{Instruction, Item, Placed};
 use crate::terranigma::layout::Kind;
 use crate::terranigma::program::Program;
 use crate::w65816::{Mnemonic, Mode};
-
-/// The flags' bytes in work RAM, as far as a saved game holds them.
-const FLAG_BYTES: Range<u32> = 0x06C0..0x0800;
 
 const SETS: &str = "sets";
 const CLEARS: &str = "clears";
@@ -48,12 +43,12 @@ fn plain_uses(items: &[Placed<'_>], found: &mut impl FnMut(usize, u32, &'static 
     let Some((load, second)) = instruction(0).zip(instruction(1)) else { return };
     let is_constant = |it: Instruction| it.opcode.mode == Mode::ImmediateM;
     let (constant, memory) = if is_constant(load) { (load, second) } else { (second, load) };
-    let Some(first) = first_flag(memory) else { return };
+    let Some(first) = memory.first_flag() else { return };
     if load.opcode.mnemonic != Lda || !is_constant(constant) {
         return;
     }
-    let is_stored =
-        instruction(2).is_some_and(|it| it.opcode.mnemonic == Sta && first_flag(it) == Some(first));
+    let is_stored = instruction(2)
+        .is_some_and(|it| it.opcode.mnemonic == Sta && it.first_flag() == Some(first));
     // The role of the flags whose bit in the constant is 1, and of those whose bit is 0.
     let (ones, zeros) = match second.opcode.mnemonic {
         Sta => (Some(SETS), Some(CLEARS)),
@@ -69,12 +64,4 @@ fn plain_uses(items: &[Placed<'_>], found: &mut impl FnMut(usize, u32, &'static 
             found(items[1].offset, first + bit, role);
         }
     }
-}
-
-/// The flag in the lowest bit of the byte that an instruction names, if it names such a byte.
-fn first_flag(instruction: Instruction) -> Option<u32> {
-    let (bank, low) = (instruction.operand >> 16, instruction.operand & 0xFFFF);
-    let is_work_ram = matches!(instruction.opcode.mode, Mode::Absolute | Mode::Long)
-        && matches!(bank, 0x00..=0x3F | 0x7E | 0x80..=0xBF);
-    (is_work_ram && FLAG_BYTES.contains(&low)).then(|| (low - FLAG_BYTES.start) * 8)
 }

@@ -84,11 +84,13 @@ impl Call<'_, '_, '_> {
             IfPadAny => self.held(self.arg("mask")).map(|held| self.jump_if(held != 0))?,
             IfPadNone => self.held(self.arg("mask")).map(|held| self.jump_if(held == 0))?,
             SwitchFacing => self.switch_facing(),
-            SwitchPlayerX => self.switch_player_x(),
-            SwitchPlayerY => self.switch_player_y(),
-            SwitchPlayerAxis => self.switch_player_axis(),
-            IfPlayerWithin => self.if_player_within(),
-            IfPlayerAhead => self.test(Self::player_is_ahead, Self::jump_if),
+            SwitchPlayerX => self.by_distance(Self::switch_player_x)?,
+            SwitchPlayerY => self.by_distance(Self::switch_player_y)?,
+            SwitchPlayerAxis => self.by_distance(Self::switch_player_axis)?,
+            IfPlayerWithin => self.by_distance(Self::if_player_within)?,
+            IfPlayerAhead => {
+                self.by_distance(|call| call.test(Self::player_is_ahead, Self::jump_if))?
+            }
             IfPlayerAt => self.if_player_in(self.one_cell())?,
             IfPlayerInArea => self.if_player_in(self.area())?,
             IfPlayerNearArea => self.if_player_in(self.area().around(self.cell(self.actor)))?,

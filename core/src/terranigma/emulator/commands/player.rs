@@ -8,7 +8,7 @@ use crate::terranigma::emulator::memory::{
     PLAYER_Y_OFFSET,
 };
 use crate::terranigma::emulator::{address, word};
-use crate::trace::Stop;
+use crate::trace::{Answer, Stop};
 
 /// The bit of a button mask that is no button, and the bit of `MAP_KIND` that it demands.
 const ONLY_IN_TOWER: u16 = 0x0001;
@@ -73,6 +73,26 @@ impl Call<'_, '_, '_> {
             RIGHT => self.go("right"),
             _ => self.carry_on(),
         }
+    }
+
+    /// Runs a test of how far away the player is. While nothing has placed him, the scenario can
+    /// name the way instead.
+    pub(super) fn by_distance(&mut self, test: fn(&mut Self) -> Then) -> Result<Then, Stop> {
+        let is_in_corner = (self.word(PLAYER_X), self.word(PLAYER_Y)) == (0, 0);
+        if !is_in_corner || self.engine.given.setup.player.is_placed() {
+            return Ok(test(self));
+        }
+        let ways = self.invocation.command.ways();
+        let options: Vec<_> = ways.iter().map(|&way| Answer::Word(way.to_owned())).collect();
+        Ok(match self.engine.outside.next("ways", &options)?.map(|index| ways[index]) {
+            Some(way @ ("jump" | "next")) => self.jump_if(way == "jump"),
+            Some(way) => self.go(way),
+            None => {
+                let advice = "the player stands in the corner: set `player.x` and `player.y`";
+                self.engine.log.note(advice);
+                test(self)
+            }
+        })
     }
 
     pub(super) fn switch_player_x(&mut self) -> Then {
@@ -203,10 +223,7 @@ impl Call<'_, '_, '_> {
     }
 
     /// The pixels from the actor to the point that is `lower` below `PLAYER_X` and `PLAYER_Y`.
-    fn distance(&mut self, lower: u16) -> (i32, i32) {
-        if (self.word(PLAYER_X), self.word(PLAYER_Y)) == (0, 0) {
-            self.engine.log.note("the player stands in the corner: set `player.x` and `player.y`");
-        }
+    fn distance(&self, lower: u16) -> (i32, i32) {
         let from = |field, to: u16| i32::from(to.wrapping_sub(self.get(field)).cast_signed());
         (from(X, self.word(PLAYER_X)), from(Y, self.word(PLAYER_Y).wrapping_add(lower)))
     }

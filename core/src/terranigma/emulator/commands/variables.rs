@@ -21,6 +21,10 @@ const COUNTER_VALUE: usize = 3;
 
 const RANDOM_BYTES: usize = 16;
 
+/// Seeds worth trying. The first draw has a seed's high byte in both of its own, so with 0 these
+/// give every value of the lowest three bits, and of the highest three.
+const SEEDS: [u16; 8] = [0x2100, 0x4200, 0x6300, 0x8400, 0xA500, 0xC600, 0xE700, 0xFF00];
+
 impl Call<'_, '_, '_> {
     pub(super) fn write_flag(&mut self) -> Then {
         let flag = self.arg("flag");
@@ -78,6 +82,7 @@ impl Call<'_, '_, '_> {
     }
 
     pub(super) fn random(&mut self) -> Then {
+        self.engine.variable(RANDOM, "seed", SEEDS);
         let ram = &mut self.engine.state.ram;
         let mut state: [u8; RANDOM_BYTES] = std::array::from_fn(|i| ram.byte(RANDOM + i as u32));
         let mut carry = 0;

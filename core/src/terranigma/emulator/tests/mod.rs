@@ -8,6 +8,7 @@ mod entities;
 mod flags;
 mod flow;
 mod machine;
+mod paths;
 mod player;
 mod world;
 
@@ -21,11 +22,13 @@ const END: &str = "delete / rtl";
 /// The frames of a `nop` that does not run.
 const NEVER: [u32; 0] = [];
 
+fn listing(format: &str, script: &str) -> String {
+    format!("//! opproof 1 {format} origin=0x888000\n{}\n", script.replace(" / ", "\n"))
+}
+
 #[track_caller]
 fn trace_as(format: &str, script: &str, scenario: &str) -> Trace {
-    let listing =
-        format!("//! opproof 1 {format} origin=0x888000\n{}\n", script.replace(" / ", "\n"));
-    testing::trace(format, &listing, scenario, Site::alone())
+    testing::trace(format, &listing(format, script), scenario, Site::alone())
 }
 
 #[track_caller]

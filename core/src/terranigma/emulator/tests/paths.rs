@@ -1,0 +1,55 @@
+//! What the explorer of all paths can vary.
+
+use super::*;
+use crate::registry;
+use crate::trace::{Exploration, Scenario, explore};
+
+fn explored(format: &str, script: &str) -> Exploration {
+    let (bytes, options) = testing::assemble(format, &listing(format, script));
+    let document = registry().find(format).unwrap().decode(&bytes, &options).unwrap();
+    explore(&document, &Scenario::default(), Site::alone()).unwrap()
+}
+
+/// Checks that a script is seen to carry on, or to go to the label `t1` or `t2`, as `ways` says.
+/// The changes come from replays, so this also holds each scenario to its outcome.
+#[track_caller]
+fn check(script: &str, ways: &[u32]) {
+    let ends = (0..=2).map(|way| format!(" / t{way}: / write_flag $10{way}:set / {END}"));
+    let found = explored("terranigma-script", &(script.to_owned() + &String::from_iter(ends)));
+    let mut changes: Vec<_> = found.outcomes.iter().map(|it| it.changes[0].clone()).collect();
+    changes.sort();
+    assert_eq!(changes, Vec::from_iter(ways.iter().map(|way| format!("sets flag $10{way}"))));
+    assert_eq!(found.exhausted, None);
+}
+
+#[test]
+fn every_way_of_a_test_of_distance_is_taken() {
+    check("if_player_within 8 t1", &[0, 1]);
+    check("if_player_ahead 8 8 $7F t1", &[0, 1]);
+    check("switch_player_x 8 t0 t1 t2", &[0, 1, 2]);
+    check("switch_player_y 8 t0 t1 t2", &[0, 1, 2]);
+    check("switch_player_axis t1 t2", &[1, 2]);
+}
+
+#[test]
+fn a_player_that_the_script_has_placed_stays_there() {
+    check("lda #$0100 / sta $0966 / switch_player_x 8 t0 t1 t2", &[2]);
+}
+
+#[test]
+fn seeds_are_tried_for_low_and_for_high_bits() {
+    check("random / lda $0408 / and #$0007 / cmp #$0005 / beq t1", &[0, 1]);
+    check("random / lda $0408 / bmi t1", &[0, 1]);
+}
+
+#[test]
+fn a_flag_is_tried_that_a_load_and_a_mask_test() {
+    check("lda $06C4 / and #$0140 / beq t1 / cmp #$0100 / beq t2", &[0, 1, 2]);
+    check("sep #$20 / lda $7E:06C4 / bit #$40 / rep #$20 / beq t1", &[0, 1]);
+}
+
+#[test]
+fn the_records_of_a_spawn_list_are_not_called_unreached() {
+    let list = format!("list 0 / spawn_fe 0 it / end_list / it: / actor_header 0 0 0 / {END}");
+    assert_eq!(explored("terranigma-spawns", &list).unreached, []);
+}
