@@ -19,6 +19,7 @@ pub fn registry() -> Registry {
     registry.add::<crate::terranigma::Script>();
     registry.add::<crate::terranigma::Spawns>();
     registry.add::<crate::terranigma::Rom>();
+    registry.add::<crate::terranigma::Early>();
     registry.add_game(crate::terranigma::Terranigma);
     registry.add_suite::<crate::w65816::Vectors>();
 

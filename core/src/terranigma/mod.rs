@@ -7,6 +7,7 @@ mod address;
 mod assembly;
 mod command_set;
 mod commands;
+mod early;
 mod emulator;
 mod fault;
 mod generate;
@@ -25,6 +26,7 @@ mod tracked;
 mod user_rows;
 mod walk;
 
+pub(crate) use early::Early;
 pub(crate) use lint::Terranigma;
 pub(crate) use rom::Rom;
 pub(crate) use script::Script;

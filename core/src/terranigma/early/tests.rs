@@ -1,0 +1,155 @@
+//! The lengths and effects that the 2016 table claims.
+
+use crate::trace::{End, Scenario};
+use crate::{Options, Site, registry, testing};
+
+const FORMAT: &str = "terranigma-2016";
+
+/// Checks the addresses that a listing, whose lines are split by ` / `, runs through.
+#[track_caller]
+fn check(listing: &str, scenario: &str, addresses: &[u32], end: End) {
+    let trace = testing::trace(FORMAT, &listing.replace(" / ", "\n"), scenario, Site::alone());
+    let steps: Vec<_> = trace.steps.iter().map(|step| step.at).collect();
+    assert_eq!((&steps[..], trace.end), (addresses, end), "{trace}");
+}
+
+fn assemble(listing: &str) -> Vec<u8> {
+    testing::assemble(FORMAT, &listing.replace(" / ", "\n")).0
+}
+
+#[test]
+fn each_opcode_has_its_length_and_any_other_stops_decoding() {
+    let lengths: [&[u8]; 12] = [
+        &[0x1F, 0x8F, 0xB7],
+        &[0x01, 0x03, 0x6E, 0x80],
+        &[0x02, 0x07, 0x1B, 0x21, 0x23, 0x48, 0xC1],
+        &[0x00, 0x1C, 0x87, 0xAA],
+        &[0x04, 0x08, 0x09],
+        &[],
+        &[],
+        &[0x2D],
+        &[0x0C, 0x14],
+        &[],
+        &[],
+        &[0x1A],
+    ];
+    let registry = registry();
+    for code in 0..=255 {
+        let bytes = [&[code][..], &[0xFF; 12]].concat();
+        let document = registry.find(FORMAT).unwrap().decode(&bytes, &Options::default()).unwrap();
+        let len = lengths.iter().position(|codes| codes.contains(&code));
+        assert_eq!(document.survey().opaque_bytes, len.map_or(13, |len| 12 - len), "{code:02X}");
+    }
+}
+
+#[test]
+fn fields_are_little_endian_and_labels_count_from_the_origin() {
+    assert_eq!(
+        assemble("op_1c text=$123456 / op_c1 args=0102"),
+        [0x1C, 0x56, 0x34, 0x12, 0xC1, 1, 2]
+    );
+    let listing = "//! opproof 1 terranigma-2016 origin=0x888000 / op_2d mask=1 target=end code=end / end: / op_1f";
+    assert_eq!(assemble(listing), [0x2D, 1, 0, 0x08, 0x80, 0x08, 0x80, 0x88, 0x1F]);
+    assert_eq!(
+        assemble("op_1b text=hi / op_78 / hi: / bytes 4869"),
+        [0x1B, 4, 0, 0x78, 0x48, 0x69]
+    );
+}
+
+#[test]
+fn what_could_not_be_encoded_is_refused() {
+    let registry = registry();
+    for (listing, cause) in [
+        ("op_02 count=65536", "has 2 bytes"),
+        ("op_04 args=01", "has 4 bytes"),
+        ("op_00 target=lop\nloop:", "did you mean `loop`"),
+        ("a:\na:", "twice"),
+        ("op_78\nop_1f", "nothing is decoded after"),
+        ("op_1b text=far\nbytes FF times=65536\nfar:", "cannot name"),
+    ] {
+        let error = registry.find(FORMAT).unwrap().parse(listing, &Options::default()).unwrap_err();
+        assert!(error.message().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_jump_goes_to_its_target_and_1f_finishes() {
+    check("op_00 target=end / op_8f / end: / op_1f / op_8f", "", &[0, 5], End::Finished);
+}
+
+#[test]
+fn a_loop_runs_its_body_as_often_as_its_count() {
+    check("op_02 count=2 / op_8f / op_03 args=00 / op_1f", "", &[0, 3, 4, 3, 4, 6], End::Finished);
+    check("op_02 count=0 / op_03 args=00 / op_1f", "max_steps = 4", &[0, 3, 3, 3], End::Budget);
+    check("op_03 args=00", "", &[0], End::Fault);
+}
+
+#[test]
+fn flags_are_tested_and_cleared_whatever_their_high_bits() {
+    let (if_set, if_clear) = ("op_08 flag=$F005 target=6", "op_09 flag=$8005 target=6");
+    for (test, flags, next) in
+        [(if_set, "5", 6), (if_set, "", 5), (if_clear, "5", 5), (if_clear, "", 6)]
+    {
+        check(
+            &format!("{test} / op_1f / op_1f"),
+            &format!("flags = [{flags}]"),
+            &[0, next],
+            End::Finished,
+        );
+    }
+    check(
+        "op_07 flag=$8005 / op_08 flag=5 target=0 / op_1f",
+        "flags = [5]",
+        &[0, 3, 8],
+        End::Finished,
+    );
+}
+
+#[test]
+fn the_scenario_decides_areas_and_masks() {
+    let area =
+        "op_0c mask=1 start_x=1 start_y=1 end_x=2 end_y=2 target=10 unknown=00 / op_1f / op_1f";
+    check(area, "conditions = [true]", &[0, 10], End::Finished);
+    check(area, "", &[0, 9], End::Finished);
+    let mask = "op_2d mask=1 target=9 code=0 / op_1f / op_1f";
+    check(mask, "conditions = [true]", &[0, 9], End::Finished);
+    check(mask, "conditions = [false]", &[0, 8], End::Finished);
+}
+
+#[test]
+fn a_choice_goes_to_the_field_of_the_answer() {
+    let choice =
+        "op_1a options=0 unnamed=00 cancel=12 first=13 second=14 third=15 / bytes 1F1F1F1F";
+    for answer in 0..4 {
+        check(choice, &format!("choices = [{answer}]"), &[0, 12 + answer], End::Finished);
+    }
+    check(choice, "", &[0], End::Input);
+    check(choice, "choices = [4]", &[0], End::Fault);
+}
+
+#[test]
+fn a_skip_steps_over_one_opcode_with_its_arguments() {
+    let skip = "op_48 flag=5 / op_04 args=1F1F1F1F / op_1f";
+    check(skip, "", &[0, 8], End::Finished);
+    check(skip, "flags = [5]", &[0, 3, 8], End::Finished);
+    check("op_48 flag=5 / op_78", "", &[0], End::Unknown);
+}
+
+#[test]
+fn a_trace_ends_cleanly_where_nothing_can_be_read() {
+    check("op_8f / op_78", "", &[0, 1], End::Unknown);
+    check("op_8f / bytes 05", "", &[0], End::Unknown);
+    check("op_8f / bytes 07", "", &[0], End::Outside);
+    check("op_00 target=$123456", "", &[0], End::Outside);
+}
+
+#[test]
+fn the_flow_has_an_edge_for_each_way() {
+    let bytes =
+        assemble("top: / op_02 count=1 / op_48 flag=5 / op_00 target=top / op_03 args=00 / op_1f");
+    let document = registry().find(FORMAT).unwrap().decode(&bytes, &Options::default()).unwrap();
+    let flow = document.flow(&Scenario::default(), Site::alone()).unwrap();
+    let targets = flow.nodes.iter().map(|node| node.next.iter().map(|edge| edge.0).collect());
+    let expected: [&[usize]; 5] = [&[1], &[2, 3], &[0], &[4, 1], &[]];
+    assert_eq!(targets.collect::<Vec<Vec<_>>>(), expected);
+}
