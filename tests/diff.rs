@@ -4,7 +4,7 @@ mod common;
 
 use std::fs;
 
-use common::{OPPROOF, Ran, Sandbox, real};
+use common::{OPPROOF, Ran, Sandbox, real, repository};
 use serde_json::{Value, json};
 
 const TABLE: &str = "zanzarah-fbs";
@@ -76,6 +76,31 @@ fn a_row_that_moves_is_found_again() {
     let edited =
         ("row 00000010", "meaning", &["integer 1 column=1"][..], &["integer 9 column=1"][..]);
     assert_hunks(&diff(TABLE, &(old + &rest), &(rest + &row(16, 9))), &[moved, edited]);
+}
+
+#[test]
+fn of_two_rows_with_one_uid_the_first_wins_so_their_order_has_meaning() {
+    let (first, second) = (row(16, 1), row(16, 2));
+    assert_eq!(diff(TABLE, &(first.clone() + &second), &(second + &first))["kind"], "meaning");
+}
+
+#[test]
+fn select_compares_one_part() {
+    let sandbox =
+        pair(TABLE, &(row(16, 1) + &row(32, 1)), &(row(16, 1) + &row(32, 2) + &row(48, 3)));
+    sandbox.run("diff old new --select 00000010").exits(0);
+    sandbox.run("diff old new --select 00000020").exits(1).prints("changes: 1 meaning");
+    sandbox.run("diff old new --select 00000030").exits(1).prints("+row 00000030");
+    sandbox.run("diff old new --select 00000040").exits(1).prints("00000040");
+}
+
+#[test]
+fn a_change_in_a_roms_code_is_traced_from_the_map_that_runs_it() {
+    let sandbox = Sandbox::new();
+    let rom = fs::read(repository("corpus/terranigma-rom/valid/village.sfc")).unwrap();
+    let listing = sandbox.write("old.sfc", rom).run("decode old.sfc").exits(0).stdout;
+    sandbox.assemble("new.sfc", "terranigma-rom", &listing.replacen(":set\n", ":clear\n", 1));
+    sandbox.run("diff old.sfc new.sfc").exits(1).prints("@@ block $").prints("the traces of map");
 }
 
 #[test]
@@ -173,6 +198,7 @@ fn a_change_behind_an_answer_is_traced_with_that_answer() {
     let sandbox = pair(SCRIPT, &dialog(1), &dialog(2));
     sandbox.run("diff old new").prints("the traces part at step 4, given choices=[2]");
     sandbox.run("diff old new --set choices=[1]").prints("the traces agree");
+    sandbox.run("diff old new --set choises=[1]").prints("not traced: ").prints("choises");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use opproof_core::trace::Scenario;
 use opproof_core::tree::Tree;
-use opproof_core::{Codec, Document, Runs, Setting, Site, World, limits};
+use opproof_core::{Codec, Document, Error, ErrorKind, Runs, Setting, Site, World, limits};
 
 use super::hunks::Changes;
 use super::item::{Item, digest};
@@ -34,6 +34,9 @@ pub(crate) struct Comparer {
     pub(crate) scenario: Scenario,
 }
 
+/// What is compared of the old and of the new version.
+type Trees = [Vec<Tree>; 2];
+
 struct Decoded<'v> {
     version: &'v Version,
     document: Document<'v>,
@@ -47,44 +50,63 @@ impl Comparer {
         if old_bytes == new_bytes {
             return None;
         }
-        let by_meaning = panics::catch(|| self.by_meaning(versions)).and_then(|result| result);
-        let mut diff = by_meaning.unwrap_or_else(|cause| {
+        let by_meaning = || Ok(self.by_meaning(&decode_alike(versions)?));
+        let as_bytes = |cause: &str| {
             let (hunks, note) =
                 hex::hunks(old_bytes.unwrap_or_default(), new_bytes.unwrap_or_default());
             let notes = [format!("compared as bytes, because {cause}")].into_iter().chain(note);
             FileDiff { hunks, notes: notes.collect(), ..FileDiff::default() }
-        });
+        };
+        let mut diff = match panics::catch(by_meaning).and_then(|result| result) {
+            Err(cause) => as_bytes(&cause),
+            Ok(diff) if !diff.hunks.is_empty() || !diff.notes.is_empty() => diff,
+            Ok(diff) if old.is_none() || new.is_none() => diff,
+            Ok(_) if self.scenario.part().is_some() => return None,
+            Ok(_) => as_bytes("their listings show no difference"),
+        };
         let kind = diff.hunks.iter().map(|hunk| hunk.kind).max();
         diff.kind = kind.filter(|_| old.is_some() && new.is_some()).unwrap_or_default();
         [diff.old, diff.new] = versions.map(|version| Some(version?.shown.clone()));
         Some(diff)
     }
 
-    fn by_meaning(&self, versions: [Option<&Version>; 2]) -> Result<FileDiff, String> {
-        let decoded = decode_alike(versions)?;
-        let format = decoded.iter().flatten().next().map(|side| side.document.codec().name());
-        let [Some(old), Some(new)] = &decoded else {
-            let trees = decoded.each_ref().map(|side| side.iter().map(|s| self.tree(s)).collect());
-            return Ok(FileDiff { format, hunks: changes(&trees).hunks, ..FileDiff::default() });
+    fn by_meaning(&self, decoded: &[Option<Decoded<'_>>; 2]) -> FileDiff {
+        let sides = decoded.each_ref().map(Option::as_ref);
+        let format = sides.iter().flatten().next().map(|side| side.document.codec().name());
+        let mut diff = FileDiff { format, ..FileDiff::default() };
+        let narrowed = match self.chosen_part(sides).transpose() {
+            Ok(part) => part.or_else(|| self.changed_pieces([sides[0]?, sides[1]?])),
+            Err(error) => return FileDiff { notes: vec![error.to_string()], ..diff },
         };
-        let pieces = self.changed_pieces([old, new]);
-        let mut trees = pieces.unwrap_or_else(|| [old, new].map(|side| vec![self.tree(side)]));
+        let has_offsets = narrowed.is_none();
+        let whole = |side: Option<&Decoded<'_>>| side.iter().map(|side| self.tree(side)).collect();
+        let mut trees = narrowed.unwrap_or_else(|| sides.map(whole));
         let shifts = match trees.each_mut().map(Vec::as_mut_slice) {
             [[old], [new]] => labels::rename(old, new),
             _ => Shifts::new(),
         };
         let mut changes = changes(&trees);
-        if changes.hunks.is_empty() {
-            return Err("their listings show no difference".to_owned());
-        }
         for hunk in &mut changes.hunks {
-            let in_new = hunk.new_offset.and_then(|offset| new.address(offset));
-            let address = in_new.or_else(|| old.address(hunk.old_offset?));
+            let offsets = [hunk.old_offset, hunk.new_offset].map(|at| at.filter(|_| has_offsets));
+            [hunk.old_offset, hunk.new_offset] = offsets;
+            let address = [1, 0].into_iter().find_map(|side| sides[side]?.address(offsets[side]?));
             hunk.within.extend(address.map(|at| format!("${:02X}:{:04X}", at >> 16, at & 0xFFFF)));
         }
-        let (traces, note) = traces(&self.tracer([old, new], shifts), &changes);
-        let notes = note.into_iter().collect();
-        Ok(FileDiff { format, hunks: changes.hunks, traces, notes, ..FileDiff::default() })
+        if let [Some(old), Some(new)] = sides {
+            (diff.traces, diff.notes) = traces(&self.tracer([old, new], shifts), &changes);
+        }
+        FileDiff { hunks: changes.hunks, ..diff }
+    }
+
+    /// The trees of the part that the user selected, if the format has parts. One side may lack it.
+    fn chosen_part(&self, sides: [Option<&Decoded<'_>>; 2]) -> Option<Result<Trees, Error>> {
+        let name = self.scenario.part()?;
+        let select = |side: &Decoded<'_>| Ok(side.document.select(name)?.tree(self.site(side)));
+        let parts: [Option<Result<_, Error>>; 2] = sides.map(|side| side.map(select));
+        match parts.iter().flatten().map(Result::as_ref).min_by_key(Result::is_err)? {
+            Ok(_) => Some(Ok(parts.map(|part| part.into_iter().flatten().collect()))),
+            Err(error) => (error.kind() != ErrorKind::Unsupported).then(|| Err(error.clone())),
+        }
     }
 
     fn site<'s>(&'s self, side: &'s Decoded<'_>) -> Site<'s> {
@@ -97,7 +119,7 @@ impl Comparer {
 
     /// The trees of only those pieces of two large containers that the other lacks. A whole tree
     /// takes many times the memory of its file.
-    fn changed_pieces(&self, sides: [&Decoded<'_>; 2]) -> Option<[Vec<Tree>; 2]> {
+    fn changed_pieces(&self, sides: [&Decoded<'_>; 2]) -> Option<Trees> {
         if sides.iter().all(|side| side.version.bytes.len() <= limits::WHOLE_LISTING_BYTES) {
             return None;
         }
@@ -136,19 +158,22 @@ impl Decoded<'_> {
     }
 }
 
-/// How the traces compare of what has changed its meaning, and a note if some were not run.
-fn traces(tracer: &Tracer<'_, '_>, changes: &Changes) -> (Vec<TraceDiff>, Option<String>) {
+/// How the traces compare of what has changed its meaning, and notes on what was not run.
+fn traces(tracer: &Tracer<'_, '_>, changes: &Changes) -> (Vec<TraceDiff>, Vec<String>) {
     let [old, new] = tracer.sides.map(|(document, _)| document);
     let chosen = tracer.scenario.part();
     if !changes.hunks.iter().any(|hunk| hunk.kind.matters()) {
         return Default::default();
     }
-    if chosen.is_some() || new.codec().info().runs == Runs::Whole {
+    if new.codec().info().runs == Runs::Whole {
         return tracer.changed(&[[chosen; 2]]);
     }
     if changes.programs.is_empty() && changes.touches_code {
+        if chosen.is_some() {
+            return tracer.changed(&[[chosen; 2]]);
+        }
         let [before, programs] = [old, new].map(|document| document.survey().programs);
-        return (tracer.affected(if before == programs { &programs } else { &[] }), None);
+        return (tracer.affected(if before == programs { &programs } else { &[] }), Vec::new());
     }
     let names = changes.programs.iter().map(|[old, new]| [Some(&old[..]), Some(&new[..])]);
     tracer.changed(&names.collect::<Vec<_>>())
@@ -173,7 +198,7 @@ fn decode_alike(versions: [Option<&Version>; 2]) -> Result<[Option<Decoded<'_>>;
     first.or_else(|cause| tries.find(Result::is_ok).unwrap_or(Err(cause)))
 }
 
-fn changes(trees: &[Vec<Tree>; 2]) -> Changes {
+fn changes(trees: &Trees) -> Changes {
     let listings = trees.each_ref().map(|trees| {
         trees.iter().map(|tree| tree.listing.lines().collect::<Vec<_>>()).collect::<Vec<_>>()
     });

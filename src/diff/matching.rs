@@ -137,10 +137,12 @@ impl<'i, 't> Side<'i, 't> {
         range.filter(|&place| self.partner[place].is_none()).collect()
     }
 
-    /// A line that moves in a script changes its meaning, so only blocks can be said to move.
+    /// A line that moves in a script changes its meaning, and so does a row that passes another
+    /// with its key. Only blocks with no key can be said to move.
     fn single_blocks(&self) -> impl Iterator<Item = (usize, u64)> {
         let single = self.single(0..self.items.len()).into_iter();
-        let blocks = single.filter(|&place| self.items[place].is_block());
+        let can_move = |item: &Item<'_>| item.is_block() && item.node.key.is_none();
+        let blocks = single.filter(move |&place| can_move(&self.items[place]));
         blocks.map(|place| (place, self.items[place].exact))
     }
 }

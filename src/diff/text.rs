@@ -60,10 +60,10 @@ fn file_text(file: &FileDiff) -> String {
 }
 
 fn hunk_text(hunk: &Hunk, out: &mut String) {
-    let offset = hunk.new_offset.or(hunk.old_offset).unwrap_or_default();
-    let place = match &hunk.within[..] {
-        [] => format!("offset {offset} ({offset:#x})"),
-        within => within.join(" > "),
+    let place = match (&hunk.within[..], hunk.new_offset.or(hunk.old_offset)) {
+        ([], Some(offset)) => format!("offset {offset} ({offset:#x})"),
+        ([], None) => "top level".to_owned(),
+        (within, _) => within.join(" > "),
     };
     line(HEADING, "@@ ", &format!("{place} @@ {}", hunk.kind.name()), out);
     hunk.before.iter().for_each(|text| line(Style::new(), " ", text, out));

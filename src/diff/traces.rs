@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use opproof_core::trace::{Scenario, Step, Trace, routes};
-use opproof_core::{Document, Site, limits};
+use opproof_core::{Document, Result, Site, limits};
 
 use super::TraceDiff;
 
@@ -28,18 +28,22 @@ pub(super) struct Tracer<'t, 'a> {
 }
 
 impl Tracer<'_, '_> {
-    /// How the traces of changed programs compare, and a note if some were not run.
-    pub(super) fn changed(&self, programs: &[Names<'_>]) -> (Vec<TraceDiff>, Option<String>) {
-        let compare = |(index, names)| match self.compare(names, &self.scenario) {
-            Some(agreed) if !agreed.parts() && index < SEARCHED => {
-                self.search(names).or(Some(agreed))
+    /// How the traces of changed programs compare, and notes on those that were not run.
+    pub(super) fn changed(&self, programs: &[Names<'_>]) -> (Vec<TraceDiff>, Vec<String>) {
+        let (mut traces, mut notes) = (Vec::new(), Vec::new());
+        for (index, &names) in programs.iter().enumerate().take(TRACED) {
+            match self.compare(names, &self.scenario) {
+                Ok(plain) if plain.parts() || index >= SEARCHED => traces.push(plain),
+                Ok(agreed) => traces.push(self.search(names).unwrap_or(agreed)),
+                Err(error) => notes.push(format!("not traced: {error}")),
             }
-            compared => compared,
-        };
-        let traces =
-            programs.iter().copied().enumerate().take(TRACED).filter_map(compare).collect();
-        let note = format!("only {TRACED} of the {} changed programs were traced", programs.len());
-        (traces, (programs.len() > TRACED).then_some(note))
+        }
+        traces.retain(|traces| traces.parts() || traces.equal_steps > 0);
+        notes.dedup();
+        if programs.len() > TRACED {
+            notes.push(format!("only {TRACED} of {} changed scripts were traced", programs.len()));
+        }
+        (traces, notes)
     }
 
     /// The first of `programs` whose traces part, though their own lines have not changed.
@@ -47,15 +51,14 @@ impl Tracer<'_, '_> {
         let mut scenario = self.scenario.clone();
         let share = (limits::CONTAINER_STEPS / programs.len().max(1)).max(1);
         scenario.set("max_steps", scenario.max_steps().min(share) as i64);
-        let compared = programs.iter().filter_map(|name| self.compare([Some(name); 2], &scenario));
+        let compared = programs.iter().flat_map(|name| self.compare([Some(name); 2], &scenario));
         compared.filter(TraceDiff::parts).take(AFFECTED).collect()
     }
 
-    /// Gives nothing if the versions cannot run, or take no step.
-    fn compare(&self, names: Names<'_>, scenario: &Scenario) -> Option<TraceDiff> {
+    fn compare(&self, names: Names<'_>, scenario: &Scenario) -> Result<TraceDiff> {
         let [old, new] = [0, 1].map(|side| {
             let (document, site) = self.sides[side];
-            document.trace(&selecting(names[side], scenario), site).ok()
+            document.trace(&selecting(names[side], scenario), site)
         });
         let (old, new) = (old?, new?);
         let pairs = old.steps.iter().zip(&new.steps);
@@ -69,7 +72,7 @@ impl Tracer<'_, '_> {
         };
         let [old, new] = [old, new].map(|trace| parts.then(|| line(trace)));
         let program = names[1].map(str::to_owned);
-        (longest > 0).then_some(TraceDiff { program, set: Vec::new(), equal_steps, old, new })
+        Ok(TraceDiff { program, set: Vec::new(), equal_steps, old, new })
     }
 
     /// Looks among the paths through both versions for one on which their traces part.
@@ -80,7 +83,7 @@ impl Tracer<'_, '_> {
             routes.into_iter().flatten().take(TRIED_PATHS)
         };
         [1, 0].into_iter().flat_map(paths).find_map(|path| {
-            let parted = self.compare(names, &path).filter(TraceDiff::parts)?;
+            let parted = self.compare(names, &path).ok().filter(TraceDiff::parts)?;
             let keys = toml::Table::from(path).into_iter();
             let added =
                 keys.filter(|(key, to)| key != "select" && self.scenario.get(key) != Some(to));
