@@ -131,19 +131,9 @@ impl Source {
     fn note_script_uses(&mut self, line: &Line<'_>) {
         for (index, &offset) in line.offsets.iter().enumerate() {
             match line.tokens[index..] {
-                [
-                    Sign(b'.'),
-                    Word("scripts"),
-                    Sign(b'['),
-                    Word(event),
-                    Sign(b']'),
-                    ref rest @ ..,
-                ] => {
-                    if let [Sign(b'='), Word(id)] | [Sign(b'='), Word(id), Sign(b';'), ..] = *rest
-                        && let Some((san, script)) = event_called(event).zip(integer(id))
-                    {
-                        self.assignments.push(Assignment { san, script, offset, line: 0 });
-                    }
+                [Sign(b'.'), Word("scripts"), Sign(b'['), ref rest @ ..] => {
+                    let assignment = |(san, script)| Assignment { san, script, offset, line: 0 };
+                    self.assignments.extend(literal_assignment(rest).map(assignment));
                 }
                 [Word("object_script_execute"), Sign(b'('), ref arguments @ ..] => {
                     self.raises.extend(last_argument(arguments).and_then(event_called));
@@ -166,7 +156,24 @@ impl Source {
     }
 }
 
-/// The last argument of a call, if it is one word. The tokens start after the call's `(`.
+/// The event and the id of `.scripts[EVENT] = ID`. The tokens start after its `[`.
+fn literal_assignment(tokens: &[Token<'_>]) -> Option<(San, i32)> {
+    let [Word(event), Sign(b']'), Sign(b'='), ref value @ ..] = *unqualified(tokens) else {
+        return None;
+    };
+    let ([Word(id)] | [Word(id), Sign(b';'), ..]) = *value else { return None };
+    event_called(event).zip(integer(id))
+}
+
+/// Drops the modules before a name, as mods write `consts.sn_use` more often than `sn_use`.
+fn unqualified<'t, 's>(mut tokens: &'t [Token<'s>]) -> &'t [Token<'s>] {
+    while let [Word(_), Sign(b'.'), rest @ ..] = tokens {
+        tokens = rest;
+    }
+    tokens
+}
+
+/// The last argument of a call, if it is a name or a number. The tokens start after the call's `(`.
 fn last_argument<'s>(tokens: &[Token<'s>]) -> Option<&'s str> {
     // Real calls are short, and a bound keeps a line of open calls from taking quadratic time.
     const LONGEST_CALL: usize = 64;
@@ -175,7 +182,8 @@ fn last_argument<'s>(tokens: &[Token<'s>]) -> Option<&'s str> {
         depth += i32::from(*token == Sign(b'(')) - i32::from(*token == Sign(b')'));
         depth == 0
     })?;
-    if let [.., Sign(b','), Word(word)] = tokens[..end] { Some(word) } else { None }
+    let last = tokens[..end].rsplit(|&token| token == Sign(b',')).next()?;
+    if let [Word(word)] = *unqualified(last) { Some(word) } else { None }
 }
 
 /// The event that a number, `san_x` or a mod's own constant `sn_x` stands for.
@@ -256,6 +264,17 @@ mod tests {
             Vec::from_iter(found),
             [("san_use", 7, 1), ("san_dying", 8, 2), ("san_join", 0, 2)]
         );
+    }
+
+    #[test]
+    fn an_event_may_be_named_with_its_module() {
+        let source = Source::read(
+            b"if a: b.c().scripts[ consts.sn_get ] = 7\no.scripts[toee.san_use] = consts.ID\n\
+              o.scripts[1 + toee.san_use] = 8\no.object_script_execute(p[0], my.consts.sn_hit)",
+        );
+        let found = source.assignments.iter().map(|a| (a.san.name(), a.script));
+        assert_eq!(Vec::from_iter(found), [("san_get", 7)]);
+        assert_eq!(Vec::from_iter(source.raises.iter().map(|san| san.name())), ["san_hit"]);
     }
 
     #[test]
