@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use crate::World;
@@ -11,7 +11,7 @@ use crate::toee::python::Source;
 
 #[derive(Debug, Default)]
 pub(in crate::toee) struct Scripts {
-    /// The visible files, by the module's name in lower case.
+    /// The visible files, by the name that imports them, in lower case.
     modules: BTreeMap<String, Arc<ScriptFile>>,
     /// The files that have each id: highest layer first, and then by name.
     by_id: BTreeMap<i32, Vec<Arc<ScriptFile>>>,
@@ -21,6 +21,8 @@ pub(in crate::toee) struct Scripts {
 #[derive(Debug)]
 pub(in crate::toee) struct ScriptFile {
     pub(in crate::toee) path: PathBuf,
+    /// What the names of the modules beside it start with: nothing, or their package and a dot.
+    package: String,
     source: OnceLock<Arc<Option<Source>>>,
 }
 
@@ -44,24 +46,33 @@ impl Scripts {
     pub(super) fn list(world: &World, folders: &[PathBuf]) -> Self {
         let mut scripts = Self::default();
         for folder in folders {
-            let entries = world.list(folder);
-            let files = entries.iter().filter(|entry| !entry.is_folder);
-            let mut files: Vec<_> = files.map(|file| (file.name().to_lowercase(), file)).collect();
-            files.sort();
-            for (name, file) in files {
-                let Some(module) = name.strip_suffix(".py") else { continue };
-                if scripts.modules.contains_key(module) {
-                    continue;
-                }
-                let file =
-                    Arc::new(ScriptFile { path: file.path.clone(), source: OnceLock::new() });
-                if let Some(id) = id_of(module) {
-                    scripts.by_id.entry(id).or_default().push(Arc::clone(&file));
-                }
-                scripts.modules.insert(module.to_owned(), file);
+            scripts.add_folder(world, folder, "");
+            for package in world.list(folder).iter().filter(|entry| entry.is_folder) {
+                scripts.add_folder(world, &package.path, &(package.name().to_lowercase() + "."));
             }
         }
         scripts
+    }
+
+    fn add_folder(&mut self, world: &World, folder: &Path, package: &str) {
+        let entries = world.list(folder);
+        let files = entries.iter().filter(|entry| !entry.is_folder);
+        let mut files: Vec<_> = files.map(|file| (file.name().to_lowercase(), file)).collect();
+        files.sort();
+        for (name, file) in files {
+            let Some(stem) = name.strip_suffix(".py") else { continue };
+            let (module, id) = (format!("{package}{stem}"), id_of(stem));
+            // The game looks for ids only in `scr/` itself, so one in a subfolder is a spare copy.
+            if self.modules.contains_key(&module) || (id.is_some() && !package.is_empty()) {
+                continue;
+            }
+            let (path, package) = (file.path.clone(), package.to_owned());
+            let file = Arc::new(ScriptFile { path, package, source: OnceLock::new() });
+            if let Some(id) = id {
+                self.by_id.entry(id).or_default().push(Arc::clone(&file));
+            }
+            self.modules.insert(module, file);
+        }
     }
 
     pub(in crate::toee) fn files(&self) -> impl Iterator<Item = &ScriptFile> {
@@ -88,10 +99,11 @@ impl Scripts {
 
     /// Looks for an event's handler in a file, and through its imports.
     pub(in crate::toee) fn handler(&self, world: &World, file: &ScriptFile, san: San) -> Handler {
-        let (mut pending, mut seen) = (vec![(file.source(world), san.name())], HashSet::new());
+        let (mut pending, mut seen) = (vec![(Some(file), san.name())], HashSet::new());
         let mut verdict = Handler::Missing;
-        while let Some((source, wanted)) = pending.pop() {
-            let Some(source) = source else {
+        while let Some((file, wanted)) = pending.pop() {
+            let Some((file, source)) = file.and_then(|file| Some((file, file.source(world)?)))
+            else {
                 verdict = Handler::Unverified;
                 continue;
             };
@@ -99,19 +111,26 @@ impl Scripts {
                 return Handler::Found;
             }
             for import in source.imports.iter().filter(|import| import.module != ENGINE_MODULE) {
-                let module =
-                    || self.modules.get(&import.module).and_then(|file| file.source(world));
+                let module = self.imported_by(file, &import.module);
+                let source = || module?.source(world);
                 let name = match &import.names {
                     Some((there, here)) if here == wanted => there,
-                    None if module().is_none_or(|module| module.exports(wanted)) => wanted,
+                    None if source().is_none_or(|source| source.exports(wanted)) => wanted,
                     _ => continue,
                 };
-                if seen.insert((&import.module, name)) {
-                    pending.push((module(), name));
+                if seen.insert((module.map(|module| &module.path), name)) {
+                    pending.push((module, name));
                 }
             }
         }
         verdict
+    }
+
+    /// The file that `importer` means by a module's name. Python 2 looks in its own package first.
+    fn imported_by(&self, importer: &ScriptFile, name: &str) -> Option<&ScriptFile> {
+        let beside = format!("{}{}", importer.package, name.trim_start_matches('.'));
+        let names = [&*beside, name, &format!("{name}.__init__")];
+        names.into_iter().find_map(|name| self.modules.get(name)).map(|file| &**file)
     }
 }
 

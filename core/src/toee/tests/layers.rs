@@ -139,6 +139,27 @@ fn handlers_arrive_through_imports_and_cycles() {
 }
 
 #[test]
+fn imports_reach_into_packages() {
+    let files = [
+        ("py00001.py", "from Kit.Doors import *"),
+        ("py00002.py", "from kit import *"),
+        ("py00003.py", "from kit.gone import *"),
+        ("kit/__init__.py", "from .locks import *"),
+        ("kit/doors.py", "from locks import *"),
+        ("kit/locks.py", "def san_use(a, t): pass"),
+        ("locks.py", "def san_get(a, t): pass"),
+    ];
+    let world = world(files.map(|(name, source)| (format!("{SCR}/{name}"), source)));
+    let install = install(&world, MOB);
+    let verdicts = |event| {
+        let (scripts, san) = (install.scripts(), San::named(event).unwrap());
+        [1, 2, 3].map(|id| scripts.handler(&world, &scripts.with_id(id)[0], san))
+    };
+    assert_eq!(verdicts("san_use"), [Handler::Found, Handler::Found, Handler::Unverified]);
+    assert_eq!(verdicts("san_get"), [Handler::Missing, Handler::Missing, Handler::Unverified]);
+}
+
+#[test]
 fn a_handler_from_an_absent_module_is_unverified() {
     assert_eq!(use_handler(&["from a import *", "from gone import *"]), Handler::Unverified);
     assert_eq!(use_handler(&["from gone import san_use"]), Handler::Unverified);
