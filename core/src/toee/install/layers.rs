@@ -1,5 +1,6 @@
 //! Finds the folders whose `rules/` and `scr/` a module sees.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::{DirEntry, World};
@@ -20,20 +21,19 @@ pub(super) struct Layers {
 impl Layers {
     pub(super) fn find(world: &World, module: &Path) -> Self {
         let layers = layer_folders(world, module);
-        let inside = |name| layers.iter().filter_map(move |layer| subfolder(world, layer, name));
-        // The user may name a layer, or the folder in it.
-        let resolve = |path: &Path, name| subfolder(world, path, name).unwrap_or(path.to_owned());
-        let scripts =
-            inside("scr").chain(world.named(SCRIPTS_ROLE).map(|path| resolve(path, "scr")));
-        let rules =
-            inside("rules").chain(world.named(PROTOS_ROLE).map(|path| resolve(path, "rules")));
-        let rules = without_repeats(rules).into_iter().map(|path| {
+        let stack = |role, name| {
+            let found = layers.iter().filter_map(|layer| subfolder(world, layer, name));
+            // The user may name a layer, or the folder in it.
+            let resolve = |path: &Path| subfolder(world, path, name).unwrap_or(path.to_owned());
+            stacked(found, &Vec::from_iter(world.named(role).map(resolve)))
+        };
+        let rules = stack(PROTOS_ROLE, "rules").into_iter().map(|path| {
             let is_folder = !world.list(&path).is_empty();
             DirEntry::new(path, is_folder)
         });
         Self {
             module: module.to_owned(),
-            scripts: without_repeats(scripts),
+            scripts: stack(SCRIPTS_ROLE, "scr"),
             rules: rules.collect(),
         }
     }
@@ -74,6 +74,7 @@ fn layer_folders(world: &World, module: &Path) -> Vec<PathBuf> {
         layers.extend(mods.iter().filter(|entry| entry.is_folder).map(|entry| entry.path.clone()));
     }
     layers.extend(core_of(world, module));
+    layers.extend(subfolder(world, module, "data"));
     layers.extend(subfolder(world, parent, "data").or_else(|| subfolder(world, game?, "data")));
     layers
 }
@@ -94,11 +95,17 @@ fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn without_repeats(paths: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
-    paths.fold(Vec::new(), |mut kept, path| {
-        if !kept.contains(&path) {
-            kept.push(path);
-        }
-        kept
-    })
+/// The `found` folders and then the `named`, each once. One that is both keeps those above it that
+/// the user named before it.
+fn stacked(found: impl Iterator<Item = PathBuf>, named: &[PathBuf]) -> Vec<PathBuf> {
+    let mut stack = Vec::new();
+    for folder in found {
+        let above = named.iter().position(|other| *other == folder).unwrap_or(0);
+        stack.extend_from_slice(&named[..above]);
+        stack.push(folder);
+    }
+    stack.extend_from_slice(named);
+    let mut seen = HashSet::new();
+    stack.retain(|path| seen.insert(path.clone()));
+    stack
 }

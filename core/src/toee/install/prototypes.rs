@@ -1,7 +1,7 @@
 //! The prototype rows that win among the three tiers of tables.
 
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -29,7 +29,7 @@ pub(in crate::toee) struct Prototype {
 }
 
 /// The highest comes first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Tier {
     Folder,
     Override,
@@ -39,16 +39,20 @@ enum Tier {
 impl Prototypes {
     /// Reads the tables in `rules`, which are folders or single tables, highest layer first.
     pub(in crate::toee) fn load(world: &World, rules: &[DirEntry]) -> Self {
+        let mut tables: Vec<_> = rules.iter().flat_map(|rules| tables_in(world, rules)).collect();
+        let name = |path: &PathBuf| path.file_name().unwrap_or_default().to_ascii_lowercase();
         // A file hides those of the same name in lower layers.
-        let mut visible = BTreeMap::new();
-        for path in rules.iter().flat_map(|rules| tables_in(world, rules)) {
-            let name = path.file_name().unwrap_or_default().to_ascii_lowercase();
-            visible.entry((Tier::of(&path), name)).or_insert(path);
-        }
+        let mut seen = HashSet::new();
+        tables.retain(|path| seen.insert((Tier::of(path), name(path))));
+        // Only `protos/` is read in the order of names. Other tables keep that of their layers.
+        tables.sort_by_cached_key(|path| {
+            let tier = Tier::of(path);
+            (tier, (tier == Tier::Folder).then(|| name(path)))
+        });
         let mut prototypes = Self::default();
-        for ((tier, _), path) in visible {
+        for path in tables {
             let Some(bytes) = world.read(&path) else { continue };
-            prototypes.add_table(tier, path.into(), &bytes);
+            prototypes.add_table(Tier::of(&path), path.into(), &bytes);
         }
         prototypes
     }

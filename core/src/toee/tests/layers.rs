@@ -51,6 +51,27 @@ fn a_core_is_found_under_any_parent() {
 }
 
 #[test]
+fn the_users_order_holds_for_a_layer_that_is_found_too() {
+    let folders = ["k_core/scr", "k/data/scr", "patch", "base"];
+    let world = world(folders.map(|folder| (format!("{folder}/a.py"), "")));
+    let world = world.with("scripts", "patch").with("scripts", "k_core").with("scripts", "base");
+    let summary = install(&world, "k/maps/gate/1.sec").summary().to_owned();
+    assert!(summary.ends_with("scripts patch, k_core/scr, k/data/scr, base"), "{summary}");
+}
+
+#[test]
+fn a_named_table_of_any_name_lies_beneath_the_mods() {
+    let world = world([
+        (format!("{RULES}/protos.tab"), table(&[(1, "san_use 1")])),
+        ("base.tab".into(), table(&[(1, "san_use 2"), (2, "san_use 2")])),
+    ]);
+    let world = world.with("protos", "base.tab");
+    let install = install(&world, MOB);
+    let scripts = install.prototypes().iter().map(|(_, row)| row.slots[0].attachment.script);
+    assert_eq!(Vec::from_iter(scripts), [1, 2]);
+}
+
+#[test]
 fn the_highest_tier_gives_the_whole_row() {
     let world = world([
         (
