@@ -7,7 +7,7 @@ use crate::game::{Mod, ModFile, Place};
 use crate::toee::attachment::Attachment;
 use crate::toee::event::San;
 use crate::toee::holder::{Holder, Kind, Placed, Slot, attached, prototype_label};
-use crate::toee::install::{Install, Prototype, Prototypes, ScriptFile};
+use crate::toee::install::{Install, Prototype, Prototypes};
 use crate::toee::{Mob, Protos, Sec};
 use crate::{DirEntry, Format};
 
@@ -60,9 +60,9 @@ impl<'a> Census<'a> {
         census
     }
 
-    /// Whether a script is among the files that the user asked about.
-    pub(super) fn is_asked_about(&self, file: &ScriptFile) -> bool {
-        self.roots.iter().any(|root| file.path.starts_with(root))
+    /// Whether a file is among those that the user asked about.
+    pub(super) fn is_asked_about(&self, file: &Path) -> bool {
+        self.roots.iter().any(|root| file.starts_with(root))
     }
 
     fn on_maps(&self) -> Vec<Use> {
@@ -121,8 +121,8 @@ impl<'a> Census<'a> {
     fn in_python(&self) -> Vec<Use> {
         let (mut uses, mut taken) = (Vec::new(), HashSet::new());
         for (module, Module { install, .. }) in self.modules.iter().enumerate() {
-            let files = install.scripts().files();
-            for file in files.filter(|file| self.is_asked_about(file) && taken.insert(&file.path)) {
+            let files = install.scripts().files().filter(|file| self.is_asked_about(&file.path));
+            for file in files.filter(|file| taken.insert(&file.path)) {
                 let assignments =
                     file.source(install.world).into_iter().flat_map(|s| &s.assignments);
                 uses.extend(assignments.filter(|assigned| assigned.script != 0).map(|assigned| {

@@ -108,8 +108,8 @@ impl Links<'_> {
         }
         if !self.unverified.is_empty() {
             self.report.note(format!(
-                "handlers that could come from an import of an absent module were not checked, \
-                 in the scripts {}",
+                "handlers that could come from an import of an absent module were not checked \
+                 (scripts {}); --scripts adds the folder that has it",
                 some_of(&self.unverified)
             ));
         }
@@ -126,7 +126,7 @@ fn check_unattached_duplicates(census: &Census<'_>, report: &mut Report) {
         .collect();
     for install in census.modules.iter().map(|module| &module.install) {
         for (id, files) in install.scripts().ids().filter(|(_, files)| files.len() > 1) {
-            let own = files.iter().find(|file| census.is_asked_about(file));
+            let own = files.iter().find(|file| census.is_asked_about(&file.path));
             if let Some(file) = own.filter(|_| reported.insert(id)) {
                 let place = Place::new(&file.path, 0, format!("script {id}"));
                 report.add(&DUPLICATE_SCRIPT_ID, place, rivals(id, install));

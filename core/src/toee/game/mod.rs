@@ -4,6 +4,7 @@ mod census;
 mod links;
 mod objects;
 mod rules;
+mod tables;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -12,7 +13,7 @@ use census::{Census, User};
 
 use super::event::San;
 use super::holder::{attached, prototype_label};
-use super::install::{Install, Traps};
+use super::install::{Install, ScriptFile, Traps};
 use crate::game::{Game, Mod, Place, Reader, Reference, Report, Rule};
 use crate::{MemoryFiles, World};
 
@@ -31,6 +32,7 @@ impl Game for Toee {
         let census = Census::take(files);
         links::check(&census, report);
         objects::check(&census, report);
+        tables::note_doubts(&census, report);
     }
 
     fn references(&self, files: &Mod<'_>) -> Vec<Reference> {
@@ -52,7 +54,8 @@ impl Game for Toee {
                 }
             }
             for (id, files) in module.install.scripts().ids() {
-                for file in files.iter().filter(|f| used.contains(&id) || census.is_asked_about(f))
+let is_listed = |file: &ScriptFile| used.contains(&id) || census.is_asked_about(&file.path);
+                for file in files.iter().filter(|file| is_listed(file))
                 {
                     add(id, "defines", Place::new(&file.path, 0, "the script's file"));
                 }

@@ -25,6 +25,8 @@ pub(in crate::toee) struct Prototype {
     pub(in crate::toee) slots: Vec<Slot>,
     /// Whether its tier has another row of its number, so that the game may take either.
     pub(in crate::toee) is_contested: bool,
+    /// Whether an attachment's cell holds something other than numbers.
+    pub(in crate::toee) has_bad_cell: bool,
     tier: Tier,
 }
 
@@ -67,14 +69,16 @@ impl Prototypes {
 
     fn add_table(&mut self, tier: Tier, table: Arc<Path>, bytes: &[u8]) {
         let Ok(decoded) = Protos::decode(bytes, &Options::default()) else { return };
-        for (number, holder) in Holder::of_table(&decoded) {
+        let numbered = decoded.rows.iter().filter(|row| row.number.is_some());
+        for (row, (number, holder)) in numbered.zip(Holder::of_table(&decoded)) {
             match self.rows.entry(number) {
                 Entry::Occupied(mut winner) => {
                     winner.get_mut().is_contested |= winner.get().tier == tier;
                 }
                 Entry::Vacant(place) => {
                     let (table, slots) = (Arc::clone(&table), holder.slots);
-                    place.insert(Prototype { table, slots, is_contested: false, tier });
+                    let (is_contested, has_bad_cell) = (false, row.has_bad_cell());
+place.insert(Prototype { table, slots, is_contested, has_bad_cell, tier });
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::row::{Cell, Content, LineEnd, Row, USUAL_WIDTH, check_width, event_of, trim};
+use super::row::{Cell, Content, LineEnd, Row, USUAL_WIDTH, check_width};
 use super::{RowName, Table};
 use crate::listing::{Atom, Line, Lister, Parser, Token};
 use crate::toee::attachment::{Attachment, Counters};
@@ -126,7 +126,7 @@ impl Cell<'_> {
             Content::Text(text) => {
                 out.line("cell").key(self.column).arg("column", self.column);
                 out.arg("text", Atom::Text(text)).span(0..size).size(size);
-                if let Some(san) = event_of(self.column).filter(|_| !trim(text).is_empty()) {
+                if let Some(san) = self.spoilt_event() {
                     out.warn(format_args!("this is no list of numbers, so {san} has no script"));
                 }
             }

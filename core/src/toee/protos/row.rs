@@ -107,6 +107,11 @@ impl<'a> Row<'a> {
         })
     }
 
+    /// Whether a cell that should hold an attachment holds something else.
+    pub(in crate::toee) fn has_bad_cell(&self) -> bool {
+        self.cells.iter().any(|cell| cell.spoilt_event().is_some())
+    }
+
     pub(super) fn is_blank(&self) -> bool {
         self.cells.is_empty() && self.width == 1
     }
@@ -139,6 +144,12 @@ impl<'a> Cell<'a> {
         Self { column: FIRST_EVENT_COLUMN + san.number() as usize, content }
     }
 
+    /// The event whose column it lies in, if it holds something other than numbers.
+    pub(super) fn spoilt_event(&self) -> Option<San> {
+        let Content::Text(text) = &self.content else { return None };
+        event_of(self.column).filter(|_| !trim(text).is_empty())
+    }
+
     pub(super) fn size(&self) -> usize {
         let digits = |number: i32| itoa::Buffer::new().format(number).len();
         match &self.content {
@@ -152,7 +163,7 @@ impl<'a> Cell<'a> {
 }
 
 /// The event whose attachment a column holds.
-pub(super) fn event_of(column: usize) -> Option<San> {
+fn event_of(column: usize) -> Option<San> {
     San::from_number(column.checked_sub(FIRST_EVENT_COLUMN)?.try_into().ok()?)
 }
 

@@ -149,6 +149,17 @@ fn an_overridden_row_is_not_judged() {
 }
 
 #[test]
+fn doubts_about_rows_get_a_note() {
+    let with = |rows: &[_]| keep("").with(format!("{RULES}/protos/new.tab"), table(rows));
+    let twice = with(&[(7, ""), (7, "san_get 1"), (14001, "")]);
+    check_only_notes(&lint(twice, "game", BASE), "only the first was checked (prototypes 7)");
+    let spoilt = with(&[(6, "cell 269 \" \""), (7, "cell 269 \"py00001\"")]);
+    check_only_notes(&lint(spoilt, "game", BASE), "no attachment (prototypes 7)");
+    let core = lint(with(&[(14001, "san_use 1")]), "game/modules/keep_core", BASE);
+    check_only_notes(&core, "name the maps too");
+}
+
+#[test]
 fn a_table_outside_any_rules_folder_is_judged_alone() {
     let files = keep("").with("game/drafts/protos.tab", table(&[(7, "san_use 3")]));
     check(files, &["Warning missing-script proto#7, san_use"]);
