@@ -21,7 +21,7 @@ impl Object {
             Some(stored) => out
                 .named("field_count", stored)
                 .span(count.clone())
-                .warn(format_args!("the count of bits set in the bitmap is {}", self.set_bits())),
+                .warn(format_args!("the field count is {stored}, but the bitmap marks {}", self.set_bits())),
             None => out.derived_field("field_count", count.clone()),
         };
         out.derived_field("field bitmap", count.end..self.header_size());
@@ -41,7 +41,7 @@ impl Object {
         for &bit in &self.stray_bits {
             let byte = start + count.end + bit as usize / 8;
             out.line("stray_bit").key(bit).arg("bit", bit).file_span(byte..byte + 1);
-            out.warn(format_args!("no field of a {} has this bit", self.object_type.name()));
+            out.warn(format_args!("bit {bit} stands for no field of a {}", self.object_type.name()));
         }
         self.entries.iter().for_each(|entry| entry.show(out));
         out.close();
@@ -72,7 +72,7 @@ impl Entry {
                 out.derived_field("length", 1..5).arg("text", Atom::Text(text)).span(5..size - 1);
                 out.named_if(*end != 0, "terminator", *end).span(size - 1..size);
                 if *end != 0 {
-                    out.warn("the string does not end in NUL");
+                    out.warn(format_args!("{} does not end in NUL", field.name()));
                 }
             }
             Value::Array(array) => array.show_line(field, out),
@@ -80,7 +80,7 @@ impl Entry {
         if field.storage().has_presence() {
             out.named_if(self.presence != 1, "presence", self.presence).span(0..1);
             if self.presence > 1 {
-                out.warn("a presence byte is 0 or 1");
+                out.warn(format_args!("the presence byte of {} is not 0 or 1", field.name()));
             }
         }
         match &self.value {
@@ -147,7 +147,7 @@ impl Array {
                 Element::Script(attachment) => {
                     attachment.show(0, out);
                     if index as usize >= San::COUNT {
-                        out.warn("no event has this number");
+                        out.warn(format_args!("no event has the number {index}"));
                     }
                 }
                 Element::Spell(words) => show_spell(words, out),
