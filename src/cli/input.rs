@@ -50,7 +50,8 @@ impl Input {
     }
 
     pub(crate) fn site<'w>(&'w self, world: &'w World) -> Site<'w> {
-        self.path.as_deref().map_or(Site::alone(), |path| world.site(path))
+        // Standard input has no files around it, but the folders that the user named still count.
+        world.site(self.path.as_deref().unwrap_or(Path::new("-")))
     }
 
     fn builtin(name: &str, registry: &Registry) -> Result<Self> {

@@ -54,9 +54,9 @@ impl Game for Toee {
                 }
             }
             for (id, files) in module.install.scripts().ids() {
-let is_listed = |file: &ScriptFile| used.contains(&id) || census.is_asked_about(&file.path);
-                for file in files.iter().filter(|file| is_listed(file))
-                {
+                let is_listed =
+                    |file: &ScriptFile| used.contains(&id) || census.is_asked_about(&file.path);
+                for file in files.iter().filter(|file| is_listed(file)) {
                     add(id, "defines", Place::new(&file.path, 0, "the script's file"));
                 }
             }

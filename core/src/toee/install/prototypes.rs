@@ -78,7 +78,7 @@ impl Prototypes {
                 Entry::Vacant(place) => {
                     let (table, slots) = (Arc::clone(&table), holder.slots);
                     let (is_contested, has_bad_cell) = (false, row.has_bad_cell());
-place.insert(Prototype { table, slots, is_contested, has_bad_cell, tier });
+                    place.insert(Prototype { table, slots, is_contested, has_bad_cell, tier });
                 }
             }
         }

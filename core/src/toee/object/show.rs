@@ -18,10 +18,12 @@ impl Object {
         out.arg("type", self.object_type.name()).span(TYPE_OFFSET..TYPE_OFFSET + 4);
         let count = TYPE_OFFSET + 4..TYPE_OFFSET + 6;
         match self.wrong_count {
-            Some(stored) => out
-                .named("field_count", stored)
-                .span(count.clone())
-                .warn(format_args!("the field count is {stored}, but the bitmap marks {}", self.set_bits())),
+            Some(stored) => {
+                out.named("field_count", stored).span(count.clone()).warn(format_args!(
+                    "the field count is {stored}, but the bitmap marks {}",
+                    self.set_bits()
+                ))
+            }
             None => out.derived_field("field_count", count.clone()),
         };
         out.derived_field("field bitmap", count.end..self.header_size());
@@ -41,7 +43,10 @@ impl Object {
         for &bit in &self.stray_bits {
             let byte = start + count.end + bit as usize / 8;
             out.line("stray_bit").key(bit).arg("bit", bit).file_span(byte..byte + 1);
-            out.warn(format_args!("bit {bit} stands for no field of a {}", self.object_type.name()));
+            out.warn(format_args!(
+                "bit {bit} stands for no field of a {}",
+                self.object_type.name()
+            ));
         }
         self.entries.iter().for_each(|entry| entry.show(out));
         out.close();
