@@ -263,3 +263,33 @@ fn the_explorer_reaches_what_only_some_starting_state_allows() {
         assert_eq!(found.unreached, []);
     }
 }
+
+/// The last line and the changes of each outcome, from a search that must be complete.
+#[track_caller]
+fn outcomes(text: &str) -> Vec<(u32, String)> {
+    let script = codec("script").parse(&text.replace(' ', "\n"), &Options::default()).unwrap();
+    let found = explore(&script, &Scenario::default(), Site::alone()).unwrap();
+    assert_eq!(found.exhausted, None);
+    let outcomes = found.outcomes.into_iter();
+    outcomes.map(|outcome| (outcome.last.unwrap().at, outcome.changes.join(", "))).collect()
+}
+
+#[test]
+fn paths_that_end_at_different_lines_or_texts_are_different_outcomes() {
+    assert_eq!(outcomes("subGame.0.1.1 # exit label.1 delay.1"), [(5, "".into()), (3, "".into())]);
+    assert_eq!(
+        outcomes("R.50.1 say.15.0 goto.2 label.1 talk.25 label.2 exit"),
+        [(7, "last text: 00000025".into()), (7, "last text: 00000015".into())]
+    );
+}
+
+#[test]
+fn a_loop_that_gives_or_takes_cards_is_explored_to_its_end() {
+    let menu = "label.0 choice.1.15 choice.2.15 # label.1 givePlayerCards.1.0.5 goto.0 label.2 %";
+    assert_eq!(outcomes(menu), [(9, "".into()), (9, "player.items.5 +1".into())]);
+    // A count that a script tests stays exact.
+    let counting = "label.0 1.1.0.5 ifPlayerHasCards.3.0.5 exit endIf goto.0";
+    assert_eq!(outcomes(counting).last(), Some(&(4, "player.items.5 +3".into())));
+    // Each wild fairy that is caught costs a sphere.
+    assert!(!outcomes("label.0 ifPlayerIsClose.9 startPrelude endIf idle goto.0").is_empty());
+}

@@ -29,7 +29,13 @@ const ARENAS: [(i32, &[i32]); 3] =
 const GROUP_ARENAS: i32 = 1000;
 
 impl Step<'_, '_> {
+    pub(super) fn say(&mut self, at: &Instruction) {
+        self.state.last_text = Some(at.uid(0));
+        self.record("subtitle", at);
+    }
+
     pub(super) fn talk(&mut self, at: &Instruction) {
+        self.state.last_text = Some(at.uid(0));
         self.state.pending.has_page = true;
         self.record("page", at);
     }

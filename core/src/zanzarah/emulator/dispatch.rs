@@ -31,7 +31,7 @@ impl Step<'_, '_> {
             IfPlayerHasCards => self.if_player_has_cards(at, first, second, third),
             IfPlayerHasSpecials => self.if_player_has_specials(at, first, second),
 
-            Say => self.record("subtitle", at),
+            Say => self.say(at),
             Talk => self.talk(at),
             Choice => self.choice(at),
             SetTalkLabels => self.set_talk_labels(at),

@@ -44,6 +44,8 @@ pub(super) const NONE: i32 = -1;
 pub(super) const PIXIE_BATCH: i32 = 5;
 pub(super) const LOTTERY_COIN: Card = Card(CardType::Item, 4);
 pub(super) const LOTTERY_PRICE: i32 = 10;
+/// The item whose holder meets fewer blanks in a lottery.
+pub(super) const LUCKY_CHARM: Card = Card(CardType::Item, 10);
 
 /// What the scripts of a run say about the starting values that matter.
 #[derive(Default)]
@@ -171,6 +173,13 @@ impl Hints {
             }
         }
         values.into_iter().map(i64::from).collect()
+    }
+
+    /// Whether the number of a card can decide what happens. Fairies are also counted as a whole.
+    pub(super) fn reads(&self, card: Card) -> bool {
+        card.0 == CardType::Fairy
+            || card == LUCKY_CHARM
+            || self.tested.contains_key(&Fact::Cards(card))
     }
 
     /// The fairies that scripts ask about by id.

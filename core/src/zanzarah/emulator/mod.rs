@@ -2,6 +2,7 @@
 //!
 //! This file decides which script runs next. `dispatch` leads from a command to its handler.
 
+mod cards;
 mod control;
 mod dialog;
 mod dispatch;
@@ -21,7 +22,7 @@ use std::rc::Rc;
 
 pub(super) use setup::{Setup, generate_scenario};
 
-use self::facts::{Card, Fact};
+use self::facts::Fact;
 use self::setup::{Duel, Target};
 use self::stage::{Stage, stock_program};
 use super::command::{Command, Context, Control, Kind};
@@ -32,7 +33,8 @@ use super::opening::{Opening, Scripts};
 use super::program::{Instruction, Program};
 use super::script::Script;
 use super::slot::Slot;
-use super::uid::TableId;
+use super::uid::{TableId, Uid};
+use crate::text::excerpt;
 use crate::trace::{End, Log, Machine, Outside, Run, Start, Stop};
 use crate::{Behaviour, Error, ErrorKind, Result};
 
@@ -57,8 +59,10 @@ struct State {
     written: BTreeMap<Fact, i32>,
     /// The answers to whether a list of the scenario holds an item.
     held: BTreeMap<(&'static str, i32), bool>,
-    cards: BTreeMap<Card, player::Change>,
+    cards: cards::Cards,
     pending: dialog::Pending,
+    /// The last thing that the NPC said, which tells apart the ends of a dialog tree.
+    last_text: Option<Uid>,
     npc: npc::Npc,
     target: Target,
     /// The lasting changes that no script can read back, by what they change.
@@ -79,6 +83,7 @@ enum Lane {
 #[derive(Clone, Hash)]
 struct Thread {
     program: Rc<Program>,
+    /// The index of an instruction. A thread that has run past the last one is over.
     next: usize,
 }
 
@@ -127,7 +132,10 @@ impl<'v> Emulator<'v> {
             log.note(format!("the {slot} script is empty"));
         }
         match slot {
-            Slot::Init => state.spawn(),
+            Slot::Init => {
+                state.launch(Lane::Init, slot);
+                state.launch(Lane::Update, Slot::Update);
+            }
             Slot::Update => state.launch(Lane::Update, slot),
             Slot::Win => state.open_dialog(Some(slot), Stock::Won),
             Slot::Lose => state.open_dialog(Some(slot), Stock::Lost),
@@ -142,25 +150,32 @@ impl Machine for Emulator<'_> {
         if !self.state.has_begun {
             self.begin(log);
         }
-        let take = |lane: Lane| Some((lane, self.state.threads[lane as usize].take()?));
-        let Some((lane, thread)) =
+        let Self { stage, state } = self;
+        let take = |lane: Lane| Some((lane, state.threads[lane as usize].take()?));
+        if let Some((lane, thread)) =
             [Lane::Init, Lane::Dialog, Lane::Update].into_iter().find_map(take)
-        else {
-            let stuck = |line| format!("the wait at line {line} has no time limit, and never ends");
-            return Err(Stop::new(
-                End::Finished,
-                self.state.stuck_at.map(stuck).unwrap_or_default(),
-            ));
-        };
-        Step { stage: &self.stage, state: &mut self.state, outside, log, thread }.run(lane)
+        {
+            Step { stage, state, outside, log, thread }.run(lane)?;
+        }
+        if state.threads.iter().any(Option::is_some) {
+            return Ok(());
+        }
+        // The run ends in the turn of its last line. A turn later, the explorer would have merged
+        // the paths that end at different lines.
+        let stuck = |line| format!("the wait at line {line} has no time limit, and never ends");
+        Err(Stop::new(End::Finished, state.stuck_at.map(stuck).unwrap_or_default()))
     }
 
     fn outcome(&self) -> Vec<String> {
-        let State { happened, written, cards, lasting, .. } = &self.state;
+        let State { happened, written, cards, lasting, last_text, .. } = &self.state;
         let written = written.iter().map(|(fact, value)| format!("{fact} = {value}"));
-        let cards = cards.iter().filter_map(|(card, change)| change.describe(*card));
         let lasting = lasting.iter().map(|(what, value)| format!("{what} = {value}"));
-        happened.iter().cloned().chain(written).chain(cards).chain(lasting).collect()
+        let said = last_text.map(|uid| match self.stage.library.text(uid, &[TableId::Dialog]) {
+            Some(text) => format!("last text: {uid} ({})", excerpt(&text)),
+            None => format!("last text: {uid}"),
+        });
+        let changes = happened.iter().cloned().chain(written).chain(cards.describe());
+        changes.chain(lasting).chain(said).collect()
     }
 }
 
@@ -176,12 +191,6 @@ impl State {
         self.threads[lane as usize] = self.scripts.get(slot).map(thread);
     }
 
-    /// Starts Init, and Update behind it.
-    fn spawn(&mut self) {
-        self.launch(Lane::Init, Slot::Init);
-        self.launch(Lane::Update, Slot::Update);
-    }
-
     /// Starts the script in `slot`, or `stock` if there is none.
     fn open_dialog(&mut self, slot: Option<Slot>, stock: Stock) {
         let own = slot.and_then(|slot| self.scripts.get(slot).cloned());
@@ -194,10 +203,7 @@ impl Step<'_, '_> {
     /// Runs the thread's next instruction, and puts the thread back unless it is over.
     fn run(mut self, lane: Lane) -> Result<(), Stop> {
         let program = self.thread.program.clone();
-        let Some(instruction) = program.instructions.get(self.thread.next) else {
-            self.close(lane);
-            return Ok(());
-        };
+        let instruction = &program.instructions[self.thread.next];
         self.thread.next += 1;
         let command = self.admit(instruction)?;
         self.dispatch(command, instruction)?;
@@ -211,7 +217,7 @@ impl Step<'_, '_> {
             }
             _ => false,
         };
-        match is_over {
+        match is_over || self.thread.next == program.instructions.len() {
             true => self.close(lane),
             false => self.state.threads[lane as usize] = Some(self.thread),
         }

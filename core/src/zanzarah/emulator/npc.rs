@@ -75,7 +75,13 @@ impl Step<'_, '_> {
             }
         };
         self.state.lasting.insert("npc.row".to_owned(), row.to_string());
-        self.state.spawn();
+        self.state.launch(Lane::Init, Slot::Init);
+        // Most Update scripts loop for ever, and a run that starts with a dialog ends with it.
+        if self.stage.opening.slot.context() == Context::Npc {
+            self.state.launch(Lane::Update, Slot::Update);
+        } else if self.state.scripts.get(Slot::Update).is_some() {
+            self.log.event("update_installed").with("script", format!("{row}/update"));
+        }
         Ok(())
     }
 

@@ -8,17 +8,6 @@ use super::setup::Id;
 use crate::trace::Stop;
 use crate::zanzarah::program::Instruction;
 
-/// What has happened to the number of a card. It is kept apart from the starting number, so that
-/// giving and taking need not ask for that.
-#[derive(Clone, Copy, Default, Hash)]
-pub(super) struct Change {
-    /// Whether every copy was taken, so that the starting number no longer counts.
-    is_cleared: bool,
-    shift: i64,
-    /// The least that is left, as taking stops at 0.
-    floor: i64,
-}
-
 pub(super) const DECK_SLOTS: i32 = 5;
 /// A fairy that comes to lead the deck gets this level, and any other gets the second.
 const LEVELS: (i32, i32) = (9, 3);
@@ -27,24 +16,6 @@ const FIRST_SPELLS: [(i32, i32); 3] = [(1, 0), (3, 10), (7, 30)];
 const FAIRY_KINDS: i32 = 77;
 /// What a player who has every fairy gets for a present.
 const CONSOLATION: (Card, i64) = (Card(CardType::Item, 13), 20);
-
-impl Change {
-    fn apply(self, start: i64) -> i64 {
-        (if self.is_cleared { 0 } else { start } + self.shift).max(self.floor)
-    }
-
-    pub(super) fn describe(self, card: Card) -> Option<String> {
-        let key = Fact::Cards(card);
-        match self {
-            Self { is_cleared: true, .. } => Some(format!("{key} = {}", self.apply(0))),
-            Self { shift: 0, floor: 0, .. } => None,
-            Self { shift, floor, .. } if floor > shift.max(0) => {
-                Some(format!("{key} {shift:+}, and at least {floor}"))
-            }
-            Self { shift, .. } => Some(format!("{key} {shift:+}")),
-        }
-    }
-}
 
 impl Step<'_, '_> {
     pub(super) fn if_player_has_cards(&mut self, at: &Instruction, count: i32, kind: i32, id: i32) {
@@ -94,7 +65,9 @@ impl Step<'_, '_> {
     fn named_fairies(&mut self) -> BTreeSet<i32> {
         let mut ids: BTreeSet<_> = self.stage.hints().fairies().collect();
         ids.extend(self.stage.setup.player.fairies.keys().map(|id| id.0));
-        ids.extend(self.state.cards.keys().filter(|c| c.0 == CardType::Fairy).map(|card| card.1));
+        ids.extend(
+            self.state.cards.changed().filter(|c| c.0 == CardType::Fairy).map(|card| card.1),
+        );
         ids.extend(
             (0..DECK_SLOTS).map(|slot| self.starting(Fact::Deck(slot))).filter(|&id| id != NONE),
         );
@@ -162,7 +135,7 @@ impl Step<'_, '_> {
             }
             Some(kind) => Card(kind, id),
         };
-        self.state.cards.insert(card, Change { is_cleared: true, ..Change::default() });
+        self.state.cards.clear(card);
         self.log.event("cards").with("type", card.0.name()).with("id", id).with("count", 0);
         for slot in (0..DECK_SLOTS).filter(|_| card.0 == CardType::Fairy) {
             if self.read(Fact::Deck(slot)) == id {
@@ -174,16 +147,16 @@ impl Step<'_, '_> {
 
     /// How many of a card the player has. A fairy in the starting deck is owned.
     pub(super) fn count(&mut self, card: Card) -> i64 {
-        let change = self.state.cards.get(&card).copied().unwrap_or_default();
+        let change = self.state.cards.change_of(card);
         let start =
             if change.is_cleared { 0 } else { starting_count(card, |fact| self.starting(fact)) };
         change.apply(start)
     }
 
     pub(super) fn add_cards(&mut self, card: Card, count: i64) {
-        let change = self.state.cards.entry(card).or_default();
-        change.shift += count;
-        change.floor = (change.floor + count).max(0);
+        let source = (self.thread.program.name.clone(), self.thread.next);
+        self.state.cards.add(card, count, (!self.stage.hints().reads(card)).then_some(source));
+        let change = self.state.cards.change_of(card);
         // The event shows the total without asking for it, as that would multiply the paths.
         let known =
             |fact: Fact| self.stage.setup.given(fact).or(self.state.asked.get(&fact).copied());

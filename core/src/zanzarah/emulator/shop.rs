@@ -1,7 +1,7 @@
 //! Shops and the lottery.
 
 use super::Step;
-use super::facts::{Card, CardType, LOTTERY_COIN, LOTTERY_PRICE};
+use super::facts::{Card, CardType, LOTTERY_COIN, LOTTERY_PRICE, LUCKY_CHARM};
 use crate::limits;
 use crate::trace::{End, Stop};
 use crate::zanzarah::program::Instruction;
@@ -23,8 +23,8 @@ struct Offer {
 /// A lottery entry: the id of a spell, or a blank.
 pub(super) type Prize = Option<i32>;
 
-/// The item whose holder meets fewer blanks, and the percentage of them that it drops.
-const LUCKY_CHARM: (Card, u32) = (Card(CardType::Item, 10), 80);
+/// The percentage of blanks that the lucky charm drops.
+const DROPPED_BLANKS: u32 = 80;
 const DRAWS_PER_ROUND: usize = 5;
 
 impl Step<'_, '_> {
@@ -104,7 +104,7 @@ impl Step<'_, '_> {
 
     pub(super) fn visit_lottery(&mut self) -> Result<(), Stop> {
         let mut entries = std::mem::take(&mut self.state.pending.lottery);
-        if self.count(LUCKY_CHARM.0) > 0 {
+        if self.count(LUCKY_CHARM) > 0 {
             entries = self.drop_blanks(entries)?;
         }
         let options = [format!("play for {LOTTERY_PRICE}"), "leave".into()];
@@ -123,7 +123,7 @@ impl Step<'_, '_> {
     fn drop_blanks(&mut self, entries: Vec<Prize>) -> Result<Vec<Prize>, Stop> {
         let mut kept = Vec::new();
         for &prize in &entries {
-            if prize.is_some() || self.outside.draw(100, &[0])? >= LUCKY_CHARM.1 {
+            if prize.is_some() || self.outside.draw(100, &[0])? >= DROPPED_BLANKS {
                 kept.push(prize);
             }
         }

@@ -178,9 +178,14 @@ fn change_database_runs_the_new_init_before_the_next_line() {
     let rows = npc("14", ["V.-1.-1.3; changeDatabase.24; fight.1.0", "", "", "killPlayer", ""])
         + &npc("24", ["", "U.3; setModel.guard; endIf", "idle", "endGame", ""]);
     let trace = in_table(&rows, "select = '14'");
-    let expected = "ifNpcModifierHasValue setModel endIf fight endGame idle";
+    let expected = "ifNpcModifierHasValue setModel endIf fight endGame";
     assert_eq!(ops(&trace), format!("setNpcModifier changeDatabase {expected}"));
     assert_eq!(&*trace.steps[2].within, "00000024/init");
+    assert!(events(&trace).contains("update_installed script=00000024/update"), "{trace}");
+    let roaming = npc("14", ["changeDatabase.24; delay.1", "", "startPrelude; idle", "", ""])
+        + &npc("24", ["", "", "setNpcType.1", "", ""]);
+    let trace = in_table(&roaming, "select = '14/update'");
+    assert_eq!(ops(&trace), "startPrelude changeDatabase delay setNpcType");
     let vanishing = npc("14", ["changeDatabase.24; delay.1", "", "", "", ""])
         + &npc("24", ["", "removeNpc", "idle", "", ""]);
     assert_eq!(ops(&in_table(&vanishing, "select = '14'")), "changeDatabase removeNpc");
