@@ -12,6 +12,8 @@ pub struct Document<'a> {
     value: Box<dyn AnyValue<'a> + 'a>,
     options: Options,
     part: Option<String>,
+    /// What is added to the offsets of a part's ops, so that they count in the whole file.
+    part_shift: usize,
     size_hint: usize,
 }
 
@@ -23,7 +25,7 @@ impl<'a> Document<'a> {
         part: Option<String>,
         size_hint: usize,
     ) -> Self {
-        Self { codec, value, options, part, size_hint }
+        Self { codec, value, options, part, part_shift: 0, size_hint }
     }
 
     /// Its format.
@@ -72,7 +74,9 @@ impl<'a> Document<'a> {
     /// One of its parts.
     pub fn select(&self, part: &str) -> Result<Document<'a>> {
         let value = self.value.select(part, &self.options)?;
-        Ok(Self::new(self.codec.clone(), value, self.options.clone(), Some(part.to_owned()), 0))
+        let part_shift = self.value.part_shift(part, &self.options)?;
+        let (codec, options) = (self.codec.clone(), self.options.clone());
+        Ok(Self { part_shift, ..Self::new(codec, value, options, Some(part.to_owned()), 0) })
     }
 
     /// Starts its emulator, on the part that the scenario selects.
@@ -101,6 +105,9 @@ impl<'a> Document<'a> {
     pub(crate) fn show(&self, mode: Mode, site: Site<'_>) -> Shown {
         let head = Head::new(self.codec.info(), &self.options, self.part.clone());
         let mut lister = Lister::new(mode, &head, &self.options, site);
+        if matches!(mode, Mode::Json { .. }) {
+            lister.seek(self.part_shift);
+        }
         self.value.show(&mut lister);
         lister.finish()
     }
@@ -118,6 +125,7 @@ pub(crate) trait AnyValue<'a> {
     fn encode(&self, out: &mut Vec<u8>);
     fn show(&self, out: &mut Lister<'_>);
     fn select(&self, part: &str, options: &Options) -> Result<Box<dyn AnyValue<'a> + 'a>>;
+    fn part_shift(&self, part: &str, options: &Options) -> Result<usize>;
     fn pieces(&self, each: &mut EachPiece<'_>) -> bool;
     fn start<'v>(&'v self, start: &Start<'v>) -> Result<Run<'v>>;
     fn flow(&self, start: &Start<'_>) -> Result<Flow>;
@@ -136,6 +144,10 @@ impl<'a, F: Format> AnyValue<'a> for Typed<'a, F> {
 
     fn select(&self, part: &str, options: &Options) -> Result<Box<dyn AnyValue<'a> + 'a>> {
         Ok(Box::new(Typed::<F>(F::select(&self.0, part, options)?)))
+    }
+
+    fn part_shift(&self, part: &str, options: &Options) -> Result<usize> {
+        F::part_shift(&self.0, part, options)
     }
 
     fn pieces(&self, each: &mut EachPiece<'_>) -> bool {

@@ -46,6 +46,11 @@ pub trait Format: 'static {
         Err(lacks::<Self>("parts to select"))
     }
 
+    /// How much further into the whole file the named part lies than into a container of its own.
+    fn part_shift(_value: &Self::Value<'_>, _part: &str, _options: &Options) -> Result<usize> {
+        Ok(0)
+    }
+
     /// Puts an edited result of [`Format::select`] back, or adds it, and changes nothing else.
     fn insert<'a>(
         _container: &mut Self::Value<'a>,

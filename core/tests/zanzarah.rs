@@ -293,3 +293,16 @@ fn a_loop_that_gives_or_takes_cards_is_explored_to_its_end() {
     // Each wild fairy that is caught costs a sphere.
     assert!(!outcomes("label.0 ifPlayerIsClose.9 startPrelude endIf idle goto.0").is_empty());
 }
+
+#[test]
+fn the_ops_of_a_part_have_their_offsets_in_the_whole_file() {
+    let from_op = |format, bytes: &[u8], part| {
+        let part = codec(format).decode(bytes, &Options::default()).unwrap().select(part).unwrap();
+        let json: serde_json::Value = serde_json::from_str(&part.json()).unwrap();
+        bytes[json["ops"][0]["offset"].as_u64().unwrap() as usize..].to_vec()
+    };
+    let npcs = table(&[npc(0x14, b"%\n"), npc(0x24, b"Q.7\n")]);
+    assert!(from_op("fbs", &npcs, "24").starts_with(b"Q.7\n"));
+    let actors = encode("pak", "entry a {\nbytes 0102\n}\nactor b.aed {\nHeadBoneID 1\n}").unwrap();
+    assert!(from_op("pak", &actors, "b.aed").starts_with(&sized(b"[HeadBoneID]")));
+}

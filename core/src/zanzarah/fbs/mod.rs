@@ -94,6 +94,11 @@ impl Format for Fbs {
         Ok(Table::of_rows(vec![table.part(part)?.0.clone()]))
     }
 
+    fn part_shift(table: &Table<'_>, part: &str, _: &Options) -> Result<usize> {
+        let uid = table.part(part)?.0.uid;
+        Ok(table.rows.iter().take_while(|row| row.uid != uid).map(Row::size).sum())
+    }
+
     /// A row goes by its own UID, so a selected row that is given a new one is added as a copy.
     fn insert<'a>(
         table: &mut Self::Value<'a>,

@@ -1,6 +1,6 @@
 //! The listing of an archive. It follows the data, and says where the directory's order differs.
 
-use super::{Archive, Content, Entry, HEAD, Item, MARKER, RECORD, actor_name, read_actor};
+use super::{Archive, Content, Entry, HEAD, Item, MARKER, actor_name, read_actor};
 use crate::listing::{Atom, Line, Lister, Parser, Token};
 use crate::tree::Mark;
 use crate::zanzarah::aed::{Actor, Aed};
@@ -11,7 +11,7 @@ pub(super) fn show(archive: &Archive<'_>, out: &mut Lister<'_>) {
     let (mut records, mut end) = (vec![0; archive.items.len()], HEAD);
     for (index, entry, _) in archive.directory() {
         records[index] = end;
-        end += RECORD + entry.path.len();
+        end += entry.record_size();
     }
     out.derived("header", 4);
     out.derived("entry count", 4);

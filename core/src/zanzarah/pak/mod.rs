@@ -123,6 +123,11 @@ impl Format for Pak {
         archive.select(part, options.code_page.unwrap_or_default())
     }
 
+    fn part_shift(archive: &Archive<'_>, part: &str, options: &Options) -> Result<usize> {
+        let (entry, span) = archive.find(part, options.code_page.unwrap_or_default())?;
+        Ok(archive.directory_size() - entry.record_size() + span.start)
+    }
+
     fn insert<'a>(
         archive: &mut Self::Value<'a>,
         edited: Self::Value<'a>,
@@ -217,9 +222,12 @@ impl<'a> Archive<'a> {
         layout
     }
 
+    fn directory_size(&self) -> usize {
+        self.layout().iter().map(|(_, entry, _)| entry.record_size()).sum()
+    }
+
     fn check_size(&self, offset: usize) -> Result<()> {
-        let records = self.layout().iter().map(|(_, e, _)| RECORD + e.path.len()).sum::<usize>();
-        let size = HEAD + records + self.items.iter().map(Item::size).sum::<usize>();
+        let size = HEAD + self.directory_size() + self.items.iter().map(Item::size).sum::<usize>();
         match size as u64 {
             ..=crate::limits::FILE_BYTES => Ok(()),
             _ => Err(crate::limits::exceeded(
@@ -228,6 +236,13 @@ impl<'a> Archive<'a> {
                 crate::limits::FILE_BYTES,
             )),
         }
+    }
+}
+
+impl Entry<'_> {
+    /// Its bytes in the directory.
+    fn record_size(&self) -> usize {
+        RECORD + self.path.len()
     }
 }
 

@@ -8,8 +8,21 @@ use crate::zanzarah::fbs::part_error;
 use crate::{Result, limits};
 
 impl<'a> Archive<'a> {
-    /// The entry at a path, or else the only one whose path ends so.
     pub(super) fn select(&self, part: &str, code_page: CodePage) -> Result<Self> {
+        let (entry, span) = self.find(part, code_page)?;
+        let content = match &entry.content {
+            Content::Overlap { .. } => Content::Bytes(self.data(span).into()),
+            own => own.clone(),
+        };
+        Ok(Self { items: vec![Item::Entry(Entry { path: entry.path.clone(), order: 0, content })] })
+    }
+
+    /// The entry at a path, or else the only one whose path ends so, with its span in the data.
+    pub(super) fn find(
+        &self,
+        part: &str,
+        code_page: CodePage,
+    ) -> Result<(&Entry<'a>, Range<usize>)> {
         let mut wanted = Vec::new();
         code_page.encode(part, 0, &mut wanted).map_err(|e| part_error(e.message().to_owned()))?;
         let (wanted, directory) = (normalise(&wanted), self.directory());
@@ -30,11 +43,7 @@ impl<'a> Archive<'a> {
                 return Err(part_error(format!("no entry has the path `{}`{hint}", excerpt(part))));
             }
         };
-        let content = match &entry.content {
-            Content::Overlap { .. } => Content::Bytes(self.data(span.clone()).into()),
-            own => own.clone(),
-        };
-        Ok(Self { items: vec![Item::Entry(Entry { path: entry.path.clone(), order: 0, content })] })
+        Ok((entry, span.clone()))
     }
 
     /// Replaces the entries that have the paths of those in `edited`, and adds the others.
