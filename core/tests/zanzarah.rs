@@ -306,3 +306,9 @@ fn the_ops_of_a_part_have_their_offsets_in_the_whole_file() {
     let actors = encode("pak", "entry a {\nbytes 0102\n}\nactor b.aed {\nHeadBoneID 1\n}").unwrap();
     assert!(from_op("pak", &actors, "b.aed").starts_with(&sized(b"[HeadBoneID]")));
 }
+
+#[test]
+fn a_text_with_the_uid_of_an_npc_holds_no_script() {
+    let row = [words(&[0x14, 3]), string(0, b"Hi"), words(&[1, 1, 4, 0]), string(2, b"GREETING")];
+    assert!(listing("fbs", &table(&[row.concat()])).contains("string \"GREETING\""));
+}

@@ -75,9 +75,14 @@ impl Animations {
         self.0.as_ref()?.get(&animation.0).map(Vec::as_slice)
     }
 
+    /// Whether the actor's file does not decode.
+    pub(super) fn is_damaged(&self) -> bool {
+        self.0.is_none()
+    }
+
     /// Whether the actor is known to have no such animation.
     pub(super) fn lacks(&self, animation: Animation) -> bool {
-        self.0.is_some() && self.file(animation).is_none()
+        !self.is_damaged() && self.file(animation).is_none()
     }
 }
 

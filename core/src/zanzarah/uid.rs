@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::listing::Token;
-use crate::{Dice, Options, Result};
+use crate::{Dice, Result};
 
 /// The identity of a row. Its low four bits should be its table's number minus one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize)]
@@ -73,11 +73,6 @@ impl TableId {
 
     pub(super) fn from_number(number: u8) -> Option<Self> {
         Self::ALL.into_iter().find(|table| table.number() == number)
-    }
-
-    /// The table that a row belongs to: that of its file, or else the one that its UID names.
-    pub(super) fn of_row(uid: Uid, options: &Options) -> Option<Self> {
-        options.table.map_or(uid.table(), Self::from_number)
     }
 
     pub(super) fn number(self) -> u8 {

@@ -47,16 +47,16 @@ fn row<'a, 't>(
     line: &mut Line<'t>,
     options: &Options,
 ) -> Result<Row<'a>> {
-    let uid = Uid::parse(line.arg("a UID")?)?;
-    let (table, mut cells) = (TableId::of_row(uid, options), Vec::new());
+    let mut row = Row { uid: Uid::parse(line.arg("a UID")?)?, cells: Vec::new() };
     listing.block(line, |listing, line| {
-        let usual = table.and_then(|table| schema::usual(table, cells.len()));
+        let (table, position) = (row.table(options), row.cells.len());
+        let usual = table.and_then(|table| schema::usual(table, position));
         let usual = usual.map_or(schema::UNKNOWN_COLUMN, |usual| usual.column);
         let column = line.named_or("column", usual, Token::int)?;
-        cells.push(Cell { column, content: content(listing, line, table, cells.len())? });
+        row.cells.push(Cell { column, content: content(listing, line, table, position)? });
         Ok(())
     })?;
-    Ok(Row { uid, cells })
+    Ok(row)
 }
 
 fn content<'a, 't>(

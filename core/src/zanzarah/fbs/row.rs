@@ -53,18 +53,30 @@ pub(crate) enum Content<'a> {
 
 impl<'a> Row<'a> {
     pub(crate) fn read(reader: &mut Reader<'a>, options: &Options) -> Result<Self> {
-        let uid = Uid(reader.u32("a row's UID")?);
-        let table = TableId::of_row(uid, options);
-        let mut read_cells = || {
-            let count = reader.count(CELL_HEAD, "the number of cells")?;
-            let mut cells = Vec::with_capacity(count);
-            for position in 0..count {
-                cells.push(Cell::read(reader, table, position)?);
+        let mut row = Self { uid: Uid(reader.u32("a row's UID")?), cells: Vec::new() };
+        row.read_cells(reader, options).map_err(|e| e.within(format_args!("row {}", row.uid)))?;
+        Ok(row)
+    }
+
+    fn read_cells(&mut self, reader: &mut Reader<'a>, options: &Options) -> Result<()> {
+        let count = reader.count(CELL_HEAD, "the number of cells")?;
+        self.cells.reserve_exact(count);
+        for position in 0..count {
+            self.cells.push(Cell::read(reader, self.table(options), position)?);
+        }
+        Ok(())
+    }
+
+    /// The table that it belongs to: that of its file, or else the one that its UID names. Mods
+    /// give texts any UID, so a row that starts as a text does is not taken for anything else.
+    pub(crate) fn table(&self, options: &Options) -> Option<TableId> {
+        match (options.table, self.content(0), self.content(1)) {
+            (Some(number), ..) => TableId::from_number(number),
+            (None, Some(Content::Text { .. }), Some(Content::Integer(_))) => {
+                self.uid.table().filter(|table| matches!(table, TableId::Texts | TableId::Dialog))
             }
-            Ok(cells)
-        };
-        let cells = read_cells().map_err(|e: crate::Error| e.within(format_args!("row {uid}")))?;
-        Ok(Self { uid, cells })
+            _ => self.uid.table(),
+        }
     }
 
     pub(super) fn encode(&self, out: &mut Vec<u8>) {

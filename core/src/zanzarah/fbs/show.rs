@@ -32,7 +32,7 @@ pub(super) fn show_trailing(about: &str, bytes: &[u8], out: &mut Lister<'_>) {
 }
 
 fn show_row(row: &Row<'_>, is_first: bool, library: &Library<'_>, out: &mut Lister<'_>) {
-    let (uid, table) = (row.uid, TableId::of_row(row.uid, out.options()));
+    let (uid, table) = (row.uid, row.table(out.options()));
     out.line("row").key(uid).arg("UID", format_args!("{uid}")).span(0..4);
     out.derived_field("cell count", 4..ROW_HEAD).size(ROW_HEAD);
     if !is_first {

@@ -7,7 +7,7 @@ use super::rules::*;
 use super::walk::{PlacedRow, PlacedScript};
 use crate::game::{Place, Report, Severity};
 use crate::text::{excerpt, nearest};
-use crate::zanzarah::actors::Actors;
+use crate::zanzarah::actors::{Actors, Animations};
 use crate::zanzarah::animation::Animation;
 use crate::zanzarah::command::Command;
 use crate::zanzarah::fbs::{Content, schema};
@@ -128,6 +128,13 @@ impl<'a> Links<'a> {
 
     /// Reports the missing actors. Without the base game's, a few are warnings and many are a note.
     pub(super) fn finish(self, report: &mut Report) {
+        for (name, place) in &self.named_actors {
+            if self.actors.find(name).is_some_and(Animations::is_damaged) {
+                let name = self.shown(name);
+                let message = format!("the actor file {name}.aed does not decode");
+                report.add(&MISSING_ACTOR, place.clone(), message).fold = Some(name);
+            }
+        }
         let named: BTreeSet<_> = self.named_actors.iter().map(|(name, _)| name).collect();
         let missing = named.iter().filter(|name| self.actors.find(name).is_none()).count();
         let is_partial = !self.actors.are_complete() && missing > FEW_ACTORS.max(named.len() / 2);

@@ -207,6 +207,14 @@ fn missing_actor() {
 }
 
 #[test]
+fn an_actor_that_is_damaged_inside_an_archive_is_missing() {
+    let archive = assemble("zanzarah-pak", "entry torn.aed {\nbytes 0101000018\n}").0;
+    let files = game().with("/game/Resources/DATA_0.PAK", archive);
+    let report = lint(files, "/game/Data/a.init.zzs", script("setModel.torn"));
+    assert_eq!(summary(&report), ["missing-actor! at line 1"]);
+}
+
+#[test]
 fn many_missing_actors_count_only_where_an_archive_is_at_hand() {
     let text: String = (0..9).map(|n| format!("setModel.base{n};")).collect();
     let path = "/game/Data/a.init.zzs";

@@ -80,7 +80,7 @@ pub(super) fn rows<'a>(
 ) -> impl Iterator<Item = PlacedRow<'a>> {
     let mut offset = 4;
     table.rows.iter().enumerate().map(move |(position, row)| {
-        let id = TableId::of_row(row.uid, &file.setting.options);
+        let id = row.table(&file.setting.options);
         let location = format!("{} {}", id.map_or("row", TableId::noun), row.uid);
         let place = Place::new(&file.path, offset, location);
         offset += row.size();
