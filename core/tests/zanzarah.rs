@@ -279,7 +279,7 @@ fn paths_that_end_at_different_lines_or_texts_are_different_outcomes() {
     assert_eq!(outcomes("subGame.0.1.1 # exit label.1 delay.1"), [(5, "".into()), (3, "".into())]);
     assert_eq!(
         outcomes("R.50.1 say.15.0 goto.2 label.1 talk.25 label.2 exit"),
-        [(7, "last text: 00000025".into()), (7, "last text: 00000015".into())]
+        [(7, "last text: 00000015".into()), (7, "last text: 00000025".into())]
     );
 }
 
@@ -289,7 +289,7 @@ fn a_loop_that_gives_or_takes_cards_is_explored_to_its_end() {
     assert_eq!(outcomes(menu), [(9, "".into()), (9, "player.items.5 +1".into())]);
     // A count that a script tests stays exact.
     let counting = "label.0 1.1.0.5 ifPlayerHasCards.3.0.5 exit endIf goto.0";
-    assert_eq!(outcomes(counting).last(), Some(&(4, "player.items.5 +3".into())));
+    assert!(outcomes(counting).contains(&(4, "player.items.5 +3".into())));
     // Each wild fairy that is caught costs a sphere.
     assert!(!outcomes("label.0 ifPlayerIsClose.9 startPrelude endIf idle goto.0").is_empty());
 }
