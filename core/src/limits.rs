@@ -57,7 +57,7 @@ pub const TOEE_EVENT_DEPTH: usize = 64;
 pub const PIECE_BYTES: usize = 1 << 20;
 
 /// The edges that the control flow of a ZanZarah script may follow, for each of its lines.
-pub const FLOW_WORK_PER_LINE: usize = 256;
+pub const FLOW_WORK_PER_LINE: usize = 64;
 
 /// How many other rows of ZanZarah's NPC table are searched for the values that scripts test.
 pub const HINTED_ROWS: usize = 32;

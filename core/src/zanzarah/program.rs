@@ -20,6 +20,8 @@ pub(super) struct Program {
     pub(super) instructions: Vec<Instruction>,
     /// The places of each label, in order.
     pub(super) labels: BTreeMap<i32, Vec<usize>>,
+    /// The numbers that follow a label and are none themselves, in order.
+    label_gaps: Vec<i64>,
 }
 
 pub(super) struct Instruction {
@@ -93,7 +95,17 @@ impl Program {
                 labels.entry(instruction.int(0)).or_default().push(index);
             }
         }
-        Self { name: name.into(), slot, instructions, labels }
+        let ends_run = |label: &&i32| label.checked_add(1).is_none_or(|l| !labels.contains_key(&l));
+        let label_gaps = labels.keys().filter(ends_run).map(|&last| i64::from(last) + 1).collect();
+        Self { name: name.into(), slot, instructions, labels, label_gaps }
+    }
+
+    /// The lowest number from `first` on that is no label.
+    pub(super) fn first_missing_label(&self, first: i32) -> i64 {
+        match self.labels.contains_key(&first) {
+            true => self.label_gaps[self.label_gaps.partition_point(|&gap| gap <= first.into())],
+            false => first.into(),
+        }
     }
 
     /// Where a jump to `label` goes on, given the instruction that would have come `next`.

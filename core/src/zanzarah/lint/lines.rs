@@ -87,12 +87,11 @@ fn missing_labels(instruction: &Instruction, program: &Program) -> Option<String
 }
 
 fn missing_in_range(count: i32, first: i32, program: &Program) -> Option<String> {
-    let range = i64::from(first)..i64::from(first) + i64::from(count);
-    let last = range.end - 1;
-    let is_defined =
-        |&label: &i64| i32::try_from(label).is_ok_and(|l| program.labels.contains_key(&l));
-    let missing = range.into_iter().find(|label| !is_defined(label))?;
-    Some(format!(
-        "gotoRandomLabel draws from {first} to {last}, but this script lacks label {missing}"
-    ))
+    let (last, missing) =
+        (i64::from(first) + i64::from(count) - 1, program.first_missing_label(first));
+    (missing <= last).then(|| {
+        format!(
+            "gotoRandomLabel draws from {first} to {last}, but this script lacks label {missing}"
+        )
+    })
 }

@@ -99,6 +99,8 @@ fn missing_label() {
         check("trigger", &format!("{jump}; label.0; label.1"), &[]);
     }
     check("trigger", "setTalkLabels.-1.-1.2", &[]);
+    check("trigger", "L.3.1; label.-1; label.1; label.3", &["missing-label! at line 1"]);
+    check("trigger", "L.1.2147483647; label.2147483647", &[]);
     check("trigger", "L.2147483647.2147483647", &["missing-label! at line 1"]);
 }
 
