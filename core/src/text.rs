@@ -85,6 +85,22 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     Err(Error::new(ErrorKind::Encoding, bad, message).located_in(&text))
 }
 
+/// As [`decode`], for a listing. Its `//` comments are never read, so they may be in any code page,
+/// as those of the scripts that people wrote for other tools are.
+pub fn decode_listing(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let is_readable = |line: &[u8]| {
+        let valid = line.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        // A quote before a dot at the start of a line is a command, and opens no string.
+        let code = valid.split_once("//").map(|(code, _)| code.trim().trim_start_matches("\"."));
+        valid.len() == line.len() || code.is_some_and(|code| code.matches('"').count() % 2 == 0)
+    };
+    decode(bytes).or_else(|error| {
+        let mut lines = bytes.split(|byte| matches!(byte, b'\n' | b'\r'));
+        let only_comments_are_odd = !bytes.contains(&0) && lines.all(is_readable);
+        only_comments_are_odd.then(|| String::from_utf8_lossy(bytes)).ok_or(error)
+    })
+}
+
 /// The line and column of a byte offset. Lines end in LF, CRLF or CR.
 pub fn position(text: &str, offset: usize) -> Position {
     let mut at = Position { line: 1, column: 1 };

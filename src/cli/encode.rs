@@ -9,7 +9,7 @@ use opproof_core::listing::Source;
 use opproof_core::{Codec, Error, ErrorKind, Options, Registry, text};
 
 use super::flags::FormatFlags;
-use crate::config::Configs;
+use crate::config::{Configs, Settled};
 use crate::exit::in_file;
 use crate::{Status, disk};
 
@@ -35,7 +35,7 @@ pub(super) struct Encode {
 impl Encode {
     pub(super) fn run(self, registry: &Registry) -> Result<Status> {
         let (shown, stored) = (disk::show(&self.file), disk::read_named(&self.file)?);
-        let text = text::decode(&stored).map_err(in_file(&shown))?;
+        let text = text::decode_listing(&stored).map_err(in_file(&shown))?;
         let mut source = Source::read(&text).map_err(in_file(&shown))?;
         let overrides = self.format.overrides(registry)?;
         source.override_options(&overrides.options);
@@ -49,7 +49,13 @@ impl Encode {
             (_, forced) => self.without_head(forced, registry)?,
         };
         let bytes = match (&self.into, &source.head().part) {
-            (Some(container), _) => codec.insert(&disk::read_named(container)?, &source, &options),
+            (Some(container), _) => {
+                let stored = disk::read_named(container)?;
+                let forced = overrides.codec.as_ref();
+                let home = Configs::new(registry).settle(&disk::absolute(container), forced)?;
+                check_home(&source, &codec, &home)
+                    .and_then(|()| codec.insert(&stored, &source, &options))
+            }
             (None, Some(part)) => {
                 let part = text::excerpt(part);
                 let cause = format!("this is only the part `{part}`; put it back with --into FILE");
@@ -100,4 +106,22 @@ impl Encode {
         }
         Ok(())
     }
+}
+
+/// Refuses a container of another kind. Its bytes may well decode, and would then be spoilt.
+fn check_home(part: &Source<'_>, codec: &Codec, home: &Settled) -> Result<(), Error> {
+    let cause = match (&home.codec, part.head().options.table, home.setting.options.table) {
+        (Some(other), ..) if other.name() != codec.name() => {
+            format!(
+                "this is a part of a {} file, but --into names a {}",
+                codec.name(),
+                other.name()
+            )
+        }
+        (_, Some(from), Some(into)) if from != into => {
+            format!("this is a part of table {from}, but --into names table {into}")
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::new(ErrorKind::Part, 0, cause))
 }

@@ -56,7 +56,8 @@ impl Xref {
 fn names(id: &str, used: &Reference) -> bool {
     let hex = ["0x", "0X", "$"].iter().find_map(|prefix| id.strip_prefix(prefix));
     let number = hex.map_or_else(|| id.parse(), |digits| u32::from_str_radix(digits, 16));
-    id.eq_ignore_ascii_case(&used.subject) || number == Ok(used.id)
+    let (typed, listed) = (id.trim_start_matches('0'), used.subject.trim_start_matches('0'));
+    typed.eq_ignore_ascii_case(listed) || number == Ok(used.id)
 }
 
 fn text(uses: &[Reference], files: &Files<'_>) -> String {
