@@ -38,6 +38,9 @@ pub const WHOLE_LISTING_BYTES: usize = 8 << 20;
 /// The words of one Terranigma flag chain, which keeps decoding linear in the input.
 pub const CHAIN_WORDS: usize = 256;
 
+/// The faults reported on one line of a Terranigma listing, where a switch can have 256.
+pub const FAULTS_PER_ITEM: usize = 4;
+
 /// The bytes of all the candidates that the shrinker makes of one file.
 pub const SHRINK_BYTES: usize = 2 << 30;
 

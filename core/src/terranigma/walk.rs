@@ -13,7 +13,7 @@ use super::program::Program;
 use super::shape::Shape;
 use super::tracked::Tracked;
 use crate::w65816::Opcode;
-use crate::{Error, ErrorKind, Options, Result};
+use crate::{Error, ErrorKind, Options, Result, limits};
 
 /// So many bytes of `$00` or of `$FF` in a row are taken to be a ROM's unused space.
 pub(super) const BLANK_BYTES: usize = 16;
@@ -114,7 +114,9 @@ impl<'a> Walker<'a> {
         faults.extend(offsets.map(|offset| Fault { offset, problem: Problem::ListLoop }));
         faults.sort_unstable();
         faults.dedup();
-        program.faults = faults;
+        let by_item = faults.chunk_by(|first, second| first.offset == second.offset);
+        let reported = by_item.flat_map(|faults| faults.iter().take(limits::FAULTS_PER_ITEM));
+        program.faults = reported.copied().collect();
         program
     }
 

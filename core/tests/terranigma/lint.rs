@@ -64,6 +64,11 @@ fn bad_target_inside_an_instruction() {
 }
 
 #[test]
+fn a_switch_full_of_bad_targets_gets_only_a_few_findings() {
+    check("switch 1 9 1,2,3,4,5,6,7,8,9 / rtl", &[("bad-target", 0); 4]);
+}
+
+#[test]
 fn width_conflict() {
     check("beq both / sep #$20 / both: lda #$01 / rtl", &[("width-conflict", 4)]);
     check("beq both / sep #$20 / both: ldx #$0001 / rtl", &[]);
