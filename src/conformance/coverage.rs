@@ -24,7 +24,10 @@ struct Seen {
 impl Coverage {
     /// Counts the round trips and traces of a case that obeys the laws.
     pub(crate) fn add_proven(&mut self, outcome: &Outcome) {
-        outcome.survey.ops.iter().for_each(|&(op, _)| self.mark(op, Mark::RoundTripped));
+        // What only a user's own row can read says nothing about the built-in one.
+        let built_in =
+            outcome.survey.ops.iter().filter(|(op, _)| op.row().behaviour != Behaviour::Stops);
+        built_in.for_each(|&(op, _)| self.mark(op, Mark::RoundTripped));
         outcome.traces.iter().flatten().for_each(|traced| self.add_trace(&traced.trace));
         for verdict in outcome.verdicts.iter().flat_map(|verdicts| &verdicts.ran) {
             self.add_step(verdict.op, verdict.way, true);

@@ -17,6 +17,7 @@ fn a_length_for_an_unknown_command_lets_decoding_go_on() {
     let (listing, survey) =
         decode(SCRIPT, &bytes, &with_rows("op\tname\targ_len\n# A guess.\n27\t-\t2"));
     assert_eq!((listing.as_str(), survey.opaque_bytes), ("cmd_27 args=0102 / nop / rtl", 0));
+    assert_eq!(survey.ops[0].0.name(), "cmd_27");
 }
 
 #[test]

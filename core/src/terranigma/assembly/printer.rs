@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{Labels, instruction, operands};
 use crate::listing::Lister;
-use crate::terranigma::command_set::{CommandSet, Spec};
+use crate::terranigma::command_set::CommandSet;
 use crate::terranigma::commands::Passage;
 use crate::terranigma::fault::Fault;
 use crate::terranigma::item::{Item, Placed, skipped_bytes};
@@ -69,10 +69,7 @@ impl<'p> Printer<'p> {
                     out.arg("operand", format_args!("{shown}")).span(1..placed.len);
                 }
             }
-            // What only a user's row can read says nothing about the built-in row.
-            Item::Command(command, _) if Spec::built_in(command).layout.is_ok() => {
-                out.op(command.op());
-            }
+            Item::Command(command, _) => _ = out.op(command.op()),
             Item::Data(Shape::Map, _) => {
                 if let Some(map) = Map::listed_at(placed.offset) {
                     out.arg("number", format_args!("{map}")).key(map).program(map.part_name());
