@@ -14,7 +14,7 @@ use self::file::Vector;
 #[cfg(test)]
 pub(super) use self::state::SparseRam;
 pub(super) use self::state::State;
-use super::{Cpu, Mnemonic, Mode, Opcode, TABLE};
+use super::{Cpu, Mnemonic, Mode, TABLE, Widths};
 use crate::text::excerpt;
 use crate::{Dice, Error, ErrorKind, Info, Result, Stepper, Suite, Verdicts};
 
@@ -91,7 +91,7 @@ fn check(vector: &Vector, subject: &mut Subject<'_>) -> Result<(), String> {
     let state = subject(initial)?;
     let mut differences = state.differences(expected);
     if !differences.is_empty() {
-        let possible = on_the_chip(expected, initial.opcode());
+        let possible = on_the_chip(vector);
         differences = min_by_key(differences, state.differences(&possible), Vec::len);
     }
     if !differences.is_empty() && initial.opcode().mode == Mode::BlockMove {
@@ -107,16 +107,17 @@ fn check(vector: &Vector, subject: &mut Subject<'_>) -> Result<(), String> {
 
 /// Vectors recorded from the crate `wdc65816` can end in two states that the chip does not have.
 /// This gives the chip's state for those, and leaves all others as they are.
-fn on_the_chip(expected: &State, opcode: Opcode) -> State {
+fn on_the_chip(Vector { initial, expected, .. }: &Vector) -> State {
     let mut state = expected.clone();
+    let stays_wide = [initial, expected].iter().all(|state| state.cpu.widths() == Widths::WIDE);
     let Cpu { x, y, p, emulation, .. } = &mut state.cpu;
-    match opcode.mnemonic {
+    match initial.opcode().mnemonic {
         // An 8-bit index register cannot hold `$0100`: it wraps.
         Mnemonic::Mvn if p.narrow_index => {
             [x, y].into_iter().filter(|index| **index == 0x0100).for_each(|index| *index = 0);
         }
         // Emulation mode has no 16-bit registers.
-        Mnemonic::Xce if *emulation && !p.narrow_a && !p.narrow_index => {
+        Mnemonic::Xce if *emulation && stays_wide => {
             (p.narrow_a, p.narrow_index) = (true, true);
         }
         _ => {}

@@ -101,13 +101,15 @@ fn only_a_carry_out_of_a_narrow_index_is_forgiven_and_only_in_a_block_move() {
 
 #[test]
 fn emulation_mode_with_wide_registers_is_read_as_narrow() {
-    let passes = |p: u8| {
+    let passes = |before: u8, p: u8| {
         let (mut initial, mut after) =
             (state(256, [0; 3], json!([[256, 0xFB]])), state(257, [0; 3], json!([])));
-        (initial["p"], after["p"], after["e"]) = (json!(1), json!(p), json!(1));
+        (initial["p"], after["p"], after["e"]) = (json!(before), json!(p), json!(1));
         mismatch(&json!({"name": "xce", "initial": initial, "final": after})).is_none()
     };
-    assert_eq!([0x30, 0x00, 0x10, 0x20, 0x01].map(passes), [true, true, false, false, false]);
+    let from_wide = [0x30, 0x00, 0x10, 0x20, 0x01].map(|p| passes(0x01, p));
+    assert_eq!(from_wide, [true, true, false, false, false]);
+    assert_eq!([0x30, 0x00].map(|p| passes(0x21, p)), [true, false]);
 }
 
 #[test]
