@@ -190,6 +190,15 @@ fn a_changed_script_of_an_npc_shows_where_its_traces_part() {
 }
 
 #[test]
+fn a_copy_is_traced_among_the_same_files_as_the_original() {
+    let sandbox = Sandbox::new();
+    sandbox.assemble("mod/rules/protos.tab", "toee-protos", "proto 2000 {\nsan_use 7\n}");
+    sandbox.assemble("mod/maps/town/tree.mob", "toee-mob", &object(1, 100));
+    sandbox.assemble("copy.mob", "toee-mob", &object(1, 101));
+    sandbox.run("diff mod/maps/town/tree.mob copy.mob").exits(1).prints("the traces agree");
+}
+
+#[test]
 fn a_change_behind_an_answer_is_traced_with_that_answer() {
     let dialog = |delay| {
         let menu = "choice.1.0000A005\nchoice.2.0000A015\nwaitForUser";

@@ -55,11 +55,25 @@ impl Tracer<'_, '_> {
         compared.filter(TraceDiff::parts).take(AFFECTED).collect()
     }
 
+    /// Both versions run among the same files, so that only their own difference shows. One may
+    /// be a copy that lies alone, so the files around either are tried.
     fn compare(&self, names: Names<'_>, scenario: &Scenario) -> Result<TraceDiff> {
-        let [old, new] = [0, 1].map(|side| {
-            let (document, site) = self.sides[side];
-            document.trace(&selecting(names[side], scenario), site)
-        });
+        let among_new = self.compare_at(self.sides[1].1, names, scenario)?;
+        if among_new.parts() {
+            return Ok(among_new);
+        }
+        let among_old = self.compare_at(self.sides[0].1, names, scenario)?;
+        Ok(std::cmp::max_by_key(among_old, among_new, |diff| (diff.parts(), diff.equal_steps)))
+    }
+
+    fn compare_at(
+        &self,
+        site: Site<'_>,
+        names: Names<'_>,
+        scenario: &Scenario,
+    ) -> Result<TraceDiff> {
+        let [old, new] =
+            [0, 1].map(|side| self.sides[side].0.trace(&selecting(names[side], scenario), site));
         let (old, new) = (old?, new?);
         let pairs = old.steps.iter().zip(&new.steps);
         let equal_steps = pairs.take_while(|(old, new)| self.is_same(old, new)).count();

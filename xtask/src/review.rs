@@ -114,7 +114,8 @@ fn program_of(commit: &str, checkout: &Path) -> Result<Command> {
     eprintln!("building the merge base; --snapshots-only or --base-results avoids that");
     // Dependencies are shared with this checkout. Cargo would take the two checkouts' own crates
     // for the same, but keeps them apart if core, on which they all rest, has other settings.
-    let mut build = cargo("run --quiet --config profile.dev.package.opproof-core.opt-level=1");
+    let mut build =
+        cargo("run --quiet --config profile.dev.package.opproof-core.codegen-units=128");
     build.arg("--target-dir").arg(shell::root().join("target"));
     build.args(["--package", "xtask", "--"]).current_dir(checkout);
     Ok(build)
