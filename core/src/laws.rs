@@ -61,7 +61,7 @@ pub enum Expected {
     Valid,
     /// A file that gets this error.
     Rejected(Rejection),
-    /// Any bytes, as from a fuzzer: an error is as good as a value.
+    /// Any bytes and any scenario, as from a fuzzer: an error is as good as a value.
     Anything,
 }
 
@@ -156,8 +156,13 @@ fn apply(case: &Case<'_>, outcome: &mut Outcome) -> Result<(), Violation> {
     };
     for scenario in case.scenarios {
         let reread = reread.as_ref().map(|reread| reread as &dyn Traceable);
-        let traces = trace_all(&document, reread, &outcome.survey.programs, scenario, case.site);
-        outcome.traces.push(traces?);
+        outcome.traces.push(trace_all(
+            case,
+            &document,
+            reread,
+            &outcome.survey.programs,
+            scenario,
+        )?);
     }
     Ok(())
 }
@@ -289,28 +294,35 @@ fn listing_in_pieces(document: &Document<'_>, input: &[u8]) -> Option<Result<(),
 
 /// Lets documents that borrow for different times be traced side by side.
 trait Traceable {
-    fn run(&self, scenario: &Scenario, site: Site<'_>) -> Result<Trace, Violation>;
+    fn run(&self, scenario: &Scenario, site: Site<'_>) -> crate::Result<Trace>;
 }
 
 impl Traceable for Document<'_> {
-    fn run(&self, scenario: &Scenario, site: Site<'_>) -> Result<Trace, Violation> {
-        let refused = |error| Violation::new(Law::Trace, 0, format!("it cannot be run: {error}"));
-        self.trace(scenario, site).map_err(refused)
+    fn run(&self, scenario: &Scenario, site: Site<'_>) -> crate::Result<Trace> {
+        self.trace(scenario, site)
     }
 }
 
 /// The law `trace`, for the whole file or for each of its `programs`.
 fn trace_all(
+    case: &Case<'_>,
     document: &Document<'_>,
     reread: Option<&dyn Traceable>,
     programs: &[String],
     scenario: &Scenario,
-    site: Site<'_>,
 ) -> Result<Vec<Traced>, Violation> {
+    let refused = |error| Violation::new(Law::Trace, 0, format!("it cannot be run: {error}"));
+    let is_allowed = |error: &Error| {
+        case.expected == Expected::Anything
+            && matches!(error.kind(), ErrorKind::Scenario | ErrorKind::Part)
+    };
     let trace = |scenario: &Scenario| {
-        let trace = document.run(scenario, site)?;
-        same_trace(&trace, &reread.unwrap_or(document).run(scenario, site)?)?;
-        Ok(Traced { part: scenario.part().map(str::to_owned), trace })
+        let trace = match document.run(scenario, case.site) {
+            Err(error) if is_allowed(&error) => return Ok(None),
+            result => result.map_err(refused)?,
+        };
+        same_trace(&trace, &reread.unwrap_or(document).run(scenario, case.site).map_err(refused)?)?;
+        Ok(Some(Traced { part: scenario.part().map(str::to_owned), trace }))
     };
     match document.codec().info().runs {
         Runs::Nothing => Ok(Vec::new()),
@@ -318,9 +330,10 @@ fn trace_all(
             let share = (limits::CONTAINER_STEPS / programs.len().max(1)).max(1);
             let mut scenario = scenario.clone();
             scenario.set("max_steps", scenario.max_steps().min(share) as i64);
-            programs.iter().map(|program| trace(scenario.set("select", program.as_str()))).collect()
+            let traces = programs.iter().map(|name| trace(scenario.set("select", name.as_str())));
+            traces.filter_map(Result::transpose).collect()
         }
-        Runs::Whole | Runs::Programs => Ok(vec![trace(scenario)?]),
+        Runs::Whole | Runs::Programs => Ok(trace(scenario)?.into_iter().collect()),
     }
 }
 
