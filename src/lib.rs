@@ -11,6 +11,7 @@
 pub mod against;
 pub mod cli;
 pub mod conformance;
+pub mod fuzz;
 pub mod report;
 
 mod config;

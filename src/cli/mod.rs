@@ -28,6 +28,7 @@ use clap::{Parser, Subcommand};
 use opproof_core::Registry;
 
 pub use conformance::Conformance;
+pub(crate) use flags::quoted;
 
 use crate::{Status, interrupt};
 

@@ -16,7 +16,7 @@ pub use crate::config::Source;
 pub(crate) use case::{Case, Content, Loaded, Role};
 pub(crate) use coverage::STOPPED;
 pub use excerpt::{Excerpt, Window};
-pub(crate) use explain::tree_of;
+pub(crate) use explain::{explain, tree_of};
 pub(crate) use gate::gaps;
 pub use plan::Project;
 pub(crate) use plan::{Plan, Selection};

@@ -72,7 +72,18 @@ fn checks() -> Result<Vec<Check>> {
         Check::new("install", [xtask("install-test")])
             .needs("git, or a commit to install,", with(command("git"), "rev-parse HEAD")),
         Check::new("conformance", [xtask("conformance")]),
+        Check::new("fuzz", [xtask("fuzz --every-program --seed 1 --each 1")])
+            .needs("a C++ compiler", cpp_compiler()),
     ])
+}
+
+/// A command that works where libFuzzer can be built.
+fn cpp_compiler() -> Command {
+    match std::env::var_os("CXX") {
+        // Rust itself needs Visual C++ there.
+        None if cfg!(target_env = "msvc") => cargo("--version"),
+        named => with(command(named.unwrap_or("c++".into())), "--version"),
+    }
 }
 
 fn with(mut command: Command, arguments: &str) -> Command {

@@ -5,7 +5,7 @@ use clap::Args;
 use opproof::Status;
 use opproof::conformance::Project;
 
-use crate::shell;
+use crate::{fuzz, shell};
 
 #[derive(Debug, Args)]
 #[group(skip)]
@@ -24,6 +24,16 @@ impl Conformance {
             project.seed = seed;
             project.command += &format!(" --generated-seed {seed}");
         }
-        self.command.run(&opproof::core::registry(), Some(&project))
+        let registry = opproof::core::registry();
+        // These come first, and under guard, since an old bug may be a hang or an abort.
+        let regressions = fuzz::replay(&registry, &[])?;
+        if regressions.passed() {
+            return self.command.run(&registry, Some(&project));
+        }
+        if regressions.is_harmless() {
+            self.command.run(&registry, Some(&project))?;
+        }
+        anstream::eprint!("\n{regressions}");
+        Ok(Status::Failure)
     }
 }

@@ -4,10 +4,14 @@ mod bench;
 mod ci;
 mod conformance;
 mod corpus;
+mod fuzz;
 mod install;
+mod mutants;
+mod planted;
 mod reference;
 mod review;
 mod shell;
+mod workbench;
 
 use std::process::ExitCode;
 
@@ -20,6 +24,9 @@ use opproof::Status;
 enum Task {
     /// Replays the corpus, generated cases and OPPROOF_REAL, with snapshots and the coverage gate
     Conformance(Box<conformance::Conformance>),
+    Fuzz(fuzz::Fuzz),
+    Planted(planted::Planted),
+    Mutants(mutants::Mutants),
     Review(review::Review),
     Codegen(reference::Codegen),
     #[command(subcommand)]
@@ -29,9 +36,19 @@ enum Task {
     Ci(ci::Ci),
 }
 
+/// Lets the judge of fuzz findings limit its memory.
+#[global_allocator]
+static ALLOCATOR: opproof_fuzz::memory::Rationed = opproof_fuzz::memory::Rationed;
+
 fn main() -> ExitCode {
+    if let Some(status) = fuzz::wrap_compiler() {
+        return status;
+    }
     Status::exit(match Task::parse() {
         Task::Conformance(task) => task.run(),
+        Task::Fuzz(task) => task.run(),
+        Task::Planted(task) => task.run(),
+        Task::Mutants(task) => task.run(),
         Task::Review(task) => task.run(),
         Task::Codegen(task) => task.run(),
         Task::Corpus(task) => task.run(),

@@ -10,23 +10,26 @@ use opproof::Status;
 use opproof::core::game::Rule;
 use opproof::core::{Behaviour, Codec, Registry, Row, Runs, Table};
 
+use crate::fuzz::stubs;
 use crate::shell;
 
 const FOLDER: &str = "docs/reference";
 const NOTICE: &str =
     "<!-- Made by `cargo xtask codegen` from the tables in the code. Do not edit. -->";
 
-/// Writes the reference pages from the tables of formats and lint rules
+/// Writes the reference pages from the tables of formats and lint rules, and the fuzz targets
 #[derive(Debug, Args)]
 pub(crate) struct Codegen {
-    /// Writes nothing, and fails if a page is out of date
+    /// Writes nothing, and fails if a file is out of date
     #[arg(long)]
     check: bool,
 }
 
 impl Codegen {
     pub(crate) fn run(self) -> Result<Status> {
-        let (folder, pages) = (shell::root().join(FOLDER), pages(&opproof::core::registry()));
+        let registry = opproof::core::registry();
+        if self.check { stubs::check(&registry) } else { stubs::write(&registry) }?;
+        let (folder, pages) = (shell::root().join(FOLDER), pages(&registry));
         let stored = fs::read_dir(&folder).into_iter().flatten().flatten();
         let mut stale: Vec<_> =
             stored.map(|file| file.file_name().to_string_lossy().into_owned()).collect();

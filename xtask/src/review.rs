@@ -11,10 +11,7 @@ use opproof::conformance::{Project, Results};
 use opproof::core::Registry;
 use opproof::{Status, report};
 
-use crate::shell::{self, cargo, command};
-
-/// Where the user names no base, it is the first of these that exists.
-const USUAL_BASES: [&str; 4] = ["origin/HEAD", "origin/main", "main", "master"];
+use crate::shell::{self, cargo, command, git};
 
 /// Where none of these differ, the base's program is the one that is running.
 const CODE: [&str; 5] = ["core", "src", "xtask", "Cargo.toml", "Cargo.lock"];
@@ -41,7 +38,7 @@ pub(crate) struct Review {
 impl Review {
     pub(crate) fn run(self) -> Result<Status> {
         let registry = opproof::core::registry();
-        let commit = self.merge_base()?;
+        let commit = shell::merge_base(self.base.as_deref())?;
         let checkout = check_out(&commit)?;
         let mut text = format!("Changes since {commit}.\n\n");
         if !self.snapshots_only {
@@ -54,15 +51,6 @@ impl Review {
             None => std::io::stdout().write_all(text.as_bytes()).context("cannot write the review"),
         }?;
         Ok(Status::Success)
-    }
-
-    fn merge_base(&self) -> Result<String> {
-        let with = |base: &str| git(&["merge-base", "--end-of-options", base, "HEAD"]);
-        match &self.base {
-            Some(base) => with(base).with_context(|| format!("there is no merge base with {base}")),
-            None => (USUAL_BASES.iter().find_map(|base| with(base).ok()))
-                .context("there is no main branch to compare with; name a BASE"),
-        }
     }
 
     fn comparison(&self, commit: &str, checkout: &Path, registry: &Registry) -> Result<String> {
@@ -136,17 +124,4 @@ fn replay(mut xtask: Command, file: &str, registry: &Registry) -> Result<Results
     let status = xtask.args(["conformance", "--json", "-o"]).arg(&json).status()?;
     ensure!(json.exists(), "conformance gave no results ({status})");
     report::read_run(&[json], registry)
-}
-
-fn git(arguments: &[&str]) -> Result<String> {
-    let output = command("git").args(arguments).output().context("cannot start git")?;
-    let [out, cause] = [&output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text));
-    ensure!(
-        output.status.success(),
-        "git {} failed ({}) {}",
-        arguments[0],
-        output.status,
-        cause.trim()
-    );
-    Ok(out.trim().to_owned())
 }

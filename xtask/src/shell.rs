@@ -6,6 +6,9 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
+/// Where the user names no base, it is the first of these that exists.
+const USUAL_BASES: [&str; 4] = ["origin/HEAD", "origin/main", "main", "master"];
+
 /// The repository's root. Cargo says where it is now, which may not be where this was built.
 pub(crate) fn root() -> PathBuf {
     let xtask = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into());
@@ -42,6 +45,30 @@ pub(crate) fn run(command: &mut Command) -> Result<()> {
 /// Whether a command can be started and succeeds, as `TOOL --version` does where it is installed.
 pub(crate) fn works(command: &mut Command) -> bool {
     command.stdout(Stdio::null()).stderr(Stdio::null()).status().is_ok_and(|end| end.success())
+}
+
+/// What git prints, without the white space around it.
+pub(crate) fn git(arguments: &[&str]) -> Result<String> {
+    let output = command("git").args(arguments).output().context("cannot start git")?;
+    let [out, cause] = [&output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text));
+    ensure!(
+        output.status.success(),
+        "git {} failed ({}) {}",
+        arguments[0],
+        output.status,
+        cause.trim()
+    );
+    Ok(out.trim().to_owned())
+}
+
+/// The commit at which HEAD left `base`, or the main branch.
+pub(crate) fn merge_base(base: Option<&str>) -> Result<String> {
+    let with = |base: &str| git(&["merge-base", "--end-of-options", base, "HEAD"]);
+    match base {
+        Some(base) => with(base).with_context(|| format!("there is no merge base with {base}")),
+        None => (USUAL_BASES.iter().find_map(|base| with(base).ok()))
+            .context("there is no main branch to compare with; name a BASE"),
+    }
 }
 
 fn show(command: &Command) -> String {

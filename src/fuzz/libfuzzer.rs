@@ -1,0 +1,164 @@
+//! One run of libFuzzer: its flags, when it stops, and what its log says.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::child::Timed;
+use super::harness::{COPY_VARIABLE, DECODED, KIND_VARIABLE, TARGET_VARIABLE, TRACED};
+use super::input::{Input, Kind};
+
+/// An input that runs so many seconds stops the fuzzer. The judge then says whether it hangs.
+const TIMEOUT_SECONDS: u32 = 8;
+/// A fuzzer has so long to end after it is told to.
+const GRACE: Duration = Duration::from_secs(60);
+/// So long is looked for the input that ended a fuzzer without a trace.
+const SECOND_TRY: Limit = Limit::Processor(Duration::from_secs(20));
+/// Inputs may grow so far beyond the largest seed.
+const HEADROOM: usize = 16 << 10;
+/// So many last lines of a log are shown when a fuzzer ends for no known reason.
+const SHOWN_LINES: usize = 12;
+
+/// When a fuzzer is stopped.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Limit {
+    Clock(Duration),
+    Processor(Duration),
+}
+
+/// How to start a fuzzer.
+pub(super) struct Launch<'a> {
+    pub(super) program: &'a Path,
+    pub(super) target: &'a str,
+    pub(super) kind: Option<Kind>,
+    pub(super) seed: Option<u32>,
+    /// Its inputs. It adds those that reach new code.
+    pub(super) corpus: &'a Path,
+    pub(super) largest_seed: usize,
+}
+
+/// What a fuzzer got through.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Progress {
+    pub(super) runs: u64,
+    pub(super) used: Duration,
+    pub(super) edges: u64,
+    pub(super) decoded: BTreeSet<String>,
+    pub(super) traced: BTreeSet<String>,
+}
+
+/// Why a fuzzer ended.
+pub(super) enum Ending {
+    OutOfTime,
+    /// An input took too long, which on a busy machine need not be its fault.
+    Slow(Input),
+    Crashed(Input, String),
+    /// It left no input behind. The text is the end of its log.
+    Broken(String),
+}
+
+impl Limit {
+    /// What is left of it after a run.
+    pub(super) fn less(self, elapsed: Duration, used: Duration) -> Option<Self> {
+        match self {
+            Self::Clock(limit) => limit.checked_sub(elapsed).map(Self::Clock),
+            Self::Processor(limit) => limit.checked_sub(used).map(Self::Processor),
+        }
+    }
+
+    /// A time by the clock that it does not reach, even on a busy machine.
+    fn clock_bound(self) -> Duration {
+        let bound = match self {
+            Self::Clock(limit) => limit,
+            Self::Processor(limit) => limit.saturating_mul(50),
+        };
+        bound.saturating_add(GRACE).min(Duration::from_secs(i32::MAX as u64))
+    }
+}
+
+impl Launch<'_> {
+    /// Runs the fuzzer, and adds what it got through to `progress`.
+    pub(super) fn run(&self, limit: Limit, progress: &mut Progress) -> Result<Ending> {
+        let ending = self.run_once(limit, progress, |_, _| {})?;
+        let Ending::Broken(_) = ending else { return Ok(ending) };
+        // On a stack overflow libFuzzer cannot save the input, so this slower run saves each first.
+        let copy_inputs =
+            |command: &mut Command, found: &Path| _ = command.env(COPY_VARIABLE, found);
+        Ok(match self.run_once(SECOND_TRY, progress, copy_inputs)? {
+            crash @ Ending::Crashed(..) => crash,
+            _ => ending,
+        })
+    }
+
+    fn run_once(
+        &self,
+        limit: Limit,
+        progress: &mut Progress,
+        adjust: fn(&mut Command, &Path),
+    ) -> Result<Ending> {
+        let folder = tempfile::tempdir_in(self.corpus.parent().unwrap_or(self.corpus))?;
+        let [log, stop, found] = ["log", "stop", "found"].map(|name| folder.path().join(name));
+        let mut command = self.command(limit, &stop, &found);
+        adjust(&mut command, &found);
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(&log)?);
+        let mut child = Timed::spawn(&mut command).context("cannot start the fuzzer")?;
+        let mut status = child.wait(|c| limit.less(c.elapsed(), c.used()).is_none())?;
+        if status.is_none() {
+            fs::write(&stop, "stop")?;
+            let deadline = child.elapsed() + GRACE;
+            status = child.wait(|child| child.elapsed() > deadline)?;
+        }
+        let log = String::from_utf8_lossy(&fs::read(&log)?).into_owned();
+        progress.used += child.used();
+        progress.read(&log);
+
+        let lines: Vec<_> = log.lines().filter(|line| !line.starts_with("stat::")).collect();
+        let tail = lines[lines.len().saturating_sub(SHOWN_LINES)..].join("\n");
+        Ok(match fs::read(&found).map(|data| Input::unpack(&data)) {
+            _ if status.is_some_and(|status| status.success()) => Ending::OutOfTime,
+            Ok(input) if log.contains("libFuzzer: timeout") => Ending::Slow(input),
+            Ok(input) => Ending::Crashed(input, tail),
+            Err(_) => Ending::Broken(tail),
+        })
+    }
+
+    fn command(&self, limit: Limit, stop: &Path, found: &Path) -> Command {
+        let flag = |name: &str, path: &Path| OsString::from_iter([name.as_ref(), path.as_os_str()]);
+        let mut command = Command::new(self.program);
+        command.env(TARGET_VARIABLE, self.target).env_remove(KIND_VARIABLE);
+        command.envs(self.kind.map(|kind| (KIND_VARIABLE, kind.to_string())));
+        command.env_remove("RUST_BACKTRACE").arg(self.corpus);
+        command.args([flag("-stop_file=", stop), flag("-exact_artifact_path=", found)]);
+        command.args(["-print_final_stats=1", "-reload=0", "-print_funcs=0"]);
+        command.arg(format!("-report_slow_units={}", u16::MAX));
+        // This ends it even if we are killed and never write the stop file.
+        command.arg(format!("-max_total_time={}", limit.clock_bound().as_secs()));
+        command.arg(format!("-timeout={TIMEOUT_SECONDS}"));
+        command.arg(format!("-max_len={}", self.largest_seed + HEADROOM));
+        // Favouring quick inputs goes by the clock, so a run with a seed must do without it.
+        command.arg(match self.seed {
+            Some(seed) => format!("-seed={seed}"),
+            None => "-entropic_scale_per_exec_time=1".to_owned(),
+        });
+        command
+    }
+}
+
+impl Progress {
+    fn read(&mut self, log: &str) {
+        let number_after = |line: &str, label: &str| {
+            line.split_once(label)?.1.split_whitespace().next()?.parse::<u64>().ok()
+        };
+        for line in log.lines() {
+            self.runs += number_after(line, "stat::number_of_executed_units:").unwrap_or(0);
+            self.edges = self.edges.max(number_after(line, " cov: ").unwrap_or(0));
+            self.decoded.extend(line.strip_prefix(DECODED).map(str::to_owned));
+            self.traced.extend(line.strip_prefix(TRACED).map(str::to_owned));
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! The inputs that a fuzzer starts from. Making them runs no code of a format.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use opproof_core::trace::Scenario;
+use opproof_core::{Dice, Registry};
+use walkdir::WalkDir;
+
+use super::input::{Input, Kind};
+use super::{Target, regressions};
+use crate::discover::Found;
+use crate::{config, disk};
+
+/// The generated files that each format starts with.
+const GENERATED: u64 = 8;
+/// Larger files make a fuzzer crawl.
+const SEED_BYTES: u64 = 8 << 20;
+
+/// The files of some folders, found once for all targets.
+pub(super) struct Seeds {
+    folders: Vec<PathBuf>,
+    files: Vec<Found>,
+}
+
+/// Writes the seeds that the `corpus/` below `root` gives for each target to `folder/TARGET/`.
+pub fn export_seeds(registry: &Registry, root: &Path, folder: &Path) -> Result<()> {
+    let seeds = Seeds::find(registry, vec![root.join("corpus")])?;
+    for target in Target::all(registry) {
+        seeds.write(&target, None, &folder.join(target.name()))?;
+    }
+    Ok(())
+}
+
+impl Seeds {
+    pub(super) fn find(registry: &Registry, folders: Vec<PathBuf>) -> Result<Self> {
+        let mut files = Vec::new();
+        for folder in &folders {
+            files.extend(regressions::files_in(registry, folder)?);
+        }
+        files.retain(|file| fs::metadata(&file.path).is_ok_and(|m| m.len() <= SEED_BYTES));
+        Ok(Self { folders, files })
+    }
+
+    /// Writes the seeds of a target into a folder, and gives the size of the largest.
+    pub(super) fn write(
+        &self,
+        target: &Target,
+        kind: Option<Kind>,
+        folder: &Path,
+    ) -> Result<usize> {
+        fs::create_dir_all(folder)?;
+        let mut largest = 0;
+        for (index, input) in self.inputs(target, kind)?.iter().enumerate() {
+            let packed = input.pack();
+            largest = largest.max(packed.len());
+            fs::write(folder.join(format!("seed-{index}")), packed)?;
+        }
+        Ok(largest)
+    }
+
+    fn inputs(&self, target: &Target, kind: Option<Kind>) -> Result<Vec<Input>> {
+        let texts = |paths: Vec<PathBuf>| {
+            let text = |path: &PathBuf| Ok(Input::new(Kind::Text, &disk::read_named(path)?));
+            paths.iter().map(text).collect::<Result<Vec<_>>>()
+        };
+        match target {
+            Target::Format(codec) => self.of_format(codec.name(), kind),
+            Target::Config => texts(self.named(|name| name == config::FILE_NAME)),
+            Target::Scenario => {
+                let mut inputs = texts(self.named(|name| name.ends_with(".scenario.toml")))?;
+                let sets = self.files.iter().map(|file| file.settled.setting.scenario.to_string());
+                let sets: std::collections::BTreeSet<_> = sets.collect();
+                inputs.extend(sets.iter().map(|set| Input::new(Kind::Text, set.as_bytes())));
+                Ok(inputs)
+            }
+            // A reader's files have no format, and lie beside the cases of its game.
+            Target::Reader { game, .. } => {
+                let is_of_game = |file: &&Found| {
+                    let mut below = self.folders.iter().flat_map(|f| file.path.strip_prefix(f));
+                    below.any(|path| path.to_string_lossy().starts_with(game))
+                };
+                let unknown = self.files.iter().filter(|file| file.settled.codec.is_none());
+                texts(unknown.filter(is_of_game).map(|file| file.path.clone()).collect())
+            }
+        }
+    }
+
+    fn of_format(&self, name: &str, kind: Option<Kind>) -> Result<Vec<Input>> {
+        let generated = |index| Input::new(Kind::Generated, &Dice::entropy(0, index));
+        let mut inputs: Vec<_> = (0..GENERATED).map(generated).collect();
+        let is_own = |file: &&Found| file.settled.codec.as_ref().is_some_and(|c| c.name() == name);
+        for file in self.files.iter().filter(is_own) {
+            let case = Input::case(&disk::read_named(&file.path)?, &file.settled.setting);
+            for (_, path) in &file.scenarios {
+                let mut scenario = file.settled.setting.scenario.clone();
+                scenario.override_with(&Scenario::parse(&fs::read_to_string(path)?)?);
+                let mut other = case.clone();
+                other.set_scenario(&scenario);
+                inputs.push(other);
+            }
+            inputs.extend([case.with_kind(Kind::Bytes), case]);
+        }
+        // The fuzzer keeps only the first of inputs that reach the same code.
+        if let Some(kind) = kind.filter(|kind| kind.is_file()) {
+            inputs.iter_mut().filter(|i| i.kind.is_file()).for_each(|input| input.kind = kind);
+        }
+        Ok(inputs)
+    }
+
+    fn named(&self, fits: fn(&str) -> bool) -> Vec<PathBuf> {
+        let walk = |folder| WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+        let all = self.folders.iter().flat_map(walk);
+        all.filter(|e| fits(&e.file_name().to_string_lossy())).map(|e| e.into_path()).collect()
+    }
+}

@@ -1,0 +1,156 @@
+//! `cargo xtask fuzz`.
+
+mod changed;
+mod instrument;
+pub(crate) mod stubs;
+
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, ensure};
+use clap::Args;
+use opproof::Status;
+use opproof::core::{Registry, registry};
+use opproof::fuzz::{self, Budget, Campaign, Judge, Kind, Report, Target};
+use opproof_fuzz::memory;
+
+pub(crate) use self::instrument::wrap_compiler;
+use crate::shell;
+
+/// Fuzzes formats, and saves what it finds as minimal regression files
+#[derive(Debug, Args)]
+#[command(after_help = "Example:\n  cargo xtask fuzz --changed")]
+pub(crate) struct Fuzz {
+    /// The formats, or other targets, to fuzz [default: all]
+    #[arg(value_name = "FORMAT")]
+    targets: Vec<String>,
+    /// Fuzzes the formats whose files differ from BASE [default: where the branch left main]
+    #[arg(long, value_name = "BASE", num_args = 0..=1)]
+    changed: Option<Option<String>>,
+    /// The time after building, which is split over the targets and cores
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
+    time: Duration,
+    /// Gives each target so much processor time, in place of --time
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, conflicts_with = "time")]
+    each: Option<Duration>,
+    /// How many targets run at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Makes the same inputs in the same order on each run [default: a random seed]
+    #[arg(long, value_name = "N")]
+    seed: Option<NonZeroU32>,
+    /// Makes only this kind of input
+    #[arg(long)]
+    kind: Option<Kind>,
+    /// Starts from generated files alone, without those of corpus/
+    #[arg(long)]
+    no_corpus: bool,
+    /// Starts from real files too [default: OPPROOF_REAL]; findings then stay in target/fuzz
+    #[arg(long, value_name = "DIR", num_args = 0..=1)]
+    real: Option<Option<PathBuf>>,
+    /// Starts from this input too, such as a crash that cargo-fuzz found
+    #[arg(long = "input", value_name = "FILE")]
+    inputs: Vec<PathBuf>,
+    /// Builds and runs each target's own program, as cargo-fuzz does
+    #[arg(long)]
+    every_program: bool,
+    #[command(flatten)]
+    chore: Chore,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "In place of fuzzing")]
+struct Chore {
+    /// Replays these regression files, or all
+    #[arg(long, value_name = "PATH", num_args = 0.., exclusive = true)]
+    replay: Option<Vec<PathBuf>>,
+    /// Lists the targets
+    #[arg(long, exclusive = true)]
+    list: bool,
+    /// Writes the seeds of each target to DIR/TARGET, for cargo-fuzz and ClusterFuzzLite
+    #[arg(long, value_name = "DIR", exclusive = true)]
+    export_seeds: Option<PathBuf>,
+    /// Runs the input on standard input, for the triage of a finding
+    #[arg(long, value_name = "TARGET", exclusive = true, hide = true)]
+    judge: Option<String>,
+}
+
+impl Fuzz {
+    pub(crate) fn run(self) -> Result<Status> {
+        let (registry, root) = (registry(), shell::root());
+        match &self.chore {
+            Chore { judge: Some(target), .. } => {
+                memory::rationed(memory::RATION, || fuzz::serve(&registry, target))?;
+            }
+            Chore { replay: Some(paths), .. } => {
+                let report = replay(&registry, paths)?;
+                ensure!(paths.is_empty() || report.replayed() > 0, "that is no regression file");
+                return Ok(conclude(&report));
+            }
+            Chore { export_seeds: Some(dir), .. } => fuzz::export_seeds(&registry, &root, dir)?,
+            Chore { list: true, .. } => {
+                Target::all(&registry).iter().for_each(|target| println!("{}", target.name()));
+            }
+            _ => return Ok(conclude(&self.campaign(&registry)?)),
+        }
+        Ok(Status::Success)
+    }
+
+    fn campaign(&self, registry: &Registry) -> Result<Report> {
+        let (judge, targets, real) = (judge()?, self.targets(registry)?, self.real()?);
+        let programs = if self.every_program {
+            stubs::check(registry)?;
+            instrument::build(&targets.iter().map(Target::name).collect::<Vec<_>>())?
+        } else {
+            instrument::build(&[Target::Config.name()])?
+        };
+        let budget = self.each.map_or(Budget::Total(self.time), Budget::Each);
+        let mut campaign = Campaign::new(registry, &judge, &shell::root(), budget);
+        campaign.targets = targets.into_iter().zip(programs.into_iter().cycle()).collect();
+        (campaign.jobs, campaign.kind, campaign.real) = (self.jobs, self.kind, real);
+        (campaign.seed, campaign.use_corpus) = (self.seed.map(Into::into), !self.no_corpus);
+        campaign.inputs.clone_from(&self.inputs);
+        campaign.run()
+    }
+
+    /// Those that are named, and those that changed.
+    fn targets(&self, registry: &Registry) -> Result<Vec<Target>> {
+        let mut all = Target::all(registry);
+        let named = self.targets.iter().map(|name| Target::find(registry, name));
+        let mut wanted = named.collect::<Result<Vec<_>>>()?;
+        if let Some(base) = &self.changed {
+            wanted.extend(changed::pick(&all, base.as_deref())?);
+        }
+        all.retain(|target| wanted.is_empty() || wanted.iter().any(|w| w.name() == target.name()));
+        Ok(all)
+    }
+
+    fn real(&self) -> Result<Option<PathBuf>> {
+        let Some(given) = &self.real else { return Ok(None) };
+        let from_environment = || opproof::conformance::Project::new(shell::root(), "").real;
+        let folder = given.clone().or_else(from_environment);
+        let folder = folder.ok_or_else(|| anyhow!("--real needs a folder, or OPPROOF_REAL"))?;
+        ensure!(folder.is_dir(), "--real: {} is no folder", folder.display());
+        Ok(Some(folder))
+    }
+}
+
+/// Replays the regression files that lie in `paths`, or all, under the limits of the fuzzer.
+pub(crate) fn replay(registry: &Registry, paths: &[PathBuf]) -> Result<Report> {
+    fuzz::replay(registry, &judge()?, &shell::root(), paths)
+}
+
+fn judge() -> Result<Judge> {
+    Ok(Judge::new(std::env::current_exe()?, &["fuzz", "--judge"]))
+}
+
+fn conclude(report: &Report) -> Status {
+    anstream::print!("{report}");
+    Status::of(report.passed())
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("expected a number of seconds above 0")
+}

@@ -1,0 +1,199 @@
+//! `cargo xtask mutants`.
+//!
+//! cargo-mutants lists the mutants. They are tried here, since it would build every test for each
+//! of them and knows nothing of conformance. Here the first check that fails ends a trial.
+
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use opproof::Status;
+use opproof::conformance::Project;
+use opproof::core::Dice;
+use process_wrap::std::CommandWrap;
+use serde::Deserialize;
+
+use crate::shell;
+use crate::workbench::Workbench;
+
+/// The share of viable mutants that must be caught, in percent.
+const GOAL: usize = 90;
+
+/// What builds each check and what runs it, the quickest to catch a mutant first.
+const CHECKS: [(&str, &str, &str); 4] = [
+    ("unit tests", "test -q -p opproof-core --lib --no-run", "test -q -p opproof-core --lib"),
+    ("conformance", "build -q -p xtask", "run -q -p xtask -- conformance"),
+    (
+        "tests of core",
+        "test -q -p opproof-core --tests --no-run",
+        "test -q -p opproof-core --test *",
+    ),
+    ("tests of the harness", "test -q -p opproof --tests --no-run", "test -q -p opproof --tests"),
+];
+
+/// A check hangs if it takes so many times longer than with no mutant, and so much more.
+const SLOWDOWN: (u32, Duration) = (4, Duration::from_secs(20));
+
+/// Measures the tests and snapshots: how many small changes to core do they catch? Needs cargo-mutants
+#[derive(Debug, Args)]
+pub(crate) struct Mutants {
+    /// How many mutants to draw
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    count: usize,
+    /// The seed of the draw
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Draws only from the mutants whose name holds one of these texts, such as a path
+    #[arg(value_name = "TEXT")]
+    only: Vec<String>,
+}
+
+/// One entry of `cargo mutants --list --json`.
+#[derive(Deserialize)]
+struct Mutant {
+    name: String,
+    file: String,
+    span: Span,
+    replacement: String,
+}
+
+#[derive(Deserialize)]
+struct Span {
+    start: Place,
+    end: Place,
+}
+
+/// Both count from 1, and the column counts characters.
+#[derive(Deserialize)]
+struct Place {
+    line: usize,
+    column: usize,
+}
+
+enum Fate {
+    /// It does not compile.
+    Unviable,
+    Caught(&'static str),
+    Survived,
+}
+
+impl Mutants {
+    pub(crate) fn run(self) -> Result<Status> {
+        let bench = Workbench::open("mutants")?;
+        let sample = self.draw(&bench)?;
+        let limits = baseline(&bench)?;
+        let (mut caught, mut survived) = (0, 0);
+        for mutant in &sample {
+            bench.edit(&mutant.file, |code| Ok(mutant.applied_to(code)))?;
+            let fate = trial(&bench, &limits)?;
+            bench.reset()?;
+            caught += usize::from(matches!(fate, Fate::Caught(_)));
+            survived += usize::from(matches!(fate, Fate::Survived));
+            match fate {
+                Fate::Unviable => println!("unviable  {}", mutant.name),
+                Fate::Caught(check) => println!("caught    {} (by {check})", mutant.name),
+                Fate::Survived => println!("SURVIVED  {}", mutant.name),
+            }
+        }
+        let viable = caught + survived;
+        println!(
+            "drawn: {}, viable: {viable}, caught: {caught}; the goal is {GOAL}%",
+            sample.len()
+        );
+        Ok(Status::of(caught * 100 >= viable * GOAL))
+    }
+
+    fn draw(&self, bench: &Workbench) -> Result<Vec<Mutant>> {
+        let listed = bench.cargo("mutants --list --json --package opproof-core").output()?;
+        let cause = String::from_utf8_lossy(&listed.stderr);
+        ensure!(listed.status.success(), "try `cargo install --locked cargo-mutants`\n{cause}");
+        let mut all: Vec<Mutant> =
+            serde_json::from_slice(&listed.stdout).context("cargo mutants")?;
+        all.retain(|m| self.only.is_empty() || self.only.iter().any(|text| m.name.contains(text)));
+        ensure!(!all.is_empty(), "no mutant has such a name");
+        eprintln!("drawing from {} mutants", all.len());
+        let take = |index: usize| {
+            let drawn = Dice::new(&Dice::entropy(self.seed, index as u64)).u32() as usize;
+            (!all.is_empty()).then(|| all.swap_remove(drawn % all.len()))
+        };
+        Ok((0..self.count).map_while(take).collect())
+    }
+}
+
+impl Mutant {
+    fn applied_to(&self, code: &str) -> String {
+        let offset = |Place { line, column }: &Place| {
+            let start: usize = code.split_inclusive('\n').take(line - 1).map(str::len).sum();
+            start + code[start..].chars().take(column - 1).map(char::len_utf8).sum::<usize>()
+        };
+        let (before, after) = (&code[..offset(&self.span.start)], &code[offset(&self.span.end)..]);
+        // The comma of a deleted field goes with it.
+        let is_field = self.name.contains("delete field");
+        let after = after.strip_prefix(',').filter(|_| is_field).unwrap_or(after);
+        format!("{before}{}{after}", self.replacement)
+    }
+}
+
+/// Runs every check with no mutant, and gives the time that each may take with one.
+fn baseline(bench: &Workbench) -> Result<Vec<Duration>> {
+    let limit = |(name, build, run): (&str, &str, &str)| {
+        shell::run(&mut bench.cargo(build))?;
+        let started = Instant::now();
+        let passed = passes(check(bench, run), Duration::MAX)?;
+        ensure!(passed, "{name}: `cargo {run}` fails even with no mutant");
+        Ok(started.elapsed() * SLOWDOWN.0 + SLOWDOWN.1)
+    };
+    CHECKS.into_iter().map(limit).collect()
+}
+
+fn trial(bench: &Workbench, limits: &[Duration]) -> Result<Fate> {
+    for ((name, build, run), &limit) in CHECKS.into_iter().zip(limits) {
+        if !shell::works(&mut bench.cargo(build)) {
+            return Ok(Fate::Unviable);
+        }
+        if !passes(check(bench, run), limit)? {
+            return Ok(Fate::Caught(name));
+        }
+    }
+    Ok(Fate::Survived)
+}
+
+fn check(bench: &Workbench, arguments: &str) -> Command {
+    let mut cargo = bench.cargo(arguments);
+    cargo.envs(Project::new(shell::root(), "").real.map(|real| ("OPPROOF_REAL", real)));
+    cargo.stdout(Stdio::null()).stderr(Stdio::null());
+    cargo
+}
+
+/// Whether a command succeeds in time. If it does not end, it is killed with all that it started.
+fn passes(command: Command, limit: Duration) -> Result<bool> {
+    let started = Instant::now();
+    let mut command = CommandWrap::from(command);
+    #[cfg(unix)]
+    command.wrap(process_wrap::std::ProcessGroup::leader());
+    #[cfg(windows)]
+    command.wrap(process_wrap::std::JobObject);
+    let mut child = command.spawn()?;
+    while started.elapsed() < limit {
+        if let Some(status) = child.try_wait()? {
+            return Ok(status.success());
+        }
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    child.kill()?;
+    Ok(false)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_span_counts_lines_and_characters() {
+        let listed = r#"{"name": "replace + with -", "file": "a.rs", "replacement": "-",
+            "span": {"start": {"line": 2, "column": 5}, "end": {"line": 2, "column": 6}}}"#;
+        let mutant: Mutant = serde_json::from_str(listed).unwrap();
+        assert_eq!(mutant.applied_to("a + b\n'é' + d\n"), "a + b\n'é' - d\n");
+    }
+}
