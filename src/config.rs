@@ -1,6 +1,6 @@
 //! `opproof.toml`: what a folder says of the files in and below it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -19,6 +19,7 @@ use crate::disk;
 
 pub(crate) const FILE_NAME: &str = "opproof.toml";
 const VERSION: u32 = 1;
+const RULE_HEAD: &str = "\n[[files]]";
 
 /// Where a case comes from.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,11 +57,14 @@ pub(crate) struct Configs<'r> {
 pub(crate) struct Config {
     folder: PathBuf,
     rules: Vec<Rule>,
+    /// The rules that name one file, by its path in lower case. `generate` writes thousands.
+    by_path: HashMap<String, Vec<usize>>,
+    /// The other rules.
+    by_glob: Vec<(usize, GlobMatcher)>,
 }
 
 #[derive(Debug)]
 struct Rule {
-    matcher: GlobMatcher,
     codec: Option<Codec>,
     code_page: Option<CodePage>,
     command_rows: Option<Vec<String>>,
@@ -159,17 +163,39 @@ impl Config {
         read_beside: &dyn Fn(&str) -> Result<Vec<u8>, String>,
     ) -> Result<Self, Error> {
         let text = text::decode(bytes)?;
-        let rules = || -> Result<_, Error> {
+        let (rules, by_path, by_glob) = Default::default();
+        let mut config = Self { folder: folder.to_owned(), rules, by_path, by_glob };
+        let mut add_all = || {
             let FileKeys { files, .. } = versioned(&text, VERSION)?;
-            files.into_iter().map(|keys| Rule::check(keys, registry, read_beside)).collect()
+            files
+                .into_iter()
+                .try_for_each(|keys| config.add(Rule::check(keys, registry, read_beside)?))
         };
-        let rules = rules().map_err(|error| error.located_in(&text))?;
-        Ok(Self { folder: folder.to_owned(), rules })
+        add_all().map_err(|error| error.located_in(&text))?;
+        Ok(config)
+    }
+
+    fn add(&mut self, rule: Rule) -> Result<(), Error> {
+        let (index, written) = (self.rules.len(), &rule.keys.glob);
+        let pattern = written.get_ref().strip_prefix("./").unwrap_or(written.get_ref());
+        if pattern.contains(['*', '?', '[', ']', '{', '}', '\\']) {
+            self.by_glob
+                .push((index, glob(pattern).map_err(|cause| wrong(written.span(), cause))?));
+        } else {
+            self.by_path.entry(pattern.to_ascii_lowercase()).or_default().push(index);
+        }
+        self.rules.push(rule);
+        Ok(())
     }
 
     fn rules_for<'c>(&'c self, path: &'c Path) -> impl Iterator<Item = &'c Rule> {
         let below = path.strip_prefix(&self.folder).unwrap_or(path);
-        self.rules.iter().filter(move |rule| rule.matcher.is_match(below))
+        let named = self.by_path.get(&disk::show(below).to_ascii_lowercase());
+        let matched = self.by_glob.iter().filter(|(_, glob)| glob.is_match(below));
+        let mut indices: Vec<_> = matched.map(|&(index, _)| index).collect();
+        indices.extend(named.into_iter().flatten());
+        indices.sort_unstable();
+        indices.into_iter().map(|index| &self.rules[index])
     }
 }
 
@@ -179,9 +205,6 @@ impl Rule {
         registry: &Registry,
         read_beside: &dyn Fn(&str) -> Result<Vec<u8>, String>,
     ) -> Result<Self, Error> {
-        let pattern = keys.glob.get_ref();
-        let matcher = glob(pattern.strip_prefix("./").unwrap_or(pattern))
-            .map_err(|cause| wrong(keys.glob.span(), cause))?;
         let find = |name: &Spanned<String>| {
             registry.find(name.get_ref()).cloned().map_err(|error| error.at(name.span().start))
         };
@@ -206,7 +229,6 @@ impl Rule {
             }
         }
         Ok(Self {
-            matcher,
             codec: keys.format.as_ref().map(find).transpose()?,
             code_page: keys.code_page.as_ref().map(code_page).transpose()?,
             command_rows: keys.commands.as_ref().map(command_rows).transpose()?,
@@ -263,7 +285,7 @@ pub(crate) fn rule_text(file: &str, codec: &Codec, setting: &Setting, source: So
     let entries: Vec<_> = entries.iter().map(address).collect();
     let set = toml::Table::from(setting.scenario.clone());
     let lines = [
-        Some("\n[[files]]".to_owned()),
+        Some(RULE_HEAD.to_owned()),
         Some(format!("glob = {}", toml::Value::from(globset::escape(file)))),
         Some(format!("format = \"{}\"", codec.name())),
         Some(format!("source = \"{}\"", format!("{source:?}").to_lowercase())),
@@ -283,7 +305,9 @@ pub(crate) fn add_rules(folder: &Path, rules: &[String]) -> Result<()> {
         true => text::decode(&disk::read_named(&path)?)?.into_owned(),
         false => format!("version = {VERSION}\n"),
     };
-    let new: String = rules.iter().map(String::as_str).filter(|rule| !old.contains(rule)).collect();
+    let known: HashSet<_> = old.split(RULE_HEAD).collect();
+    let is_new = |rule: &&str| !known.contains(rule.trim_start_matches(RULE_HEAD));
+    let new: String = rules.iter().map(String::as_str).filter(is_new).collect();
     disk::write_with_folders(&path, (old + &new).as_bytes())
 }
 
