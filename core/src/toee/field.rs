@@ -84,7 +84,7 @@ impl ObjectType {
     }
 
     pub(super) fn from_number(number: u32) -> Option<Self> {
-        Self::all().nth(number as usize)
+        ((number as usize) < TYPES.len()).then_some(Self(number as u8))
     }
 
     /// Each type has a thousand prototype numbers.
@@ -117,8 +117,21 @@ impl ObjectType {
 
     /// The field that a bit of its bitmap stands for, if it owns one there.
     pub(super) fn field_at(self, bit: u32) -> Option<Field> {
-        let row = FIELD_ROWS.binary_search_by_key(&(bit + 1), |row| row.0.into()).ok()?;
-        Some(Field(row as u16)).filter(|&field| self.owns(field))
+        *self.fields_by_bit().get(bit as usize)?
+    }
+
+    /// For each bit of its bitmap, the field that it owns there.
+    pub(super) fn fields_by_bit(self) -> &'static [Option<Field>] {
+        static BY_TYPE: LazyLock<Vec<Vec<Option<Field>>>> = LazyLock::new(|| {
+            let of_type = |owner: ObjectType| {
+                let mut fields = vec![None; 32 * owner.words()];
+                let owned = Field::all().filter(|&field| owner.owns(field));
+                owned.for_each(|field| fields[field.bit() as usize] = Some(field));
+                fields
+            };
+            ObjectType::all().map(of_type).collect()
+        });
+        &BY_TYPE[usize::from(self.0)]
     }
 
     fn groups(self) -> &'static [Group] {

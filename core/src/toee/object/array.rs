@@ -58,8 +58,10 @@ impl Array {
             let message = format!("the element count is {count}, but the bitmap marks {set}");
             return Err(Error::new(ErrorKind::Mismatch, start + 4, message));
         }
-        let element = |index| Ok((index, Element::read(of, &mut packed)?));
-        let elements = bitmap::set_bits(bitmap).map(element).collect::<Result<_>>()?;
+        let mut elements = Vec::with_capacity(count);
+        for index in bitmap::set_bits(bitmap) {
+            elements.push((index, Element::read(of, &mut packed)?));
+        }
         Ok(Self { of, junk, words, elements })
     }
 
@@ -95,6 +97,7 @@ pub(super) fn check_words(words: usize, offset: usize) -> Result<()> {
 }
 
 impl Element {
+    #[inline]
     fn read(of: Of, reader: &mut Reader<'_>) -> Result<Self> {
         let what = "an element";
         Ok(match of {

@@ -39,6 +39,7 @@ pub(in crate::toee) struct Guid(u128);
 impl ObjectId {
     pub(super) const SIZE: usize = 24;
 
+    #[inline]
     pub(super) fn read(reader: &mut Reader<'_>, what: &str) -> Result<Self> {
         let mut id = Reader::new(reader.take(Self::SIZE, what)?);
         let (kind, junk) = (id.u16(what)?, id.array(what)?);
@@ -52,6 +53,7 @@ impl ObjectId {
         Ok(Self { junk, target })
     }
 
+    #[inline]
     pub(super) fn write(&self, out: &mut Vec<u8>) {
         out.put_u16(self.kind());
         out.put(&self.junk);

@@ -96,11 +96,13 @@ impl Object {
         })?;
         let count = reader.u16("the field count")?;
 
-        let (mut entries, mut stray_bits) = (Vec::new(), Vec::new());
-        for bit in bitmap::set_bits(reader.take(4 * object_type.words(), "the field bitmap")?) {
-            match object_type.field_at(bit) {
+        let fields = object_type.fields_by_bit();
+        let mut entries = Vec::with_capacity(fields.len().min(count.into()));
+        let mut stray_bits = Vec::new();
+        for bit in bitmap::set_bits(reader.take(fields.len() / 8, "the field bitmap")?) {
+            match fields[bit as usize] {
                 Some(field) => {
-                    entries.push(Entry::read(field, reader).map_err(|e| e.within(field.name()))?);
+                    Entry::read(field, reader, &mut entries).map_err(|e| e.within(field.name()))?;
                 }
                 None => stray_bits.push(bit),
             }
@@ -184,24 +186,28 @@ impl Object {
 }
 
 impl Entry {
-    fn read(field: Field, reader: &mut Reader<'_>) -> Result<Self> {
+    /// Each arm adds its own entry: a shared one would be copied at the size of the largest value.
+    #[inline]
+    fn read(field: Field, reader: &mut Reader<'_>, entries: &mut Vec<Self>) -> Result<()> {
         let (storage, what) = (field.storage(), "the value");
         let presence = if storage.has_presence() { reader.u8("the presence byte")? } else { 1 };
         let offset = reader.offset();
-        let value = match storage {
-            _ if presence == 0 => Value::Absent,
-            Storage::I32 => Value::I32(reader.i32(what)?),
-            Storage::F32 => Value::F32(Float(reader.u32(what)?)),
-            Storage::I64 => Value::I64(reader.u64(what)? as i64),
-            Storage::Id => Value::id(ObjectId::read(reader, what)?, offset)?,
+        let mut add = |value| entries.extend([Self { field, presence, value }]);
+        match storage {
+            _ if presence == 0 => add(Value::Absent),
+            Storage::I32 => add(Value::I32(reader.i32(what)?)),
+            Storage::F32 => add(Value::F32(Float(reader.u32(what)?))),
+            Storage::I64 => add(Value::I64(reader.u64(what)? as i64)),
+            Storage::Id => add(Value::id(ObjectId::read(reader, what)?, offset)?),
             Storage::Text => {
-                Value::Text(reader.sized("the string")?.to_vec(), reader.u8("the string's end")?)
+                add(Value::Text(reader.sized("the string")?.to_vec(), reader.u8("the string's end")?));
             }
-            Storage::Array(of) => Value::Array(Array::read(of, reader)?),
-        };
-        Ok(Self { field, presence, value })
+            Storage::Array(of) => add(Value::Array(Array::read(of, reader)?)),
+        }
+        Ok(())
     }
 
+    #[inline]
     fn write(&self, out: &mut Vec<u8>) {
         if self.field.storage().has_presence() {
             out.push(self.presence);
