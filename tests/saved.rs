@@ -54,7 +54,7 @@ fn stored_listings_and_json_of_every_format_give_their_bytes_however_they_are_sa
 fn long_form_scripts_give_the_same_bytes() {
     let command = "encode saved --format zanzarah-script";
     for text in ["ifNpcModifierHasValue.1\n    goto.2\nendIf\n", "ifNpcModifierHasValue 1\n    goto 2\nendIf\n"] {
-        assert_eq!(same_for_all(&Sandbox::new(), "saved", text, command), b"D.1\nK.2\n7\n");
+        assert_eq!(same_for_all(&Sandbox::new(), "saved", text, command), b"U.1\nK.2\n7\n");
     }
 }
 

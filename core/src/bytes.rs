@@ -112,6 +112,12 @@ pub trait Put {
         self.put(&value.to_le_bytes());
     }
 
+    /// Appends several `u32`s at once.
+    #[inline]
+    fn put_u32s<const N: usize>(&mut self, values: [u32; N]) {
+        self.put(values.map(u32::to_le_bytes).as_flattened());
+    }
+
     /// Appends an `i32`.
     #[inline]
     fn put_i32(&mut self, value: i32) {

@@ -102,10 +102,14 @@ impl Object {
         for bit in bitmap::set_bits(reader.take(fields.len() / 8, "the field bitmap")?) {
             match fields[bit as usize] {
                 Some(field) => {
-                    Entry::read(field, reader, &mut entries).map_err(|e| e.within(field.name()))?;
+                    let absent = || Entry { field, presence: 1, value: Value::Absent };
+                    entries.resize_with(entries.len() + 1, absent);
                 }
                 None => stray_bits.push(bit),
             }
+        }
+        for entry in &mut entries {
+            entry.read(reader).map_err(|error| error.within(entry.field.name()))?;
         }
         let mut object =
             Self { object_type, prototype, id, wrong_count: None, stray_bits, entries };
@@ -186,23 +190,25 @@ impl Object {
 }
 
 impl Entry {
-    /// Each arm adds its own entry: a shared one would be copied at the size of the largest value.
+    /// Reads its value in place. One that was returned would be copied at the size of the largest.
     #[inline]
-    fn read(field: Field, reader: &mut Reader<'_>, entries: &mut Vec<Self>) -> Result<()> {
-        let (storage, what) = (field.storage(), "the value");
-        let presence = if storage.has_presence() { reader.u8("the presence byte")? } else { 1 };
+    fn read(&mut self, reader: &mut Reader<'_>) -> Result<()> {
+        let (storage, what) = (self.field.storage(), "the value");
+        if storage.has_presence() {
+            self.presence = reader.u8("the presence byte")?;
+        }
         let offset = reader.offset();
-        let mut add = |value| entries.extend([Self { field, presence, value }]);
         match storage {
-            _ if presence == 0 => add(Value::Absent),
-            Storage::I32 => add(Value::I32(reader.i32(what)?)),
-            Storage::F32 => add(Value::F32(Float(reader.u32(what)?))),
-            Storage::I64 => add(Value::I64(reader.u64(what)? as i64)),
-            Storage::Id => add(Value::id(ObjectId::read(reader, what)?, offset)?),
+            _ if self.presence == 0 => {}
+            Storage::I32 => self.value = Value::I32(reader.i32(what)?),
+            Storage::F32 => self.value = Value::F32(Float(reader.u32(what)?)),
+            Storage::I64 => self.value = Value::I64(reader.u64(what)? as i64),
+            Storage::Id => self.value = Value::id(ObjectId::read(reader, what)?, offset)?,
             Storage::Text => {
-                add(Value::Text(reader.sized("the string")?.to_vec(), reader.u8("the string's end")?));
+                let text = reader.sized("the string")?.to_vec();
+                self.value = Value::Text(text, reader.u8("the string's end")?);
             }
-            Storage::Array(of) => add(Value::Array(Array::read(of, reader)?)),
+            Storage::Array(of) => self.value = Value::Array(Array::read(of, reader)?),
         }
         Ok(())
     }

@@ -58,11 +58,29 @@ impl<'a> Row<'a> {
         Ok(row)
     }
 
+    /// Each kind is stored in place. A cell that was returned would be copied at the largest size.
     fn read_cells(&mut self, reader: &mut Reader<'a>, options: &Options) -> Result<()> {
         let count = reader.count(CELL_HEAD, "the number of cells")?;
-        self.cells.reserve_exact(count);
+        self.cells.resize_with(count, || Cell { column: 0, content: Content::Byte(0) });
         for position in 0..count {
-            self.cells.push(Cell::read(reader, self.table(options), position)?);
+            let (kind, cell) = (reader.u32("a cell's type")?, &mut self.cells[position]);
+            cell.column = reader.u32("a cell's column id")?;
+            match (kind, reader.sized("a cell's value")?) {
+                (INTEGER, &[a, b, c, d]) => {
+                    cell.content = Content::Integer(i32::from_le_bytes([a, b, c, d]));
+                }
+                (REFERENCE, &[a, b, c, d, e, f, g, h]) => {
+                    let [uid, second_word] = [[a, b, c, d], [e, f, g, h]].map(u32::from_le_bytes);
+                    cell.content = Content::Reference { uid: Uid(uid), second_word };
+                }
+                (BYTE, &[value]) => cell.content = Content::Byte(value),
+                (BUFFER, bytes) => cell.content = Content::Buffer(bytes.into()),
+                (STRING, bytes) => {
+                    let slot = Slot::of_cell(self.table(options), position);
+                    self.cells[position].content = Content::string(bytes, slot);
+                }
+                (_, bytes) => cell.content = Content::Opaque { kind, bytes: bytes.into() },
+            }
         }
         Ok(())
     }
@@ -101,59 +119,47 @@ impl<'a> Row<'a> {
     }
 }
 
-impl<'a> Cell<'a> {
-    fn read(reader: &mut Reader<'a>, table: Option<TableId>, position: usize) -> Result<Self> {
-        let kind = reader.u32("a cell's type")?;
-        let column = reader.u32("a cell's column id")?;
-        let bytes = reader.sized("a cell's value")?;
-        let content = match (kind, bytes) {
-            (STRING, _) => {
-                let (text, has_nul) =
-                    bytes.strip_suffix(&[0]).map_or((bytes, false), |t| (t, true));
-                match Slot::of_cell(table, position) {
-                    Some(slot) => {
-                        Content::Script { slot, script: Script::read(text).into(), has_nul }
-                    }
-                    None => Content::Text { text: text.into(), has_nul },
-                }
-            }
-            (INTEGER, &[a, b, c, d]) => Content::Integer(i32::from_le_bytes([a, b, c, d])),
-            (REFERENCE, &[a, b, c, d, e, f, g, h]) => Content::Reference {
-                uid: Uid(u32::from_le_bytes([a, b, c, d])),
-                second_word: u32::from_le_bytes([e, f, g, h]),
-            },
-            (BYTE, &[value]) => Content::Byte(value),
-            (BUFFER, _) => Content::Buffer(bytes.into()),
-            _ => Content::Opaque { kind, bytes: bytes.into() },
-        };
-        Ok(Self { column, content })
-    }
-
+impl Cell<'_> {
+    #[inline]
     fn encode(&self, out: &mut Vec<u8>) {
-        out.put_u32(self.content.kind());
-        out.put_u32(self.column);
-        out.put_len(self.content.size());
+        let head = || [self.content.kind(), self.column, self.content.size() as u32];
         match &self.content {
+            Content::Integer(value) => out.put_u32s([INTEGER, self.column, 4, *value as u32]),
+            Content::Reference { uid, second_word } => {
+                out.put_u32s([REFERENCE, self.column, 8, uid.0, *second_word]);
+            }
             Content::Text { text, has_nul } => {
+                out.put_u32s(head());
                 out.put(text);
                 out.extend(has_nul.then_some(0));
             }
             Content::Script { script, has_nul, .. } => {
+                out.put_u32s(head());
                 script.encode(out);
                 out.extend(has_nul.then_some(0));
             }
-            Content::Integer(value) => out.put_i32(*value),
-            Content::Reference { uid, second_word } => {
-                out.put_u32(uid.0);
-                out.put_u32(*second_word);
+            Content::Byte(value) => {
+                out.put_u32s(head());
+                out.push(*value);
             }
-            Content::Byte(value) => out.push(*value),
-            Content::Buffer(bytes) | Content::Opaque { bytes, .. } => out.put(bytes),
+            Content::Buffer(bytes) | Content::Opaque { bytes, .. } => {
+                out.put_u32s(head());
+                out.put(bytes);
+            }
         }
     }
 }
 
-impl Content<'_> {
+impl<'a> Content<'a> {
+    /// A string cell, which is a script if it lies in a slot.
+    fn string(bytes: &'a [u8], slot: Option<Slot>) -> Self {
+        let (text, has_nul) = bytes.strip_suffix(&[0]).map_or((bytes, false), |text| (text, true));
+        match slot {
+            Some(slot) => Self::Script { slot, script: Script::read(text).into(), has_nul },
+            None => Self::Text { text: text.into(), has_nul },
+        }
+    }
+
     /// The type that the file stores.
     pub(super) fn kind(&self) -> u32 {
         match self {
