@@ -26,8 +26,13 @@ fn warnings_alone_pass_and_json_follows_the_contract() {
     let json = with_script("exit\nsetCamera.1000").run("lint mod --json").exits(0).json();
     let finding = &json["findings"][0];
     assert_eq!((&json["version"], &finding["rule"]), (&json!(1), &json!("unreachable")));
-    assert_eq!((&finding["severity"], &finding["path"]), (&json!("warning"), &json!("mod/npc.trigger.zzs")));
-    assert!(finding["location"].as_str().unwrap().contains("line 2") && finding["message"].is_string());
+    assert_eq!(
+        (&finding["severity"], &finding["path"]),
+        (&json!("warning"), &json!("mod/npc.trigger.zzs"))
+    );
+    assert!(
+        finding["location"].as_str().unwrap().contains("line 2") && finding["message"].is_string()
+    );
 }
 
 #[test]
@@ -64,7 +69,8 @@ fn xref_lists_the_users_of_each_id_or_of_one() {
     sandbox.run("xref mod").exits(0).prints("00001005").prints("00002005").prints("line 2");
     for id in ["00002005", "0x2005"] {
         let json = sandbox.run(&format!("xref mod --json --id {id}")).exits(0).json();
-        let subjects: Vec<_> = json["references"].as_array().unwrap().iter().map(|r| &r["subject"]).collect();
+        let subjects: Vec<_> =
+            json["references"].as_array().unwrap().iter().map(|r| &r["subject"]).collect();
         assert_eq!(subjects, ["00002005"]);
     }
 }
@@ -77,14 +83,17 @@ fn each_scenario_of_all_paths_replays_to_its_outcome_as_it_is_printed() {
     let json = sandbox.run(&format!("{trace} --all-paths --json")).json();
     assert_eq!((&json["complete"], &json["unreached"][0]["at"]), (&json!(true), &json!(4)));
 
-    let scenarios = printed.split("scenario:\n").skip(1).map(|rest| rest.split("\n\n").next().unwrap());
-    let last_lines = scenarios.zip(json["outcomes"].as_array().unwrap()).map(|(scenario, outcome)| {
-        let ran = sandbox.write("s.toml", scenario).run(&format!("{trace} --scenario s.toml --json"));
-        let replayed = ran.exits(0).json();
-        assert_eq!(replayed["end"], outcome["end"]);
-        assert_eq!(replayed["steps"].as_array().unwrap().last(), Some(&outcome["last"]));
-        outcome["last"]["at"].as_u64().unwrap()
-    });
+    let scenarios =
+        printed.split("scenario:\n").skip(1).map(|rest| rest.split("\n\n").next().unwrap());
+    let last_lines =
+        scenarios.zip(json["outcomes"].as_array().unwrap()).map(|(scenario, outcome)| {
+            let ran =
+                sandbox.write("s.toml", scenario).run(&format!("{trace} --scenario s.toml --json"));
+            let replayed = ran.exits(0).json();
+            assert_eq!(replayed["end"], outcome["end"]);
+            assert_eq!(replayed["steps"].as_array().unwrap().last(), Some(&outcome["last"]));
+            outcome["last"]["at"].as_u64().unwrap()
+        });
     assert_eq!(last_lines.collect::<Vec<_>>(), [7, 9]);
 }
 
@@ -116,5 +125,9 @@ fn dialog_text_stays_text_in_both_kinds_of_graph() {
 #[test]
 fn a_format_with_no_control_flow_says_so() {
     let sandbox = Sandbox::new();
-    sandbox.assemble("a.aed", "zanzarah-aed", "").run("graph a.aed").exits(2).complains("no control flow");
+    sandbox
+        .assemble("a.aed", "zanzarah-aed", "")
+        .run("graph a.aed")
+        .exits(2)
+        .complains("no control flow");
 }

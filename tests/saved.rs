@@ -5,6 +5,7 @@ mod common;
 use std::fs;
 
 use common::{Sandbox, repository};
+use sha2::{Digest, Sha256};
 
 /// The ways in which editors save one text.
 fn variants(text: &str) -> Vec<(&'static str, Vec<u8>)> {
@@ -45,7 +46,8 @@ fn stored_listings_and_json_of_every_format_give_their_bytes_however_they_are_sa
         for form in ["txt", "json"] {
             let text = fs::read_to_string(stored(form)).unwrap().replace("\r\n", "\n");
             let bytes = same_for_all(&sandbox, "saved", &text, "encode saved");
-            assert_eq!(hex::encode(<sha2::Sha256 as sha2::Digest>::digest(bytes)), digest);
+            let actual: String = Sha256::digest(bytes).iter().map(|b| format!("{b:02x}")).collect();
+            assert_eq!(actual, digest, "{format}.{form}");
         }
     }
 }
@@ -53,7 +55,10 @@ fn stored_listings_and_json_of_every_format_give_their_bytes_however_they_are_sa
 #[test]
 fn long_form_scripts_give_the_same_bytes() {
     let command = "encode saved --format zanzarah-script";
-    for text in ["ifNpcModifierHasValue.1\n    goto.2\nendIf\n", "ifNpcModifierHasValue 1\n    goto 2\nendIf\n"] {
+    for text in [
+        "ifNpcModifierHasValue.1\n    goto.2\nendIf\n",
+        "ifNpcModifierHasValue 1\n    goto 2\nendIf\n",
+    ] {
         assert_eq!(same_for_all(&Sandbox::new(), "saved", text, command), b"U.1\nK.2\n7\n");
     }
 }
@@ -73,7 +78,9 @@ fn scenarios_and_configurations_give_the_same_trace() {
 #[test]
 fn text_that_cannot_be_read_is_refused_with_the_cause() {
     let sandbox = Sandbox::new();
-    sandbox.write("a.txt", b"//! opproof 1 zanzarah-aed\nModelFilename_Body \"\xE9\"").write("a.aed", "old");
+    sandbox
+        .write("a.txt", b"//! opproof 1 zanzarah-aed\nModelFilename_Body \"\xE9\"")
+        .write("a.aed", "old");
     let ran = sandbox.run("encode a.txt -o a.aed").exits(1);
     ran.complains("a.txt: line 2, column 21").complains("save it as UTF-8");
     assert_eq!(sandbox.text("a.aed"), "old");

@@ -37,9 +37,10 @@ pub(crate) fn real(relative: &str) -> Option<PathBuf> {
     found
 }
 
-/// Whether `tool --version` works. If not, the test says that it is skipped, or in CI fails.
+/// Whether a tool can tell its version. If not, the test says that it is skipped, or in CI fails.
 pub(crate) fn has_tool(tool: &str) -> bool {
-    let works = Command::new(tool).arg("--version").output().is_ok_and(|ran| ran.status.success());
+    let flag = if tool == "dot" { "-V" } else { "--version" };
+    let works = Command::new(tool).arg(flag).output().is_ok_and(|ran| ran.status.success());
     assert!(works || std::env::var_os("OPPROOF_REQUIRE_TOOLS").is_none(), "{tool} is missing");
     if !works {
         eprintln!("skipped: {tool} is missing");

@@ -59,6 +59,7 @@ fn checks() -> Result<Vec<Check>> {
         Check::new("tests", [cargo("test --locked --workspace --no-fail-fast")]),
         Check::new("assembler", []).needs("ca65", with(command("ca65"), "--version")),
         Check::new("browser", []).needs("chromium", with(command("chromium"), "--version")),
+        Check::new("graphs", []).needs("Graphviz", with(command("dot"), "-V")),
         Check::new("workflows", [command("actionlint")])
             .needs("actionlint", with(command("actionlint"), "-version")),
         Check::new("ruff", [python("-m ruff check"), python("-m ruff format --check")])

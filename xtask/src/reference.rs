@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use opproof::Status;
 use opproof::core::game::Rule;
-use opproof::core::{Behaviour, Codec, Registry, Row, Runs, Table};
+use opproof::core::{Behaviour, Codec, Registry, Row, Runs, Table, limits};
 
 use crate::fuzz::stubs;
 use crate::shell;
@@ -63,7 +63,11 @@ fn pages(registry: &Registry) -> BTreeMap<String, String> {
     let tables = registry.tables().into_iter();
     let of_tables =
         tables.map(|table| (format!("{}.md", table.name()), table_page(table, registry)));
-    let others = [("README.md", index_page(registry)), ("lint-rules.md", rules_page(registry))];
+    let others = [
+        ("README.md", index_page(registry)),
+        ("lint-rules.md", rules_page(registry)),
+        ("limits.md", limits_page()),
+    ];
     let all = of_tables.chain(others.map(|(name, text)| (name.to_owned(), text)));
     all.map(|(name, text)| (name, format!("{NOTICE}\n\n{text}"))).collect()
 }
@@ -90,7 +94,7 @@ fn index_page(registry: &Registry) -> String {
     let heads = ["Format", "What it is", "Recognised by", "Tables (rows)", "Traces"];
     let table = grid(&heads, registry.codecs().iter().map(row).collect());
     format!(
-        "# Formats\n\n{table}\nThe rules of `opproof lint` are in [lint-rules.md](lint-rules.md).\n"
+        "# Formats\n\n{table}\nThe rules of `opproof lint` are in [lint-rules.md](lint-rules.md), and all limits in [limits.md](limits.md).\n"
     )
 }
 
@@ -132,6 +136,18 @@ fn rules_page(registry: &Registry) -> String {
         _ = write!(page, "\n## {title}\n\n{}", grid(&heads, rules.iter().map(row).collect()));
     }
     page
+}
+
+fn limits_page() -> String {
+    let row = |&(value, what): &(u64, &str)| {
+        let digits = value.to_string().into_bytes();
+        let groups: Vec<_> = digits.rchunks(3).rev().map(String::from_utf8_lossy).collect();
+        vec![groups.join(","), prose(what.trim())]
+    };
+    let table = grid(&["Limit", "On"], limits::ALL.iter().map(row).collect());
+    format!(
+        "# Limits\n\nEach lies above what the games need. Input that is refused at one is told which.\n\n{table}"
+    )
 }
 
 /// A Markdown table without its empty columns.
