@@ -20,20 +20,19 @@ use crate::workbench::Workbench;
 /// The share of viable mutants that must be caught, in percent.
 const GOAL: usize = 90;
 
-/// What builds each check and what runs it, the quickest to catch a mutant first.
-const CHECKS: [(&str, &str, &str); 4] = [
-    ("unit tests", "test -q -p opproof-core --lib --no-run", "test -q -p opproof-core --lib"),
-    ("conformance", "build -q -p xtask", "run -q -p xtask -- conformance"),
-    (
-        "tests of core",
-        "test -q -p opproof-core --tests --no-run",
-        "test -q -p opproof-core --test *",
-    ),
-    ("tests of the harness", "test -q -p opproof --tests --no-run", "test -q -p opproof --tests"),
+/// The name of a check, and the arguments of cargo that build it and that run it.
+type Check = (&'static str, &'static str, &'static str);
+
+/// The quickest to catch a mutant comes first. `MODULE` is the module of core that it lies in.
+const CHECKS: [Check; 4] = [
+    ("unit tests", "test -p opproof-core --lib --no-run", "test -p opproof-core --lib MODULE"),
+    ("conformance", "build -p xtask", "run -p xtask -- conformance"),
+    ("tests of core", "test -p opproof-core --tests --no-run", "test -p opproof-core --tests"),
+    ("tests of the harness", "test -p opproof --tests --no-run", "test -p opproof --tests"),
 ];
 
 /// A check hangs if it takes so many times longer than with no mutant, and so much more.
-const SLOWDOWN: (u32, Duration) = (4, Duration::from_secs(20));
+const SLOWDOWN: (u32, Duration) = (3, Duration::from_secs(20));
 
 /// Measures the tests and snapshots: how many small changes to core do they catch? Needs cargo-mutants
 #[derive(Debug, Args)]
@@ -44,6 +43,9 @@ pub(crate) struct Mutants {
     /// The seed of the draw
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// Tries the slow tests of the command line too, on mutants that survive all else
+    #[arg(long)]
+    all_tests: bool,
     /// Draws only from the mutants whose name holds one of these texts, such as a path
     #[arg(value_name = "TEXT")]
     only: Vec<String>,
@@ -82,11 +84,11 @@ impl Mutants {
     pub(crate) fn run(self) -> Result<Status> {
         let bench = Workbench::open("mutants")?;
         let sample = self.draw(&bench)?;
-        let limits = baseline(&bench)?;
+        let limits = baseline(&bench, &CHECKS[..CHECKS.len() - usize::from(!self.all_tests)])?;
         let (mut caught, mut survived) = (0, 0);
         for mutant in &sample {
             bench.edit(&mutant.file, |code| Ok(mutant.applied_to(code)))?;
-            let fate = trial(&bench, &limits)?;
+            let fate = trial(&bench, mutant.module(), &limits)?;
             bench.reset()?;
             caught += usize::from(matches!(fate, Fate::Caught(_)));
             survived += usize::from(matches!(fate, Fate::Survived));
@@ -122,6 +124,10 @@ impl Mutants {
 }
 
 impl Mutant {
+    fn module(&self) -> &str {
+        self.file.trim_start_matches("core/src/").split(['/', '.']).next().unwrap_or_default()
+    }
+
     fn applied_to(&self, code: &str) -> String {
         let offset = |Place { line, column }: &Place| {
             let start: usize = code.split_inclusive('\n').take(line - 1).map(str::len).sum();
@@ -135,24 +141,26 @@ impl Mutant {
     }
 }
 
-/// Runs every check with no mutant, and gives the time that each may take with one.
-fn baseline(bench: &Workbench) -> Result<Vec<Duration>> {
-    let limit = |(name, build, run): (&str, &str, &str)| {
+/// Runs the checks with no mutant, and gives the time that each may take with one.
+fn baseline(bench: &Workbench, checks: &[Check]) -> Result<Vec<Duration>> {
+    let limit = |&(name, build, run): &Check| {
         shell::run(&mut bench.cargo(build))?;
         let started = Instant::now();
-        let passed = passes(check(bench, run), Duration::MAX)?;
+        let passed = passes(check(bench, &run.replace("MODULE", "")), Duration::MAX)?;
         ensure!(passed, "{name}: `cargo {run}` fails even with no mutant");
+        eprintln!("{name}: {:.1?} with no mutant", started.elapsed());
         Ok(started.elapsed() * SLOWDOWN.0 + SLOWDOWN.1)
     };
-    CHECKS.into_iter().map(limit).collect()
+    checks.iter().map(limit).collect()
 }
 
-fn trial(bench: &Workbench, limits: &[Duration]) -> Result<Fate> {
+/// Runs as many checks as have a limit.
+fn trial(bench: &Workbench, module: &str, limits: &[Duration]) -> Result<Fate> {
     for ((name, build, run), &limit) in CHECKS.into_iter().zip(limits) {
         if !shell::works(&mut bench.cargo(build)) {
             return Ok(Fate::Unviable);
         }
-        if !passes(check(bench, run), limit)? {
+        if !passes(check(bench, &run.replace("MODULE", module)), limit)? {
             return Ok(Fate::Caught(name));
         }
     }
