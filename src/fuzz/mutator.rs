@@ -22,6 +22,7 @@ enum Change {
     Bytes,
     Word,
     Structure,
+    Extremes,
     Options,
     Scenario,
     Kind,
@@ -36,18 +37,18 @@ pub(super) struct Mutator {
 }
 
 impl Change {
-    const ALL: [Self; 7] = {
+    const ALL: [Self; 8] = {
         use Change::*;
-        [Bytes, Word, Structure, Options, Scenario, Kind, Fresh]
+        [Bytes, Word, Structure, Extremes, Options, Scenario, Kind, Fresh]
     };
 
     /// Draws a change. Those that decode or generate cost a hundred runs of the `bytes` kind.
     fn draw(kind: Kind, seed: u32) -> Self {
-        let weights: [u32; 7] = match kind {
-            Kind::Bytes => [476, 20, 4, 4, 0, 7, 1],
-            Kind::Case | Kind::Tools => [20, 6, 18, 3, 12, 4, 1],
-            Kind::Generated => [56, 0, 0, 0, 0, 4, 4],
-            Kind::Text => [24, 28, 8, 0, 0, 3, 1],
+        let weights: [u32; 8] = match kind {
+            Kind::Bytes => [476, 20, 4, 0, 4, 0, 7, 1],
+            Kind::Case | Kind::Tools => [16, 5, 16, 10, 3, 9, 4, 1],
+            Kind::Generated => [56, 0, 0, 0, 0, 0, 4, 4],
+            Kind::Text => [24, 28, 8, 0, 0, 0, 3, 1],
         };
         let (roll, mut sum) = (seed % weights.iter().sum::<u32>(), 0);
         let index = weights.iter().position(|weight| {
@@ -111,6 +112,13 @@ impl Mutator {
                 let (codec, bytes) = (self.codec.as_ref()?, input.bytes());
                 let changed = opproof_core::mutate::mutate(codec, &bytes, &input.options, dice);
                 next = input.with_body(&changed);
+            }
+            (Change::Extremes, _) => {
+                let (codec, bytes) = (self.codec.as_ref()?, input.bytes());
+                let listing = codec.decode(&bytes, &input.options).ok()?.listing(Site::alone());
+                let lines = listing.lines().skip_while(|line| line.starts_with("//!"));
+                let listing = words::with_extremes(&lines.collect::<Vec<_>>().join("\n"), dice);
+                next = input.with_body(&codec.parse(&listing, &input.options).ok()?.encode());
             }
             (Change::Options, _) => self.change_options(&mut next, dice)?,
             (Change::Scenario, _) => next.set_scenario(&self.other_scenario(input, dice)?),

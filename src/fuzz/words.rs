@@ -74,6 +74,32 @@ pub(super) fn shuffle_line(text: &[u8], dice: &mut Dice<'_>) -> Vec<u8> {
     lines.join(&b'\n')
 }
 
+/// A listing in which some numbers are the highest or lowest that their spelling suggests.
+pub(super) fn with_extremes(listing: &str, dice: &mut Dice<'_>) -> String {
+    const DECIMAL: [&str; 7] =
+        ["2147483647", "2147483647", "-2147483648", "-1", "0", "255", "65535"];
+    const HEX: [(char, &str); 5] = [('F', "F"), ('F', "F"), ('7', "F"), ('8', "0"), ('0', "0")];
+    let rarity = *dice.pick(&[2, 4, 16]);
+    let mut out = String::with_capacity(listing.len());
+    for piece in listing.split_inclusive([' ', '=', ',', '\n']) {
+        let token = piece.trim_end_matches([' ', ',', '\n']);
+        let digits = ["#$", "$", "0x"].into_iter().find_map(|prefix| token.strip_prefix(prefix));
+        match digits.filter(|digits| u32::from_str_radix(digits, 16).is_ok()) {
+            Some(digits) if dice.one_in(rarity) => {
+                let (first, rest) = dice.pick(&HEX);
+                out += &token[..token.len() - digits.len()];
+                out += &format!("{first}{}", rest.repeat(digits.len() - 1));
+            }
+            None if token.parse::<i64>().is_ok() && dice.one_in(rarity) => {
+                out += *dice.pick(&DECIMAL);
+            }
+            _ => out += token,
+        }
+        out += &piece[token.len()..];
+    }
+    out
+}
+
 fn token_at(text: &[u8], offset: usize) -> std::ops::Range<usize> {
     let is_edge = |byte: &u8| b" \t\r\n=,\"[]{}()".contains(byte);
     let start = text[..offset].iter().rposition(is_edge).map_or(0, |edge| edge + 1);
