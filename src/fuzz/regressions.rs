@@ -32,8 +32,9 @@ pub(super) fn folder(root: &Path, target: &Target) -> PathBuf {
 /// Replays the regression files below `root`, each in a process of its own. With `only`, it
 /// replays those that are or lie in one of these paths.
 pub fn replay(registry: &Registry, judge: &Judge, root: &Path, only: &[PathBuf]) -> Result<Report> {
-    let only: Vec<_> = only.iter().map(|path| disk::absolute(path)).collect();
-    let is_wanted = |path: &Path| only.is_empty() || only.iter().any(|o| path.starts_with(o));
+    let real = |path: &Path| fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let is_wanted =
+        |path: &Path| only.is_empty() || only.iter().any(|o| real(path).starts_with(real(o)));
     let mut report = Report::default();
     for target in Target::all(registry) {
         for (path, input) in load(registry, root, &target)? {

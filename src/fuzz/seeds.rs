@@ -102,9 +102,10 @@ impl Seeds {
             }
             inputs.extend([case.with_kind(Kind::Bytes), case]);
         }
-        // The fuzzer keeps only the first of inputs that reach the same code.
+        // Where only files are wanted, the mutator still generates some.
         if let Some(kind) = kind.filter(|kind| kind.is_file()) {
-            inputs.iter_mut().filter(|i| i.kind.is_file()).for_each(|input| input.kind = kind);
+            inputs.retain(|input| input.kind.is_file());
+            inputs.iter_mut().for_each(|input| input.kind = kind);
         }
         Ok(inputs)
     }
