@@ -131,3 +131,12 @@ fn a_format_with_no_control_flow_says_so() {
         .exits(2)
         .complains("no control flow");
 }
+
+#[test]
+fn only_a_fault_makes_trace_exit_with_1() {
+    let sandbox = with_script("goto.7");
+    sandbox.run("trace mod/npc.trigger.zzs").exits(1).prints("end: fault");
+    sandbox.run("trace mod/npc.trigger.zzs --set choises=[1]").exits(2).complains("`choises`");
+    sandbox.assemble("_fb0x05.fbs", "zanzarah-fbs", "");
+    sandbox.run("trace _fb0x05.fbs --select 00001004").exits(2).complains("00001004");
+}

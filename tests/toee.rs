@@ -65,3 +65,18 @@ fn lint_finds_the_mistakes_with_no_base_game() {
     ];
     assert_eq!(Vec::from_iter(found), expected);
 }
+
+#[test]
+fn the_ops_of_a_selected_part_have_their_offsets_in_the_whole_file() {
+    let sandbox = Sandbox::new();
+    let door = "object portal {\nproto 1\nid null\nobj_f_hp_pts 5\n}\n";
+    sandbox.assemble("0.sec", "toee-sec", &door.repeat(2));
+    sandbox.assemble("protos.tab", "toee-protos", "proto 1 {\n}\nproto 2 {\nsan_use 7\n}");
+    for (file, last_part) in [("0.sec", "1"), ("protos.tab", "2")] {
+        let last_op = |flags: &str| {
+            let json = sandbox.run(&format!("decode {file} --json {flags}")).exits(0).json();
+            json["ops"].as_array().unwrap().last().unwrap().clone()
+        };
+        assert_eq!(last_op(&format!("--select {last_part}")), last_op(""));
+    }
+}

@@ -11,7 +11,6 @@ use super::all_paths;
 use super::flags::{FormatFlags, OutputFlags, ScenarioFlags, WorldFlags};
 use super::input::Input;
 use crate::Status;
-use crate::exit::{InFile, in_file};
 
 /// Runs a script, and prints a line for each step
 #[derive(Debug, Args)]
@@ -57,8 +56,9 @@ impl Trace {
     }
 }
 
-/// Names the file that an emulator's refusal to start is about: the scenario or the input.
-pub(super) fn refusal(error: Error, input: &Input, scenario: &ScenarioFlags) -> InFile {
+/// An emulator refuses to start only on wrong usage. Names the file at fault: scenario or input.
+pub(super) fn refusal(error: Error, input: &Input, scenario: &ScenarioFlags) -> anyhow::Error {
     let in_scenario = error.kind() == ErrorKind::Scenario && error.position().is_some();
-    in_file(&scenario.file().filter(|_| in_scenario).unwrap_or_else(|| input.shown.clone()))(error)
+    let file = scenario.file().filter(|_| in_scenario).unwrap_or_else(|| input.shown.clone());
+    anyhow::Error::new(error).context(file)
 }

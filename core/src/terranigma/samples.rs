@@ -19,8 +19,8 @@ struct Sample {
 }
 
 fn samples() -> Vec<Sample> {
-    let Some(folder) = testing::real("terranigma") else { return Vec::new() };
-    let read = |name: &str| std::fs::read(folder.join(name)).unwrap();
+    let Some(readings) = testing::real("terranigma/expected.json") else { return Vec::new() };
+    let read = |name: &str| std::fs::read(readings.with_file_name(name)).unwrap();
     let rules: toml::Table = String::from_utf8(read("opproof.toml")).unwrap().parse().unwrap();
     let expected: Vec<Value> = serde_json::from_slice(&read("expected.json")).unwrap();
     let sample = |entry: &Value| {

@@ -84,6 +84,10 @@ impl Format for Protos {
         Ok(Table::new(vec![table.rows[table.find(part)?].clone()]))
     }
 
+    fn part_shift(table: &Table<'_>, part: &str, _: &Options) -> Result<usize> {
+        Ok(table.rows[..table.find(part)?].iter().map(Row::size).sum())
+    }
+
     fn insert<'a>(
         table: &mut Self::Value<'a>,
         edited: Self::Value<'a>,

@@ -158,6 +158,10 @@ impl Format for Sec {
         Ok(sector.only(sector.find(part)?))
     }
 
+    fn part_shift(sector: &Sector, part: &str, _: &Options) -> Result<usize> {
+        Ok(sector.shift_of(sector.find(part)?))
+    }
+
     fn insert<'a>(
         sector: &mut Self::Value<'a>,
         edited: Self::Value<'a>,

@@ -57,6 +57,19 @@ impl Sector {
         only
     }
 
+    /// How much further in that part lies here than in a sector that has only it.
+    pub(super) fn shift_of(&self, part: Part) -> usize {
+        let alone = match part {
+            Part::TileScript(_) => Part::TileScript(0),
+            Part::Script => Part::Script,
+            Part::Object(_) => Part::Object(0),
+        };
+        let offset = |sector: &Self, part| {
+            sector.parts().find(|&(other, _)| other == part).map_or(0, |(_, offset)| offset)
+        };
+        offset(self, part).saturating_sub(offset(&self.only(part), alone))
+    }
+
     /// Replaces the part called `name`. An object or tile script just past the last is added.
     pub(super) fn put_back(&mut self, edited: Self, name: &str) -> Result<()> {
         let new = [Part::Object(self.objects.len()), Part::TileScript(self.tile_scripts.len())];

@@ -18,7 +18,7 @@ const CORE: &str = "modules/zmod_sgos_core";
 
 /// The sample's `modules/` in memory, and what is expected of it.
 fn sample() -> Option<(MemoryFiles, Value)> {
-    let root = real("toee")?;
+    let root = real("toee/expected.json")?.with_file_name("");
     let (mut files, mut pending) = (MemoryFiles::default(), vec![root.join("modules")]);
     while let Some(path) = pending.pop() {
         match fs::read_dir(&path) {
