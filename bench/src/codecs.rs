@@ -16,23 +16,30 @@ use crate::{files_in, real};
 const TABLE: &str = "zanzarah/fbs/_fb0x01.fbs";
 
 /// A small file is taken so often in one timing that this many bytes go through.
-const TIMED_BYTES: usize = 400_000;
+const TIMED_BYTES: usize = 100_000;
 
 type RoundTrip = fn(&[u8]) -> binrw::BinResult<Vec<u8>>;
+
+/// Real files of one format, and the baseline for them.
+struct Sample {
+    name: &'static str,
+    codec: Codec,
+    options: Options,
+    files: Vec<Vec<u8>>,
+    theirs: RoundTrip,
+}
 
 pub(crate) fn against_binrw() -> Result<Vec<Figure>> {
     let mut objects = files_in(&real("toee")?);
     objects.retain(|path| path.extension().is_some_and(|extension| extension == "mob"));
-    Ok(vec![
-        compare("the FBS table", "zanzarah-fbs", &[real(TABLE)?], round_trip::<Table>)?,
-        compare(
-            "the AED file",
-            "zanzarah-aed",
-            &files_in(&real("zanzarah/aed")?),
-            round_trip::<Actor>,
-        )?,
-        compare("the objects", "toee-mob", &objects, round_trip::<Object>)?,
-    ])
+    let actors = files_in(&real("zanzarah/aed")?);
+    let samples = [
+        Sample::read("the FBS table", "zanzarah-fbs", &[real(TABLE)?], round_trip::<Table>)?,
+        Sample::read("the AED file", "zanzarah-aed", &actors, round_trip::<Actor>)?,
+        Sample::read("the objects", "toee-mob", &objects, round_trip::<Object>)?,
+    ];
+    let alone = samples.chunks(1).map(|one| compare(&format!("{} alone", one[0].name), one));
+    std::iter::once(compare("the FBS table, AED file and objects", &samples)).chain(alone).collect()
 }
 
 pub(crate) fn against_feezfuzz() -> Result<Vec<Figure>> {
@@ -54,23 +61,43 @@ pub(crate) fn against_feezfuzz() -> Result<Vec<Figure>> {
     }])
 }
 
-fn compare(what: &str, format: &str, paths: &[PathBuf], theirs: RoundTrip) -> Result<Figure> {
-    let codec = registry().find(format)?.clone();
-    let name = paths.first().and_then(|path| path.file_name()).context("there is no such file")?;
-    let options = codec.options_from_name(&name.to_string_lossy());
-    let files = paths.iter().map(fs::read).collect::<Result<Vec<_>, _>>()?;
-    for file in &files {
-        ensure!(ours(&codec, file, &options)? == *file && theirs(file)? == *file, "bytes are lost");
+impl Sample {
+    fn read(
+        name: &'static str,
+        format: &str,
+        paths: &[PathBuf],
+        theirs: RoundTrip,
+    ) -> Result<Self> {
+        let codec = registry().find(format)?.clone();
+        let first = paths.first().and_then(|path| path.file_name()).context("no such file")?;
+        let options = codec.options_from_name(&first.to_string_lossy());
+        let files = paths.iter().map(fs::read).collect::<Result<Vec<_>, _>>()?;
+        for file in &files {
+            ensure!(
+                ours(&codec, file, &options)? == *file && theirs(file)? == *file,
+                "bytes are lost"
+            );
+        }
+        Ok(Self { name, codec, options, files, theirs })
     }
-    let times = (TIMED_BYTES / files.iter().map(Vec::len).sum::<usize>()).max(1);
-    let all = || std::iter::repeat_n(&files, times).flatten().map(black_box);
+}
+
+fn compare(what: &str, samples: &[Sample]) -> Result<Figure> {
+    let size: usize = samples.iter().flat_map(|sample| &sample.files).map(Vec::len).sum();
+    let times = (TIMED_BYTES / size).max(1);
+    let run = |round_trip: fn(&Sample, &[u8]) -> Result<Vec<u8>>| {
+        for sample in std::iter::repeat_n(samples, times).flatten() {
+            for file in &sample.files {
+                black_box(round_trip(sample, black_box(file))?);
+            }
+        }
+        Ok(())
+    };
+    let repeats = if times > 1 { format!(", {times} times") } else { String::new() };
     Figure::timed(
-        format!(
-            "Decode and encode {what}{}",
-            if times > 1 { format!(", {times} times") } else { String::new() }
-        ),
-        || all().try_for_each(|file| ours(&codec, file, &options).map(|out| drop(black_box(out)))),
-        ("binrw", || Ok(all().try_for_each(|file| theirs(file).map(|out| drop(black_box(out))))?)),
+        format!("Decode and encode {what}{repeats}"),
+        || run(|sample, file| ours(&sample.codec, file, &sample.options)),
+        ("binrw", || run(|sample, file| Ok((sample.theirs)(file)?))),
         Target::Faster(3.0),
     )
 }

@@ -53,14 +53,15 @@ impl Array {
         let words = reader.count(4, "the bitmap's word count")?;
         check_words(words, words_offset)?;
         let bitmap = reader.take(4 * words, "the bitmap")?;
-        let set = bitmap::set_bits(bitmap).count();
+        let set = bitmap::count(bitmap);
         if set != count {
             let message = format!("the element count is {count}, but the bitmap marks {set}");
             return Err(Error::new(ErrorKind::Mismatch, start + 4, message));
         }
-        let mut elements = Vec::with_capacity(count);
-        for index in bitmap::set_bits(bitmap) {
-            elements.push((index, Element::read(of, &mut packed)?));
+        let mut elements = vec![(0, Element::I32(0)); count];
+        for ((index, element), bit) in elements.iter_mut().zip(bitmap::set_bits(bitmap)) {
+            *index = bit;
+            element.read(of, &mut packed)?;
         }
         Ok(Self { of, junk, words, elements })
     }
@@ -98,17 +99,19 @@ pub(super) fn check_words(words: usize, offset: usize) -> Result<()> {
 
 impl Element {
     #[inline]
-    fn read(of: Of, reader: &mut Reader<'_>) -> Result<Self> {
+    fn read(&mut self, of: Of, reader: &mut Reader<'_>) -> Result<()> {
         let what = "an element";
-        Ok(match of {
-            Of::I32 => Self::I32(reader.i32(what)?),
-            Of::I64 => Self::I64(reader.u64(what)? as i64),
-            Of::Id => Self::Id(ObjectId::read(reader, what)?),
-            Of::Script => Self::Script(Attachment::read(reader, what)?),
-            Of::Spell => Self::Spell(reader.u32s(what)?),
-        })
+        match of {
+            Of::I32 => *self = Self::I32(reader.i32(what)?),
+            Of::I64 => *self = Self::I64(reader.u64(what)? as i64),
+            Of::Id => *self = Self::Id(ObjectId::read(reader, what)?),
+            Of::Script => *self = Self::Script(Attachment::read(reader, what)?),
+            Of::Spell => *self = Self::Spell(reader.u32s(what)?),
+        }
+        Ok(())
     }
 
+    #[inline]
     fn write(&self, out: &mut Vec<u8>) {
         match self {
             Self::I32(value) => out.put_i32(*value),

@@ -28,6 +28,11 @@ impl Iterator for SetBits<'_> {
     }
 }
 
+/// How many bits are set.
+pub(super) fn count(bitmap: &[u8]) -> usize {
+    bitmap.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word).count_ones() as usize).sum()
+}
+
 /// Appends a bitmap of so many `words`, which must have room for all the `bits`.
 pub(super) fn write(words: usize, bits: impl Iterator<Item = u32>, out: &mut Vec<u8>) {
     let start = out.len();

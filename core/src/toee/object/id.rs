@@ -32,39 +32,39 @@ pub(in crate::toee) enum Target {
     },
 }
 
-/// A GUID as the number that its text spells.
+/// A GUID, with its bytes in the order of Windows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(in crate::toee) struct Guid(u128);
+pub(in crate::toee) struct Guid([u8; 16]);
 
 impl ObjectId {
     pub(super) const SIZE: usize = 24;
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn read(reader: &mut Reader<'_>, what: &str) -> Result<Self> {
-        let mut id = Reader::new(reader.take(Self::SIZE, what)?);
-        let (kind, junk) = (id.u16(what)?, id.array(what)?);
-        let target = match kind {
-            0 => Target::Null { tail: id.array(what)? },
-            1 => Target::Prototype { number: id.u32(what)?, tail: id.array(what)? },
-            2 => Target::Permanent(Guid(u128::from_be_bytes(swap_windows(id.array(what)?)))),
-            3 => Target::Positional([id.i32(what)?, id.i32(what)?, id.i32(what)?, id.i32(what)?]),
-            _ => Target::Unknown { kind, body: id.array(what)? },
+        let [k0, k1, j0, j1, j2, j3, j4, j5, body @ ..] = reader.array::<{ Self::SIZE }>(what)?;
+        let [n0, n1, n2, n3, tail @ ..] = body;
+        let target = match u16::from_le_bytes([k0, k1]) {
+            0 => Target::Null { tail: body },
+            1 => Target::Prototype { number: u32::from_le_bytes([n0, n1, n2, n3]), tail },
+            2 => Target::Permanent(Guid(body)),
+            3 => Target::Positional(Reader::new(&body).u32s(what)?.map(|part| part as i32)),
+            kind => Target::Unknown { kind, body },
         };
-        Ok(Self { junk, target })
+        Ok(Self { junk: [j0, j1, j2, j3, j4, j5], target })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn write(&self, out: &mut Vec<u8>) {
         out.put_u16(self.kind());
         out.put(&self.junk);
-        match self.target {
-            Target::Null { tail: body } | Target::Unknown { body, .. } => out.put(&body),
+        match &self.target {
+            Target::Null { tail: body } | Target::Unknown { body, .. } => out.put(body),
             Target::Prototype { number, tail } => {
-                out.put_u32(number);
-                out.put(&tail);
+                out.put_u32(*number);
+                out.put(tail);
             }
-            Target::Permanent(guid) => out.put(&swap_windows(guid.0.to_be_bytes())),
-            Target::Positional(place) => place.into_iter().for_each(|part| out.put_i32(part)),
+            Target::Permanent(guid) => out.put(&guid.0),
+            Target::Positional(place) => out.put_u32s(place.map(|part| part as u32)),
         }
     }
 
@@ -118,7 +118,7 @@ impl ObjectId {
         let target = match kind {
             0 => Target::Null { tail: generate_junk(dice) },
             1 => Target::Prototype { number: dice.range(0..=16_999), tail: generate_junk(dice) },
-            2 => Target::Permanent(Guid(u128::from_le_bytes(dice.array()))),
+            2 => Target::Permanent(Guid(dice.array())),
             3 => Target::Positional([(); 4].map(|()| dice.range(-1..=5000))),
             _ => Target::Unknown { kind, body: dice.array() },
         };
@@ -157,7 +157,8 @@ impl Guid {
     /// Reads it as the game names files, or with hyphens and no `G_`.
     pub(in crate::toee) fn from_text(text: &str) -> Option<Self> {
         let digits = text.strip_prefix("G_").or(text.strip_prefix("g_")).unwrap_or(text);
-        sixteen_bytes(&digits.replace(['_', '-'], "")).map(Self)
+        let number = sixteen_bytes(&digits.replace(['_', '-'], ""))?;
+        Some(Self(swap_windows(number.to_be_bytes())))
     }
 }
 
@@ -189,8 +190,9 @@ impl fmt::Display for Target {
 impl fmt::Display for Guid {
     /// Spells it as the name of its `.mob` file does.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [b, c, d] = [80, 64, 48].map(|shift| (self.0 >> shift) as u16);
-        let (a, e) = ((self.0 >> 96) as u32, self.0 as u64 & 0xFFFF_FFFF_FFFF);
+        let number = u128::from_be_bytes(swap_windows(self.0));
+        let [b, c, d] = [80, 64, 48].map(|shift| (number >> shift) as u16);
+        let (a, e) = ((number >> 96) as u32, number as u64 & 0xFFFF_FFFF_FFFF);
         write!(f, "G_{a:08X}_{b:04X}_{c:04X}_{d:04X}_{e:012X}")
     }
 }

@@ -7,6 +7,8 @@ mod id;
 mod parse;
 mod show;
 
+use std::iter::repeat_with;
+
 use array::{Array, Element};
 pub(super) use id::Guid;
 use id::{ObjectId, Target};
@@ -97,20 +99,20 @@ impl Object {
         let count = reader.u16("the field count")?;
 
         let fields = object_type.fields_by_bit();
-        let mut entries = Vec::with_capacity(fields.len().min(count.into()));
+        let bitmap = reader.take(fields.len() / 8, "the field bitmap")?;
+        let blank = || Entry { field: Field::LOCATION, presence: 1, value: Value::Absent };
+        let mut entries: Vec<_> = repeat_with(blank).take(bitmap::count(bitmap)).collect();
         let mut stray_bits = Vec::new();
-        for bit in bitmap::set_bits(reader.take(fields.len() / 8, "the field bitmap")?) {
+        for (place, bit) in bitmap::set_bits(bitmap).enumerate() {
             match fields[bit as usize] {
                 Some(field) => {
-                    let absent = || Entry { field, presence: 1, value: Value::Absent };
-                    entries.resize_with(entries.len() + 1, absent);
+                    let entry = &mut entries[place - stray_bits.len()];
+                    entry.read(field, reader).map_err(|error| error.within(field.name()))?;
                 }
                 None => stray_bits.push(bit),
             }
         }
-        for entry in &mut entries {
-            entry.read(reader).map_err(|error| error.within(entry.field.name()))?;
-        }
+        entries.truncate(entries.len() - stray_bits.len());
         let mut object =
             Self { object_type, prototype, id, wrong_count: None, stray_bits, entries };
         object.keep_count(count);
@@ -190,10 +192,11 @@ impl Object {
 }
 
 impl Entry {
-    /// Reads its value in place. One that was returned would be copied at the size of the largest.
+    /// Reads it in place. One that was returned would be copied at the size of the largest.
     #[inline]
-    fn read(&mut self, reader: &mut Reader<'_>) -> Result<()> {
-        let (storage, what) = (self.field.storage(), "the value");
+    fn read(&mut self, field: Field, reader: &mut Reader<'_>) -> Result<()> {
+        let (storage, what) = (field.storage(), "the value");
+        self.field = field;
         if storage.has_presence() {
             self.presence = reader.u8("the presence byte")?;
         }
