@@ -40,6 +40,8 @@ fn install_and_try(source: &[&str]) -> Result<()> {
     let home = tempfile::tempdir()?;
     let mut install = cargo("install --quiet --locked --debug --root");
     install.arg(home.path()).args(source).current_dir(&home);
+    // The program only has to work, and optimising its dependencies would take minutes.
+    install.args(["--config", r#"profile.dev.package."*".opt-level=0"#]);
     shell::run(install.arg("--target-dir").arg(shell::root().join("target/install")))?;
     try_out(&home.path().join("bin/opproof"), home.path())?;
     println!("`cargo install {}` gives a program that works", source[0]);

@@ -1,7 +1,7 @@
 //! Minimises a file under a judge: by instruction, row and field first, then by bytes.
 //!
 //! The judge says whether a candidate still shows what the original shows. The work is bounded by
-//! [`limits::SHRINK_BYTES`] and never by a clock, so the same judge gives the same result.
+//! `limits::SHRINK_BYTES` and never by a clock, so the same judge gives the same result.
 
 mod bytewise;
 mod structure;
