@@ -131,6 +131,12 @@ impl Case {
         }
     }
 
+    /// The size of its file, or 0 if it has none.
+    pub(super) fn size_on_disk(&self) -> u64 {
+        let Content::File { path, .. } = &self.content else { return 0 };
+        path.metadata().map_or(0, |metadata| metadata.len())
+    }
+
     /// Where it lies.
     pub(crate) fn site<'w>(&'w self, world: &'w World) -> Site<'w> {
         match &self.content {

@@ -1,5 +1,6 @@
 //! Runs a plan.
 
+use std::cmp::Reverse;
 use std::num::NonZeroUsize;
 use std::time::Instant;
 
@@ -51,9 +52,13 @@ pub(crate) fn run(plan: &Plan, replay: &Replay<'_>) -> Result<(Results, Vec<Stri
 
     let progress = progress_bar(plan.cases.len());
     let tally = pool(replay.jobs)?.install(|| {
-        // Cases differ a thousandfold in size, so no worker may claim a long row of them.
-        let cases = plan.cases.par_iter().with_max_len(32).inspect(|_| progress.inc(1));
+        // One large file can take as long as all the others together, so it must not come last.
+        let mut cases: Vec<_> = plan.cases.iter().collect();
+        cases.par_sort_by_cached_key(|case| Reverse(case.size_on_disk()));
         cases
+            .into_iter()
+            .par_bridge()
+            .inspect(|_| progress.inc(1))
             .try_fold(Tally::default, |tally, case| runner.add(case, tally))
             .try_reduce(Tally::default, |first, second| Ok(first.merge(second)))
     });
