@@ -175,12 +175,33 @@ struct Array {
     size: u32,
     count: u32,
     junk: u32,
-    #[br(count = size * count)]
-    elements: Vec<u8>,
+    #[br(args(size, count as usize))]
+    elements: Elements,
     #[bw(calc = bitmap.len() as u32)]
     words: u32,
     #[br(count = words)]
     bitmap: Vec<u32>,
+}
+
+#[binrw]
+#[br(import(size: u32, count: usize), return_unexpected_error)]
+enum Elements {
+    #[br(pre_assert(size == 4))]
+    Words(#[br(count = count)] Vec<i32>),
+    #[br(pre_assert(size == 8))]
+    Longs(#[br(count = count)] Vec<i64>),
+    #[br(pre_assert(size == 24))]
+    Ids(#[br(count = count)] Vec<Id>),
+    #[br(pre_assert(size == 12))]
+    Scripts(#[br(count = count)] Vec<Attachment>),
+    Spells(#[br(count = count)] Vec<[u32; 8]>),
+}
+
+#[binrw]
+struct Attachment {
+    flags: u32,
+    counters: [u8; 4],
+    script: i32,
 }
 
 #[binrw::parser(reader, endian)]

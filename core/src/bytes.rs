@@ -14,18 +14,20 @@ macro_rules! read_numbers {
         #[doc = concat!("Reads a little-endian `", stringify!($number), "`.")]
         #[inline]
         pub fn $number(&mut self, what: &str) -> Result<$number> {
-            self.array(what).map($number::from_le_bytes)
+            self.chunk(what).map(|bytes| $number::from_le_bytes(*bytes))
         }
     )*};
 }
 
 impl<'a> Reader<'a> {
     /// Reads a whole file.
+    #[inline]
     pub fn new(bytes: &'a [u8]) -> Self {
         Self::starting_at(bytes, 0)
     }
 
     /// Reads a stretch of a file whose first byte lies at `offset`.
+    #[inline]
     pub fn starting_at(bytes: &'a [u8], offset: usize) -> Self {
         Self { rest: bytes, end: offset + bytes.len() }
     }
@@ -53,9 +55,15 @@ impl<'a> Reader<'a> {
     /// Reads `N` bytes.
     #[inline]
     pub fn array<const N: usize>(&mut self, what: &str) -> Result<[u8; N]> {
+        self.chunk(what).copied()
+    }
+
+    /// Borrows `N` bytes. In a `Result` they would lie unaligned, and be slow to take out.
+    #[inline]
+    pub(crate) fn chunk<const N: usize>(&mut self, what: &str) -> Result<&'a [u8; N]> {
         let (taken, rest) = self.rest.split_first_chunk().ok_or_else(|| self.cut(N, what))?;
         self.rest = rest;
-        Ok(*taken)
+        Ok(taken)
     }
 
     read_numbers!(u8 u16 u32 u64 i32);
@@ -88,11 +96,17 @@ impl<'a> Reader<'a> {
         self.take(len, what).map_err(|error| error.at(offset))
     }
 
-    #[cold]
+    #[inline(always)]
     fn cut(&self, len: usize, what: &str) -> Error {
-        let message = format!("{what} needs {len} bytes, but only {} are left", self.rest.len());
-        Error::new(ErrorKind::Truncated, self.offset(), message)
+        cut_off(self.offset(), self.rest.len(), len, what)
     }
+}
+
+/// It takes no reader, so that one can stay in registers.
+#[cold]
+fn cut_off(offset: usize, left: usize, len: usize, what: &str) -> Error {
+    let message = format!("{what} needs {len} bytes, but only {left} are left");
+    Error::new(ErrorKind::Truncated, offset, message)
 }
 
 /// Little-endian writing to a buffer.

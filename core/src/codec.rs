@@ -76,9 +76,10 @@ impl Codec {
     }
 
     /// Reads bytes.
+    #[inline(always)]
     pub fn decode<'a>(&self, bytes: &'a [u8], options: &Options) -> Result<Document<'a>> {
-        let value = self.format()?.decode(bytes, options)?;
-        Ok(Document::new(self.clone(), value, options.clone(), None, bytes.len()))
+        let (codec, value) = (self.clone(), self.format()?.decode(bytes, options)?);
+        Ok(Document::new(codec, value, options, None, bytes.len()))
     }
 
     /// Reads a listing or the JSON of one. Its head overrides `options`, and may be absent.
@@ -94,7 +95,7 @@ impl Codec {
     ) -> Result<Document<'static>> {
         let (format, options) = (self.format()?, self.options_of(source.head(), options)?);
         let value = source.parse(&options, |parser| format.parse(parser, &options))?;
-        Ok(Document::new(self.clone(), value, options, source.head().part.clone(), 0))
+        Ok(Document::new(self.clone(), value, &options, source.head().part.clone(), 0))
     }
 
     /// Puts the listing of a part into the bytes of a container, and returns the new bytes.
@@ -169,6 +170,7 @@ impl Codec {
         Ok(options)
     }
 
+    #[inline]
     fn format(&self) -> Result<&dyn AnyFormat> {
         match &self.0.kind {
             Kind::Format(format) => Ok(&**format),

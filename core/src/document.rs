@@ -4,13 +4,14 @@ use crate::flow::Flow;
 use crate::listing::{Head, Lister, Mode, Shown, Survey};
 use crate::trace::{Run, Scenario, Start, Trace};
 use crate::tree::Tree;
-use crate::{Codec, Format, Options, Result, Site};
+use crate::{Codec, Format, Options, Result, Site, options};
 
 /// A decoded file, or a part of one.
 pub struct Document<'a> {
     codec: Codec,
     value: Box<dyn AnyValue<'a> + 'a>,
-    options: Options,
+    /// Most files have none, and a small file is decoded in the time that copying them takes.
+    options: Option<Box<Options>>,
     part: Option<String>,
     /// What is added to the offsets of a part's ops, so that they count in the whole file.
     part_shift: usize,
@@ -18,13 +19,15 @@ pub struct Document<'a> {
 }
 
 impl<'a> Document<'a> {
+    #[inline(always)]
     pub(crate) fn new(
         codec: Codec,
         value: Box<dyn AnyValue<'a> + 'a>,
-        options: Options,
+        options: &Options,
         part: Option<String>,
         size_hint: usize,
     ) -> Self {
+        let options = options.sets_any().then(|| Box::new(options.clone()));
         Self { codec, value, options, part, part_shift: 0, size_hint }
     }
 
@@ -35,7 +38,7 @@ impl<'a> Document<'a> {
 
     /// The options that it was read with.
     pub fn options(&self) -> &Options {
-        &self.options
+        self.options.as_deref().unwrap_or(&options::NONE)
     }
 
     /// The name of the part that it is, if it is no whole file.
@@ -44,6 +47,7 @@ impl<'a> Document<'a> {
     }
 
     /// Its bytes, built from its fields.
+    #[inline]
     pub fn encode(&self) -> Vec<u8> {
         let mut out = Vec::with_capacity(self.size_hint);
         self.value.encode(&mut out);
@@ -73,15 +77,15 @@ impl<'a> Document<'a> {
 
     /// One of its parts.
     pub fn select(&self, part: &str) -> Result<Document<'a>> {
-        let value = self.value.select(part, &self.options)?;
-        let part_shift = self.value.part_shift(part, &self.options)?;
-        let (codec, options) = (self.codec.clone(), self.options.clone());
+        let value = self.value.select(part, self.options())?;
+        let part_shift = self.value.part_shift(part, self.options())?;
+        let (codec, options) = (self.codec.clone(), self.options());
         Ok(Self { part_shift, ..Self::new(codec, value, options, Some(part.to_owned()), 0) })
     }
 
     /// Starts its emulator, on the part that the scenario selects.
     pub fn start<'v>(&'v self, scenario: &'v Scenario, site: Site<'v>) -> Result<Run<'v>> {
-        self.value.start(&Start { options: &self.options, scenario, site })
+        self.value.start(&Start { options: self.options(), scenario, site })
     }
 
     /// Runs it to the end, with the answers of `scenario`.
@@ -92,19 +96,19 @@ impl<'a> Document<'a> {
 
     /// The control flow of the part that the scenario selects.
     pub fn flow(&self, scenario: &Scenario, site: Site<'_>) -> Result<Flow> {
-        self.value.flow(&Start { options: &self.options, scenario, site })
+        self.value.flow(&Start { options: self.options(), scenario, site })
     }
 
     /// Hands it over as small containers that hold all its content. Returns false if it cannot.
     pub fn pieces(&self, each: &mut dyn FnMut(Document<'_>)) -> bool {
         self.value.pieces(&mut |value| {
-            each(Document::new(self.codec.clone(), value, self.options.clone(), None, 0));
+            each(Document::new(self.codec.clone(), value, self.options(), None, 0));
         })
     }
 
     pub(crate) fn show(&self, mode: Mode, site: Site<'_>) -> Shown {
-        let head = Head::new(self.codec.info(), &self.options, self.part.clone());
-        let mut lister = Lister::new(mode, &head, &self.options, site);
+        let head = Head::new(self.codec.info(), self.options(), self.part.clone());
+        let mut lister = Lister::new(mode, &head, self.options(), site);
         if matches!(mode, Mode::Json { .. }) {
             lister.seek(self.part_shift);
         }

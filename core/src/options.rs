@@ -18,7 +18,24 @@ pub struct Options {
     pub command_rows: Vec<String>,
 }
 
+/// The default, for those that need to borrow it.
+pub(crate) static NONE: Options = Options {
+    origin: None,
+    entries: Vec::new(),
+    table: None,
+    code_page: None,
+    command_rows: Vec::new(),
+};
+
 impl Options {
+    /// Whether they differ from the default.
+    #[inline]
+    pub(crate) fn sets_any(&self) -> bool {
+        let Self { origin, entries, table, code_page, command_rows } = self;
+        let has_lists = !entries.is_empty() || !command_rows.is_empty();
+        origin.is_some() || table.is_some() || code_page.is_some() || has_lists
+    }
+
     /// Takes over every option that `other` sets.
     pub fn override_with(&mut self, other: &Options) {
         self.origin = other.origin.or(self.origin);

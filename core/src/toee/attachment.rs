@@ -27,6 +27,12 @@ impl Attachment {
         Ok(Self { flags, counters, script: reader.i32(what)? })
     }
 
+    pub(super) fn from_bytes(bytes: &[u8; Self::SIZE]) -> Self {
+        let [flags, counters, script] = std::array::from_fn(|word| bytes.as_chunks().0[word]);
+        let (flags, script) = (u32::from_le_bytes(flags), i32::from_le_bytes(script));
+        Self { flags, counters: Counters(counters), script }
+    }
+
     pub(super) fn write(self, out: &mut Vec<u8>) {
         out.put_u32(self.flags);
         out.put(&self.counters.0);

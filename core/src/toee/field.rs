@@ -12,12 +12,13 @@ use crate::{Behaviour, Op, Result, Row, Table};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct ObjectType(u8);
 
-/// A row of the field table. Rows are in the order of their bits.
+/// A row of the field table, by its bit. Rows are in the order of their bits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Field(u16);
 
 /// How a field's value is stored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
 pub(super) enum Storage {
     I32,
     F32,
@@ -64,6 +65,20 @@ static TYPES: [(&str, &[Group]); 17] = [
     ("trap", &[399..=403]),
     ("bag", &[ITEM, 273..=274]),
 ];
+
+/// The most words of a field bitmap.
+pub(super) const WORDS: usize = 13;
+
+/// The row and the storage of each bit that stands for a field.
+static BY_BIT: [(u16, Storage); 32 * WORDS] = {
+    let (mut by_bit, mut row) = ([(0, Storage::I32); 32 * WORDS], 0);
+    while row < FIELD_ROWS.len() {
+        let (index, _, storage) = FIELD_ROWS[row];
+        by_bit[index as usize - 1] = (row as u16, storage);
+        row += 1;
+    }
+    by_bit
+};
 
 pub(super) static FIELDS: Table = Table::new("toee-fields", || {
     let row = |field: Field| {
@@ -117,19 +132,21 @@ impl ObjectType {
 
     /// The field that a bit of its bitmap stands for, if it owns one there.
     pub(super) fn field_at(self, bit: u32) -> Option<Field> {
-        *self.fields_by_bit().get(bit as usize)?
+        let word = self.full_bitmap().get(bit as usize / 32)?;
+        (word >> (bit % 32) & 1 == 1).then_some(Field(bit as u16))
     }
 
-    /// For each bit of its bitmap, the field that it owns there.
-    pub(super) fn fields_by_bit(self) -> &'static [Option<Field>] {
-        static BY_TYPE: LazyLock<Vec<Vec<Option<Field>>>> = LazyLock::new(|| {
-            let of_type = |owner: ObjectType| {
-                let mut fields = vec![None; 32 * owner.words()];
-                let owned = Field::all().filter(|&field| owner.owns(field));
-                owned.for_each(|field| fields[field.bit() as usize] = Some(field));
-                fields
-            };
-            ObjectType::all().map(of_type).collect()
+    /// The bitmap of an object that sets every field.
+    #[inline]
+    pub(super) fn full_bitmap(self) -> &'static [u32] {
+        static BY_TYPE: LazyLock<[Vec<u32>; TYPES.len()]> = LazyLock::new(|| {
+            std::array::from_fn(|number| {
+                let owner = ObjectType(number as u8);
+                let mut words = vec![0; owner.words()];
+                let bits = Field::all().filter(|&field| owner.owns(field)).map(Field::bit);
+                bits.for_each(|bit| words[bit as usize / 32] |= 1 << (bit % 32));
+                words
+            })
         });
         &BY_TYPE[usize::from(self.0)]
     }
@@ -144,7 +161,12 @@ impl Field {
     pub(super) const SCRIPTS: Self = Self(30);
 
     pub(super) fn all() -> impl Iterator<Item = Self> + Clone {
-        (0..FIELD_ROWS.len() as u16).map(Self)
+        FIELD_ROWS.iter().map(|row| Self(row.0 - 1))
+    }
+
+    /// The field of a bit of some [`ObjectType::full_bitmap`].
+    pub(super) fn of_owned_bit(bit: u32) -> Self {
+        Self(bit as u16)
     }
 
     /// The field called `name` in any letter case.
@@ -156,19 +178,19 @@ impl Field {
     }
 
     pub(super) fn name(self) -> &'static str {
-        FIELD_ROWS[usize::from(self.0)].1
+        FIELD_ROWS[self.row()].1
     }
 
     pub(super) fn storage(self) -> Storage {
-        FIELD_ROWS[usize::from(self.0)].2
+        BY_BIT[usize::from(self.0)].1
     }
 
     pub(super) fn bit(self) -> u32 {
-        u32::from(self.index()) - 1
+        self.0.into()
     }
 
     pub(super) fn op(self) -> Op {
-        FIELDS.op(self.0.into())
+        FIELDS.op(self.row())
     }
 
     /// Whether its number is a set of bits, which reads best in hex.
@@ -191,7 +213,11 @@ impl Field {
     }
 
     fn index(self) -> u16 {
-        FIELD_ROWS[usize::from(self.0)].0
+        self.0 + 1
+    }
+
+    fn row(self) -> usize {
+        BY_BIT[usize::from(self.0)].0.into()
     }
 }
 
@@ -218,6 +244,10 @@ impl Storage {
 }
 
 impl Of {
+    pub(super) fn is_number(self) -> bool {
+        matches!(self, Self::I32 | Self::I64)
+    }
+
     /// The bytes of one element.
     pub(super) fn size(self) -> usize {
         match self {

@@ -4,7 +4,7 @@ use super::field::Of;
 use super::field::Storage::{self, Array, F32, I32, I64, Id, Text};
 
 /// Each field's index, name and storage. A name says nothing of the storage.
-pub(super) const FIELD_ROWS: [(u16, &str, Storage); 365] = [
+pub(super) static FIELD_ROWS: [(u16, &str, Storage); 365] = [
     (1, "obj_f_location", I64),
     (2, "obj_f_offset_x", F32),
     (3, "obj_f_offset_y", F32),

@@ -29,6 +29,7 @@ impl Format for Mob {
         info
     }
 
+    #[inline(always)]
     fn decode(bytes: &[u8], _: &Options) -> Result<Object> {
         let mut reader = Reader::new(bytes);
         let object = Object::read(&mut reader)?;

@@ -20,7 +20,7 @@ impl Object {
         let object_type = *dice.pick(&ObjectType::all().collect::<Vec<_>>());
         let number = object_type.number() * 1000 + dice.range(0..=999);
         let target = Target::Prototype { number, tail: generate_junk(dice) };
-        let prototype = ObjectId { junk: generate_junk(dice), target };
+        let prototype = ObjectId::new(target, generate_junk(dice));
 
         // Half of the draws go to the type's last fields, which few other types or none reach.
         let owned: Vec<_> = Field::all().filter(|&field| object_type.owns(field)).collect();
@@ -74,12 +74,10 @@ impl Array {
             let index = if is_sparse { dice.below(bound) as u32 } else { place };
             elements.insert(index, Element::generate(of, dice));
         }
-        let elements = elements.into_iter().collect();
-        let mut array = Self { junk: generate_junk(dice), elements, ..Self::new(of) };
-        array.words = match dice.one_in(4) {
-            true => array.needed_words() + dice.below(4),
-            false => array.usual_words(),
-        };
+        let mut array = Self::new(of, generate_junk(dice), &elements);
+        if dice.one_in(4) {
+            array.words = array.needed_words() + dice.below(4);
+        }
         array
     }
 }

@@ -1,17 +1,16 @@
 //! Object ids: a kind, junk, and a body that the kind gives its meaning.
 
-use std::fmt;
+use std::{array, fmt};
 
 use crate::bytes::{Put, Reader};
 use crate::listing::{Line, Lister, Token};
 use crate::toee::spelling::{generate_junk, parse_bytes, show_junk};
 use crate::{Dice, Result};
 
+/// It is held in whole words, which are quick to move: the kind in 16 bits with six bytes of junk
+/// above it, and then the body, which [`ObjectId::target`] reads.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(in crate::toee) struct ObjectId {
-    pub(super) junk: [u8; 6],
-    pub(in crate::toee) target: Target,
-}
+pub(in crate::toee) struct ObjectId([u64; 3]);
 
 /// What an id refers to. A `tail` is the junk in the part of the body that its kind leaves unused.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,42 +38,55 @@ pub(in crate::toee) struct Guid([u8; 16]);
 impl ObjectId {
     pub(super) const SIZE: usize = 24;
 
-    #[inline(always)]
-    pub(super) fn read(reader: &mut Reader<'_>, what: &str) -> Result<Self> {
-        let [k0, k1, j0, j1, j2, j3, j4, j5, body @ ..] = reader.array::<{ Self::SIZE }>(what)?;
-        let [n0, n1, n2, n3, tail @ ..] = body;
-        let target = match u16::from_le_bytes([k0, k1]) {
-            0 => Target::Null { tail: body },
-            1 => Target::Prototype { number: u32::from_le_bytes([n0, n1, n2, n3]), tail },
-            2 => Target::Permanent(Guid(body)),
-            3 => Target::Positional(Reader::new(&body).u32s(what)?.map(|part| part as i32)),
-            kind => Target::Unknown { kind, body },
+    pub(super) fn new(target: Target, junk: [u8; 6]) -> Self {
+        let (kind, body) = match target {
+            Target::Null { tail } => (0, tail),
+            Target::Prototype { number, tail } => {
+                let mut body = [0; 16];
+                body[..4].copy_from_slice(&number.to_le_bytes());
+                body[4..].copy_from_slice(&tail);
+                (1, body)
+            }
+            Target::Permanent(guid) => (2, guid.0),
+            Target::Positional(place) => {
+                (3, array::from_fn(|index| place[index / 4].to_le_bytes()[index % 4]))
+            }
+            Target::Unknown { kind, body } => (kind, body),
         };
-        Ok(Self { junk: [j0, j1, j2, j3, j4, j5], target })
+        let ([k0, k1], [j0, j1, j2, j3, j4, j5]) = (u16::to_le_bytes(kind), junk);
+        let (head, body) = ([k0, k1, j0, j1, j2, j3, j4, j5], u128::from_le_bytes(body));
+        Self([u64::from_le_bytes(head), body as u64, (body >> 64) as u64])
     }
 
     #[inline(always)]
+    pub(super) fn read(reader: &mut Reader<'_>, what: &str) -> Result<Self> {
+        reader.chunk(what).map(Self::from_bytes)
+    }
+
+    #[inline(always)]
+    pub(super) fn from_bytes(bytes: &[u8; Self::SIZE]) -> Self {
+        Self(array::from_fn(|word| u64::from_le_bytes(bytes.as_chunks().0[word])))
+    }
+
+    #[inline]
     pub(super) fn write(&self, out: &mut Vec<u8>) {
-        out.put_u16(self.kind());
-        out.put(&self.junk);
-        match &self.target {
-            Target::Null { tail: body } | Target::Unknown { body, .. } => out.put(body),
-            Target::Prototype { number, tail } => {
-                out.put_u32(*number);
-                out.put(tail);
-            }
-            Target::Permanent(guid) => out.put(&guid.0),
-            Target::Positional(place) => out.put_u32s(place.map(|part| part as u32)),
-        }
+        out.put(self.0.map(u64::to_le_bytes).as_flattened());
     }
 
     pub(super) fn kind(&self) -> u16 {
-        match self.target {
-            Target::Null { .. } => 0,
-            Target::Prototype { .. } => 1,
-            Target::Permanent(_) => 2,
-            Target::Positional(_) => 3,
-            Target::Unknown { kind, .. } => kind,
+        self.0[0] as u16
+    }
+
+    #[inline]
+    pub(super) fn target(&self) -> Target {
+        let body @ [n0, n1, n2, n3, tail @ ..] =
+            (u128::from(self.0[2]) << 64 | u128::from(self.0[1])).to_le_bytes();
+        match self.kind() {
+            0 => Target::Null { tail: body },
+            1 => Target::Prototype { number: u32::from_le_bytes([n0, n1, n2, n3]), tail },
+            2 => Target::Permanent(Guid(body)),
+            3 => Target::Positional(array::from_fn(|i| i32::from_le_bytes(body.as_chunks().0[i]))),
+            kind => Target::Unknown { kind, body },
         }
     }
 
@@ -85,16 +97,16 @@ impl ObjectId {
 
     /// Adds it to a line, in whose bytes it lies at `at`.
     pub(super) fn show(&self, at: usize, out: &mut Lister<'_>) {
-        out.arg("id", format_args!("{}", self.target)).span(at..at + Self::SIZE);
+        out.arg("id", format_args!("{}", self.target())).span(at..at + Self::SIZE);
         self.show_junk(at, out);
-        if let Target::Unknown { kind, .. } = self.target {
+        if let Target::Unknown { kind, .. } = self.target() {
             out.warn(format_args!("no id in a file has the kind {kind}"));
         }
     }
 
     pub(super) fn show_junk(&self, at: usize, out: &mut Lister<'_>) {
-        show_junk("junk", &self.junk, at + 2, out);
-        match &self.target {
+        show_junk("junk", &self.0[0].to_le_bytes()[2..], at + 2, out);
+        match &self.target() {
             Target::Null { tail } => show_junk("tail", tail, at + 8, out),
             Target::Prototype { tail, .. } => show_junk("tail", tail, at + 12, out),
             _ => {}
@@ -110,7 +122,7 @@ impl ObjectId {
             Target::Prototype { tail, .. } => *tail = parse_bytes("tail", line)?,
             _ => {}
         }
-        Ok(Self { junk: parse_bytes("junk", line)?, target })
+        Ok(Self::new(target, parse_bytes("junk", line)?))
     }
 
     /// An id of a `kind`.
@@ -122,7 +134,7 @@ impl ObjectId {
             3 => Target::Positional([(); 4].map(|()| dice.range(-1..=5000))),
             _ => Target::Unknown { kind, body: dice.array() },
         };
-        Self { junk: generate_junk(dice), target }
+        Self::new(target, generate_junk(dice))
     }
 }
 

@@ -2,19 +2,21 @@
 
 mod array;
 mod bitmap;
+mod elements;
 mod generate;
 mod id;
 mod parse;
 mod show;
 
-use std::iter::repeat_with;
+use std::iter::once_with;
 
-use array::{Array, Element};
+use array::Array;
+use elements::Element;
 pub(super) use id::Guid;
 use id::{ObjectId, Target};
 
 use super::attachment::Attachment;
-use super::field::{Field, ObjectType, Storage};
+use super::field::{self, Field, ObjectType, Storage};
 use super::spelling::Float;
 use crate::bytes::{Put, Reader};
 use crate::{Error, ErrorKind, Result};
@@ -52,6 +54,7 @@ struct Entry {
 }
 
 #[derive(Debug, Clone, PartialEq)]
+#[repr(u32)]
 enum Value {
     Absent,
     I32(i32),
@@ -72,6 +75,7 @@ pub(super) struct OwnScripts {
 }
 
 impl Object {
+    #[inline(always)]
     pub(super) fn read(reader: &mut Reader<'_>) -> Result<Self> {
         let start = reader.offset();
         let refuse = |kind, offset, message: String| Error::new(kind, start + offset, message);
@@ -81,13 +85,13 @@ impl Object {
             return Err(refuse(ErrorKind::Version, 0, message));
         }
         let prototype = ObjectId::read(reader, "the prototype id")?;
-        if !matches!(prototype.target, Target::Prototype { .. }) {
+        if !matches!(prototype.target(), Target::Prototype { .. }) {
             let message =
                 format!("the prototype id has kind {}, and must have 1", prototype.kind());
             return Err(refuse(ErrorKind::Value, PROTOTYPE_OFFSET, message));
         }
         let id = ObjectId::read(reader, "the object's id")?;
-        if !matches!(id.target, Target::Null { .. } | Target::Permanent(_)) {
+        if !matches!(id.target(), Target::Null { .. } | Target::Permanent(_)) {
             let message = format!("the object's id has kind {}, and must have 0 or 2", id.kind());
             return Err(refuse(ErrorKind::Value, ID_OFFSET, message));
         }
@@ -98,23 +102,25 @@ impl Object {
         })?;
         let count = reader.u16("the field count")?;
 
-        let fields = object_type.fields_by_bit();
-        let bitmap = reader.take(fields.len() / 8, "the field bitmap")?;
-        let blank = || Entry { field: Field::LOCATION, presence: 1, value: Value::Absent };
-        let mut entries: Vec<_> = repeat_with(blank).take(bitmap::count(bitmap)).collect();
-        let mut stray_bits = Vec::new();
-        for (place, bit) in bitmap::set_bits(bitmap).enumerate() {
-            match fields[bit as usize] {
-                Some(field) => {
-                    let entry = &mut entries[place - stray_bits.len()];
-                    entry.read(field, reader).map_err(|error| error.within(field.name()))?;
-                }
-                None => stray_bits.push(bit),
+        let owned = object_type.full_bitmap();
+        let bitmap = reader.take(4 * owned.len(), "the field bitmap")?.as_chunks().0;
+        let entries = Vec::with_capacity((32 * owned.len()).min(count.into()));
+        let mut object =
+            Self { object_type, prototype, id, wrong_count: None, stray_bits: Vec::new(), entries };
+        let Self { entries, stray_bits, .. } = &mut object;
+        let words = bitmap.iter().map(|&word| u32::from_le_bytes(word)).enumerate();
+        for (index, word) in words.filter(|&(_, word)| word != 0) {
+            let (index, owned) = (index as u32, owned[index]);
+            if word & !owned != 0 {
+                stray_bits.extend(bitmap::bits_of(word & !owned, index));
+            }
+            for field in bitmap::bits_of(word & owned, index).map(Field::of_owned_bit) {
+                let blank = || Entry { field, presence: 1, value: Value::Absent };
+                entries.extend(once_with(blank));
+                let last = entries.len() - 1;
+                entries[last].read(reader).map_err(|error| error.within(field.name()))?;
             }
         }
-        entries.truncate(entries.len() - stray_bits.len());
-        let mut object =
-            Self { object_type, prototype, id, wrong_count: None, stray_bits, entries };
         object.keep_count(count);
         Ok(object)
     }
@@ -125,8 +131,12 @@ impl Object {
         self.id.write(out);
         out.put_u32(self.object_type.number());
         out.put_u16(self.wrong_count.unwrap_or(self.set_bits()));
-        let bits = self.entries.iter().map(|entry| entry.field.bit());
-        bitmap::write(self.object_type.words(), bits.chain(self.stray_bits.iter().copied()), out);
+        let mut words = [0; field::WORDS];
+        let mut set = |bit: u32| words[bit as usize / 32] |= 1 << (bit % 32);
+        self.entries.iter().for_each(|entry| set(entry.field.bit()));
+        self.stray_bits.iter().for_each(|&bit| set(bit));
+        let words = &words[..self.object_type.full_bitmap().len()];
+        out.extend(words.iter().flat_map(|word: &u32| word.to_le_bytes()));
         self.entries.iter().for_each(|entry| entry.write(out));
     }
 
@@ -135,14 +145,14 @@ impl Object {
     }
 
     pub(super) fn prototype(&self) -> u32 {
-        match self.prototype.target {
+        match self.prototype.target() {
             Target::Prototype { number, .. } => number,
             _ => 0,
         }
     }
 
     pub(super) fn guid(&self) -> Option<Guid> {
-        match self.id.target {
+        match self.id.target() {
             Target::Permanent(guid) => Some(guid),
             _ => None,
         }
@@ -164,16 +174,16 @@ impl Object {
         let place = self.entries.iter().position(|entry| entry.field == Field::SCRIPTS)?;
         let offset =
             self.header_size() + self.entries[..place].iter().map(Entry::size).sum::<usize>();
-        let elements = match &self.entries[place].value {
-            Value::Array(array) => &array.elements[..],
-            _ => &[],
+        let array = match &self.entries[place].value {
+            Value::Array(array) => Some(array),
+            _ => None,
         };
         let offsets = (offset + 1 + Array::HEAD_SIZE..).step_by(Attachment::SIZE);
-        let elements =
-            elements.iter().zip(offsets).filter_map(|(element, offset)| match *element {
-                (index, Element::Script(attachment)) => Some((index, attachment, offset)),
-                _ => None,
-            });
+        let elements = array.into_iter().flat_map(Array::iter).zip(offsets);
+        let elements = elements.filter_map(|(element, offset)| match element {
+            (index, Element::Script(attachment)) => Some((index, attachment, offset)),
+            _ => None,
+        });
         Some(OwnScripts { offset, elements: elements.collect() })
     }
 
@@ -187,51 +197,65 @@ impl Object {
 
     /// Remembers a stored count of fields if the encoder would work out another.
     fn keep_count(&mut self, count: u16) {
-        self.wrong_count = Some(count).filter(|&count| count != self.set_bits());
+        if count != self.set_bits() {
+            self.wrong_count = Some(count);
+        }
     }
 }
 
 impl Entry {
     /// Reads it in place. One that was returned would be copied at the size of the largest.
-    #[inline]
-    fn read(&mut self, field: Field, reader: &mut Reader<'_>) -> Result<()> {
-        let (storage, what) = (field.storage(), "the value");
-        self.field = field;
-        if storage.has_presence() {
+    #[inline(always)]
+    fn read(&mut self, reader: &mut Reader<'_>) -> Result<()> {
+        let what = "the value";
+        let mut is_present = |reader: &mut Reader<'_>| {
             self.presence = reader.u8("the presence byte")?;
-        }
-        let offset = reader.offset();
-        match storage {
-            _ if self.presence == 0 => {}
-            Storage::I32 => self.value = Value::I32(reader.i32(what)?),
-            Storage::F32 => self.value = Value::F32(Float(reader.u32(what)?)),
-            Storage::I64 => self.value = Value::I64(reader.u64(what)? as i64),
-            Storage::Id => self.value = Value::id(ObjectId::read(reader, what)?, offset)?,
-            Storage::Text => {
-                let text = reader.sized("the string")?.to_vec();
-                self.value = Value::Text(text, reader.u8("the string's end")?);
+            Ok::<_, Error>(self.presence != 0)
+        };
+        let mut set = |value| self.value = value;
+        match self.field.storage() {
+            Storage::I32 => set(Value::I32(reader.i32(what)?)),
+            Storage::F32 => set(Value::F32(Float(reader.u32(what)?))),
+            Storage::I64 if is_present(reader)? => set(Value::I64(reader.u64(what)? as i64)),
+            Storage::Id if is_present(reader)? => {
+                let offset = reader.offset();
+                set(Value::id(ObjectId::read(reader, what)?, offset)?);
             }
-            Storage::Array(of) => self.value = Value::Array(Array::read(of, reader)?),
+            Storage::Text if is_present(reader)? => {
+                let text = reader.sized("the string")?.to_vec();
+                set(Value::Text(text, reader.u8("the string's end")?));
+            }
+            Storage::Array(of) if is_present(reader)? => {
+                set(Value::Array(Array::read(of, reader)?))
+            }
+            _ => {}
         }
         Ok(())
     }
 
     #[inline]
     fn write(&self, out: &mut Vec<u8>) {
-        if self.field.storage().has_presence() {
-            out.push(self.presence);
-        }
         match &self.value {
-            Value::Absent => {}
             Value::I32(value) => out.put_i32(*value),
             Value::F32(value) => out.put_u32(value.0),
-            Value::I64(value) => out.put(&value.to_le_bytes()),
-            Value::Id(id) => id.write(out),
+            Value::Absent => out.push(self.presence),
+            Value::I64(value) => {
+                out.push(self.presence);
+                out.put(&value.to_le_bytes());
+            }
+            Value::Id(id) => {
+                out.push(self.presence);
+                id.write(out);
+            }
             Value::Text(text, end) => {
+                out.push(self.presence);
                 out.put_sized(text);
                 out.push(*end);
             }
-            Value::Array(array) => array.write(out),
+            Value::Array(array) => {
+                out.push(self.presence);
+                array.write(out);
+            }
         }
     }
 
@@ -250,6 +274,7 @@ impl Entry {
 
 impl Value {
     /// The value of an id field, which the game refuses to load if it is transient.
+    #[inline]
     fn id(id: ObjectId, offset: usize) -> Result<Self> {
         if id.is_transient() {
             let message = format!("an id of kind {:#x} exists only in a running game", id.kind());

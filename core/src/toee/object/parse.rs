@@ -87,21 +87,23 @@ impl Draft {
 
     /// Moves the loose attachments into the script array, which is made if there is none.
     fn attach_loose(&mut self) -> Result<()> {
+        let Some(&(_, _, offset)) = self.loose.first() else { return Ok(()) };
+        let empty = Array::new(Of::Script, [0; 4], &BTreeMap::new());
+        let (field, value) = (Field::SCRIPTS, Value::Array(empty));
+        let entry = self.entries.entry(field).or_insert(Entry { field, presence: 1, value });
+        let Value::Array(array) = &mut entry.value else {
+            let message = format!("`{}` has presence=0, so it holds nothing", field.name());
+            return Err(Error::new(ErrorKind::Mismatch, offset, message));
+        };
+        let mut elements: BTreeMap<_, _> = array.iter().collect();
         for &(san, attachment, offset) in &self.loose {
-            let (field, value) = (Field::SCRIPTS, Value::Array(Array::new(Of::Script)));
-            let entry = self.entries.entry(field).or_insert(Entry { field, presence: 1, value });
-            let Value::Array(array) = &mut entry.value else {
-                let message = format!("`{}` has presence=0, so it holds nothing", field.name());
-                return Err(Error::new(ErrorKind::Mismatch, offset, message));
-            };
-            match array.elements.binary_search_by_key(&san.number(), |&(index, _)| index) {
-                Ok(_) => return Err(repeated(offset, san.name())),
-                Err(place) => {
-                    array.elements.insert(place, (san.number(), Element::Script(attachment)))
-                }
+            if elements.insert(san.number(), Element::Script(attachment)).is_some() {
+                return Err(repeated(offset, san.name()));
             }
-            array.words = array.words.max(array.needed_words());
         }
+        let words = array.words;
+        *array = Array::new(Of::Script, array.junk, &elements);
+        array.words = words.max(array.needed_words());
         Ok(())
     }
 }
@@ -113,13 +115,13 @@ fn repeated(offset: usize, what: &str) -> Error {
 fn parse_prototype(line: &mut Line<'_>) -> Result<ObjectId> {
     let number = line.arg("a prototype number")?.int()?;
     let target = Target::Prototype { number, tail: parse_bytes("tail", line)? };
-    Ok(ObjectId { junk: parse_bytes("junk", line)?, target })
+    Ok(ObjectId::new(target, parse_bytes("junk", line)?))
 }
 
 fn parse_own_id(line: &mut Line<'_>) -> Result<ObjectId> {
     let token = line.arg("an id")?;
     let id = ObjectId::parse(token, line)?;
-    match id.target {
+    match id.target() {
         Target::Null { .. } | Target::Permanent(_) => Ok(id),
         _ => Err(token.expected("`null` or a GUID")),
     }
@@ -164,8 +166,7 @@ impl Entry {
 
 impl Array {
     fn parse<'t>(of: Of, listing: &mut Parser<'t>, line: &mut Line<'t>) -> Result<Self> {
-        let mut array = Self { junk: parse_bytes("junk", line)?, ..Self::new(of) };
-        let mut elements = BTreeMap::new();
+        let (junk, mut elements) = (parse_bytes("junk", line)?, BTreeMap::new());
         let mut add = |index: u32, element, offset| {
             check_words(index as usize / 32 + 1, offset)?;
             let san = San::from_number(index).filter(|_| of == Of::Script);
@@ -175,7 +176,7 @@ impl Array {
                 (Some(_), None) => Err(repeated(offset, &format!("element {index}"))),
             }
         };
-        if array.fits_one_line() {
+        if of.is_number() {
             parse_numbers(of, line, add)?;
         } else {
             listing.block(line, |_, line| {
@@ -183,7 +184,7 @@ impl Array {
                 add(index, Element::parse(of, line)?, line.offset())
             })?;
         }
-        array.elements = elements.into_iter().collect();
+        let mut array = Self::new(of, junk, &elements);
         let words = line.named_or("words", array.usual_words(), |token| {
             let words = token.int()?;
             check_words(words, token.offset()).map(|()| words)

@@ -3,7 +3,7 @@
 use super::{Array, Element, Entry, Object, ObjectId, TYPE_OFFSET, Value};
 use crate::listing::{Atom, Lister};
 use crate::toee::event::San;
-use crate::toee::field::{Field, Of};
+use crate::toee::field::Field;
 use crate::toee::spelling::show_junk;
 
 /// The words of a spell in an array. The last three are padding.
@@ -100,21 +100,19 @@ impl Array {
     const ELEMENTS: usize = 1 + Self::HEAD_SIZE;
 
     /// Numbers stand on the field's line. Larger elements have a line each, in a block.
-    pub(super) fn fits_one_line(&self) -> bool {
-        matches!(self.of, Of::I32 | Of::I64)
+    fn fits_one_line(&self) -> bool {
+        self.of().is_number()
     }
 
     fn show_line(&self, field: Field, out: &mut Lister<'_>) {
-        let words = Self::ELEMENTS + self.elements.len() * self.of.size();
+        let words = Self::ELEMENTS + self.len() * self.of().size();
         let bitmap = words + 4..words + 4 + 4 * self.words;
         out.derived_field("element size", 1..5).derived_field("element count", 5..9);
         if self.fits_one_line() {
             self.show_numbers(field, out);
         }
-        let is_dense = (0..).zip(&self.elements).all(|(place, &(index, _))| place == index);
-        if self.fits_one_line() && !is_dense {
-            let indices: Vec<_> =
-                self.elements.iter().map(|(index, _)| index.to_string()).collect();
+        if self.fits_one_line() && !self.is_dense() {
+            let indices: Vec<_> = self.iter().map(|(index, _)| index.to_string()).collect();
             out.named("at", &*indices.join(",")).span(bitmap);
         } else {
             out.derived_field("index bitmap", bitmap);
@@ -125,9 +123,9 @@ impl Array {
     }
 
     fn show_numbers(&self, field: Field, out: &mut Lister<'_>) {
-        let (size, is_opaque) = (self.of.size(), field.packs_records());
-        for ((_, element), at) in self.elements.iter().zip((Self::ELEMENTS..).step_by(size)) {
-            match *element {
+        let (size, is_opaque) = (self.of().size(), field.packs_records());
+        for ((_, element), at) in self.iter().zip((Self::ELEMENTS..).step_by(size)) {
+            match element {
                 Element::I32(value) => out.arg("element", value).span(at..at + size),
                 Element::I64(bits) if is_opaque => {
                     out.arg("element", Atom::Hex(bits as u64, 1)).opaque(at..at + size)
@@ -140,7 +138,7 @@ impl Array {
 
     fn show_block(&self, end: usize, out: &mut Lister<'_>) {
         out.size(Self::ELEMENTS).open();
-        for &(index, element) in &self.elements {
+        for (index, element) in self.iter() {
             match (element, San::from_number(index)) {
                 (Element::Script(_), Some(san)) => {
                     out.line(san.name()).about("attachment").key(san).op(san.op())
@@ -158,7 +156,7 @@ impl Array {
                 Element::Spell(words) => show_spell(words, out),
                 Element::I32(_) | Element::I64(_) => {}
             }
-            out.size(self.of.size());
+            out.size(self.of().size());
         }
         out.seek(end);
         out.close();
