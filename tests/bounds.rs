@@ -56,6 +56,18 @@ fn counts_nesting_and_repeats_meet_their_limits_before_any_memory_is_taken() {
 }
 
 #[test]
+fn a_graph_that_would_lack_edges_is_refused() {
+    let sandbox = Sandbox::new();
+    let script = |labels: usize| -> String {
+        (0..labels).map(|label| format!("label {label}\ngotoRandomLabel {labels} 0\n")).collect()
+    };
+    sandbox.assemble("small.zzs", "zanzarah-script", &script(100));
+    sandbox.run("graph small.zzs").exits(0).prints("label 99");
+    sandbox.assemble("large.zzs", "zanzarah-script", &script(200));
+    sandbox.run("graph large.zzs").exits(1).complains("limit on edges for each line, which is 64");
+}
+
+#[test]
 fn a_closed_pipe_ends_quietly() {
     let sandbox = Sandbox::new();
     sandbox.assemble("long.aed", "zanzarah-aed", &"HeadBoneID 7\n".repeat(20_000));

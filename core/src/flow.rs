@@ -8,6 +8,8 @@ pub struct Flow {
     pub nodes: Vec<FlowNode>,
     /// Where running starts: a name for people, and an index into `nodes`.
     pub entries: Vec<(String, usize)>,
+    /// The limit that was passed, if one was. All nodes are there even so, but not all edges.
+    pub cut_short: Option<crate::Error>,
 }
 
 /// One instruction.

@@ -41,6 +41,7 @@ impl Graph {
         let input = Input::open(&self.file, &self.format.overrides(registry)?, registry)?;
         let (scenario, world) = (self.scenario.over(&input.setting.scenario)?, self.world.world()?);
         let flow = input.decode()?.flow(&scenario, input.site(&world));
+        let flow = flow.and_then(|mut flow| flow.cut_short.take().map_or(Ok(flow), Err));
         let flow = flow.map_err(|error| refusal(error, &input, &self.scenario))?;
         let graph = graph::Graph::of(&if self.dialog { graph::dialog_of(&flow) } else { flow });
         let extension = self.output.file().and_then(|file| file.extension());

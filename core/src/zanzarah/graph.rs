@@ -11,9 +11,9 @@ use super::paths::{Paths, Way};
 use super::program::{Instruction, LabelSearch, Program};
 use super::script::{Script, Value};
 use super::slot::Slot;
-use crate::Result;
 use crate::flow::{Flow, FlowNode};
 use crate::trace::Start;
+use crate::{Result, limits};
 
 pub(super) fn of_script(script: &Script<'_>, start: &Start<'_>) -> Result<Flow> {
     let setup: Setup = start.scenario.setup()?;
@@ -76,6 +76,10 @@ fn add_program(
     flow: &mut Flow,
 ) -> usize {
     let (paths, instructions) = (Paths::of(program, search), &program.instructions);
+    if !paths.has_all_edges {
+        let limit = limits::exceeded(0, "edges for each line", limits::FLOW_WORK_PER_LINE);
+        flow.cut_short = Some(limit.within(&program.name));
+    }
     let mut next_node = flow.nodes.len() + instructions.iter().filter(|i| is_drawn(i)).count();
     // For each place, the node that runs first from there.
     let end = next_node;

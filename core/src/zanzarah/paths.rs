@@ -15,6 +15,8 @@ pub(super) struct Paths {
     pub(super) reached: Vec<bool>,
     /// Whether the walk stayed within its limit. If not, more may be reachable.
     pub(super) is_complete: bool,
+    /// Whether the lines that nothing reaches got their edges within that limit too.
+    pub(super) has_all_edges: bool,
 }
 
 /// Why an edge is taken.
@@ -52,16 +54,17 @@ impl Paths {
     pub(super) fn of(program: &Program, search: LabelSearch) -> Self {
         let len = program.instructions.len();
         let (edges, reached) = (vec![BTreeSet::new(); len], vec![false; len]);
-        let mut paths = Self { edges, reached, is_complete: true };
+        let mut paths = Self { edges, reached, is_complete: true, has_all_edges: false };
         let mut work = limits::FLOW_WORK_PER_LINE.saturating_mul(len);
         paths.walk(program, search, &mut work);
         // Lines that nothing reaches still get their edges, for the graph.
         for at in (0..len).filter(|&at| !paths.reached[at]) {
             let ways = Onward::from(program, search, at, Pending::default());
             paths.edges[at].extend(ways.iter().map(|&(to, way, _)| (to, way)));
-            let Some(left) = work.checked_sub(ways.len()) else { break };
+            let Some(left) = work.checked_sub(ways.len()) else { return paths };
             work = left;
         }
+        paths.has_all_edges = paths.is_complete;
         paths
     }
 
