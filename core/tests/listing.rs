@@ -77,6 +77,54 @@ fn an_error_has_its_kind_line_column_and_cause() {
 }
 
 #[test]
+fn the_keys_of_json_can_be_in_any_order() {
+    let codec = registry().find("toee-mob").unwrap().clone();
+    let parse = |lines: &str| {
+        codec.parse(&format!("{{\"value\":[{lines}],\"version\":1}}"), &Options::default())
+    };
+    let object = |script: &str| {
+        let place = r#"{"named":{"y":2,"x":9,"x":1},"items":null,"name":"obj_f_location"}"#;
+        let scripts = format!(r#"{{"items":[{script}],"name":"obj_f_scripts_idx"}}"#);
+        let items = format!("{{\"args\":[7],\"name\":\"proto\"}},\n{scripts},\n{place}");
+        parse(&format!("{{\"items\":[\n{items}],\n\"name\":\"object\",\"args\":[\"portal\"]}}"))
+    };
+    let listing = "object portal {\nproto 7\nobj_f_location x=1 y=2\nsan_use 5\n}";
+    assert_eq!(
+        object(r#"{"name":"san_use","args":[5]}"#).unwrap().encode(),
+        codec.parse(listing, &Options::default()).unwrap().encode()
+    );
+    for (refused, place) in [
+        (object(r#"{"name":"san_use"}"#), "line 3, column 19: `san_use` needs"),
+        (object(r#"{"name":"san_use","name":"a"}"#), "duplicate field `name`"),
+        (object(r#"{"args":[]}"#), "missing field `name`"),
+        (object(r#"{"name":"san_use","arg":[]}"#), "unknown field `arg`"),
+        (parse("{\"items\":[\n{\"name\":\"id\"}],\n\"name\":\"object\"}"), "line 3, column 8"),
+    ] {
+        let error = refused.unwrap_err().to_string();
+        assert!(error.contains(place), "{error}");
+    }
+    assert!(codec.parse(r#"{"version":1,"value":null}"#, &Options::default()).is_err());
+}
+
+#[test]
+fn json_nests_as_deeply_as_a_listing() {
+    let kind = |depth| {
+        let nested = r#"{"name":"a","items":["#.repeat(depth) + &"]}".repeat(depth);
+        parse(&format!(r#"{{"version":1,"value":[{nested}]}}"#)).unwrap_err().kind()
+    };
+    let deepest = opproof_core::limits::NESTING;
+    assert_eq!([kind(deepest), kind(deepest + 1)], [ErrorKind::Name, ErrorKind::Limit]);
+}
+
+#[test]
+fn any_white_space_parts_values() {
+    let plain = parse("HeadBoneID 7\ntrailing 01 times=3").unwrap().encode();
+    let odd = "\u{A0}\x0BHeadBoneID \u{2003}7\u{A0}\n\ttrailing\t01 \t times = \t3;note";
+    assert_eq!(parse(odd).unwrap().encode(), plain);
+    assert_eq!(string("a/b//c", ""), b"a/b");
+}
+
+#[test]
 fn a_long_run_of_one_byte_folds_to_a_line() {
     let document = parse("trailing AB times=100\ntrailing 01 02").unwrap();
     assert!(document.listing(Site::alone()).ends_with("trailing AB times=100\ntrailing 0102\n"));

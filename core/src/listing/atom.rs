@@ -39,6 +39,7 @@ impl Atom<'_> {
                     push_word(&word, out);
                 }
             }
+            Self::Text(bytes) if push_plain(bytes, out) => {}
             Self::Text(bytes) => push_text(bytes, code_page, out),
             Self::Bytes([]) => out.push_str("\"\""),
             Self::Bytes(bytes) => push_hex(bytes, out),
@@ -48,7 +49,7 @@ impl Atom<'_> {
     pub(super) fn write_json(self, code_page: CodePage, out: &mut String) {
         match self {
             Self::Int(value) if value.unsigned_abs() < EXACT_IN_JSON => {
-                self.write_text(code_page, out);
+                out.push_str(itoa::Buffer::new().format(value));
             }
             Self::Hex(value, _) if value < EXACT_IN_JSON => {
                 out.push_str(itoa::Buffer::new().format(value));
@@ -71,6 +72,7 @@ impl Atom<'_> {
                     push_json_string(&word, out);
                 }
             }
+            Self::Text(bytes) if push_plain(bytes, out) => {}
             Self::Text(bytes) => match code_page.decode(bytes) {
                 Some(text) => push_json_string(&text, out),
                 None => {
@@ -88,16 +90,35 @@ impl Atom<'_> {
     }
 }
 
+/// What each byte allows. Nearly every byte of a listing is looked up here.
+static ALLOWS: [u8; 256] = {
+    let (mut table, mut byte) = ([0; 256], b' ');
+    while byte <= b'~' {
+        table[byte as usize] = match byte {
+            b'"' => 0,
+            b'\\' => BARE,
+            b' ' | b'=' | b'{' | b'}' | b';' | b'/' => PLAIN,
+            _ => BARE | PLAIN,
+        };
+        byte += 1;
+    }
+    table
+};
+const BARE: u8 = 1;
+const PLAIN: u8 = 2;
+
+fn all_allow(bytes: &[u8], wanted: u8) -> bool {
+    bytes.iter().fold(wanted, |allowed, &byte| allowed & ALLOWS[usize::from(byte)]) != 0
+}
+
 /// Whether a word reads back as itself without quotes.
 fn is_bare(word: &str) -> bool {
-    let fits =
-        |b: u8| b.is_ascii_graphic() && !matches!(b, b'"' | b'=' | b'{' | b'}' | b';' | b'/');
-    !word.is_empty() && word.bytes().all(fits)
+    !word.is_empty() && all_allow(word.as_bytes(), BARE)
 }
 
 /// Whether text needs no escapes between quotes, in a listing and in JSON alike.
 fn is_plain(text: &str) -> bool {
-    text.bytes().all(|byte| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\')
+    all_allow(text.as_bytes(), PLAIN)
 }
 
 pub(super) fn push_word(word: &str, out: &mut String) {
@@ -105,6 +126,17 @@ pub(super) fn push_word(word: &str, out: &mut String) {
         return out.push_str(word);
     }
     push_quoted(word, out, |c, out| _ = write!(out, "\\u{{{:X}}}", u32::from(c)));
+}
+
+/// Quotes bytes that need no escapes in any code page, or else appends nothing.
+fn push_plain(bytes: &[u8], out: &mut String) -> bool {
+    let is_plain = all_allow(bytes, PLAIN);
+    if is_plain {
+        out.push('"');
+        out.extend(bytes.iter().map(|byte| char::from(byte & 0x7F)));
+        out.push('"');
+    }
+    is_plain
 }
 
 fn push_text(bytes: &[u8], code_page: CodePage, out: &mut String) {

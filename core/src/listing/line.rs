@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Token;
+use super::scanner::Scanner;
 use crate::text::{CodePage, excerpt};
 use crate::{Error, ErrorKind, Result};
 
@@ -40,11 +41,14 @@ pub(super) struct RawLines<'t>(RawLine<'t>);
 impl<'t> Iterator for RawLines<'t> {
     type Item = RawLine<'t>;
 
+    #[inline]
     fn next(&mut self) -> Option<RawLine<'t>> {
         let rest = self.0.skip(0);
         let len = memchr::memchr2(b'\n', b'\r', rest.text.as_bytes()).unwrap_or(rest.text.len());
         self.0 = RawLine { text: &rest.text[len..], offset: rest.offset + len, ..rest };
-        (len > 0).then(|| RawLine { text: rest.text[..len].trim_end(), ..rest })
+        let text = &rest.text[..len];
+        let is_trimmed = text.as_bytes().last()?.is_ascii_graphic();
+        Some(RawLine { text: if is_trimmed { text } else { text.trim_end() }, ..rest })
     }
 }
 
@@ -66,16 +70,26 @@ impl<'t> RawLine<'t> {
 
     /// The line without its first `len` bytes and the white space after them.
     #[must_use]
+    #[inline]
     pub fn skip(&self, len: usize) -> Self {
-        let text = self.text.get(len..).unwrap_or_default().trim_ascii_start().trim_start();
+        let mut text = self.text.get(len..).unwrap_or_default().trim_ascii_start();
+        if !text.as_bytes().first().is_none_or(u8::is_ascii_graphic) {
+            text = text.trim_start();
+        }
         Self { text, offset: self.offset + self.text.len() - text.len(), ..*self }
     }
 
     /// Splits it into tokens.
     pub fn tokens(&self) -> Result<Line<'t>> {
-        let mut rest = *self;
-        let name = rest.token(b' ')?;
-        rest.values_of(name, b' ')
+        let mut line = Line::blank();
+        self.tokens_into(&mut line).map(|()| line)
+    }
+
+    /// As [`RawLine::tokens`], into a line that is used again, since one is large to move.
+    pub(super) fn tokens_into(&self, line: &mut Line<'t>) -> Result<()> {
+        let mut scanner = Scanner::new(self.text, self.offset, self.code_page);
+        line.name = scanner.token(b' ')?;
+        line.read_values(scanner, b' ')
     }
 
     /// Splits a line whose name is its first `name_len` bytes, whatever they are. If `separator`
@@ -85,38 +99,9 @@ impl<'t> RawLine<'t> {
         let (raw, text) = self.text.split_at_checked(name_len).unwrap_or((self.text, ""));
         let name = Token { raw, offset: self.offset, quoted: false, code_page: self.code_page };
         let separator = if text.as_bytes().first() == Some(&separator) { separator } else { b' ' };
-        Self { text, offset: self.offset + raw.len(), ..*self }.values_of(name, separator)
-    }
-
-    /// Reads what follows a line's `name`.
-    fn values_of(self, name: Token<'t>, separator: u8) -> Result<Line<'t>> {
-        let mut rest = self;
-        let (values, end) = (SmallVec::new(), rest.offset);
-        let mut line = Line { name, values, next_arg: 0, brace: None, end };
-        loop {
-            rest = rest.skip(0);
-            if rest.is_comment_or_empty() {
-                return Ok(line);
-            }
-            if line.brace.is_some() {
-                return Err(rest.error("nothing but a comment may follow `{`"));
-            }
-            if rest.text.starts_with('{') {
-                line.brace = Some(rest.offset);
-                rest = rest.skip(1);
-                continue;
-            }
-            if rest.text.as_bytes().first() == Some(&separator) {
-                rest = rest.skip(1);
-            }
-            let (mut name, mut token) = (None, rest.token(separator)?);
-            if rest.skip(0).text.starts_with('=') {
-                rest = rest.skip(0).skip(1);
-                (name, token) = (Some(token.raw), rest.token(separator)?);
-            }
-            line.values.push(Value { name, token, is_read: false });
-            line.end = rest.offset;
-        }
+        let scanner = Scanner::new(text, self.offset + raw.len(), self.code_page);
+        let mut line = Line { name, ..Line::blank() };
+        line.read_values(scanner, separator).map(|()| line)
     }
 
     /// Whether it is a `}`, with or without a comment.
@@ -125,55 +110,45 @@ impl<'t> RawLine<'t> {
     }
 
     pub(super) fn is_comment_or_empty(&self) -> bool {
-        matches!(self.text.as_bytes(), [] | [b';', ..] | [b'/', b'/', ..])
-    }
-
-    /// Takes the token at the start.
-    fn token(&mut self, separator: u8) -> Result<Token<'t>> {
-        let bytes = self.text.as_bytes();
-        let quoted = bytes.first() == Some(&b'"');
-        let (range, len) = if quoted {
-            let close =
-                closing_quote(bytes).ok_or_else(|| self.error("this quote is never closed"))?;
-            (1..close, close + 1)
-        } else {
-            let ends = |index: &usize| match bytes[*index] {
-                b' ' | b'\t' | b'=' | b'{' | b'}' | b';' | b'"' => true,
-                b'/' => bytes.get(index + 1) == Some(&b'/'),
-                byte => byte == separator,
-            };
-            let len = (0..bytes.len()).find(ends).unwrap_or(bytes.len());
-            (0..len, len)
-        };
-        if len == 0 {
-            return Err(self.error(&match self.text.chars().next() {
-                Some(found) => format!("expected a value, found `{found}`"),
-                None => "expected a value, found the end of the line".to_owned(),
-            }));
-        }
-        let offset = self.offset + range.start;
-        let token = Token { raw: &self.text[range], offset, quoted, code_page: self.code_page };
-        (self.text, self.offset) = (&self.text[len..], self.offset + len);
-        Ok(token)
-    }
-
-    fn error(&self, message: &str) -> Error {
-        Error::new(ErrorKind::Syntax, self.offset, message)
-    }
-}
-
-fn closing_quote(bytes: &[u8]) -> Option<usize> {
-    let mut index = 1;
-    loop {
-        index += memchr::memchr2(b'"', b'\\', bytes.get(index..)?)?;
-        if bytes[index] == b'"' {
-            return Some(index);
-        }
-        index += 2;
+        Scanner::new(self.text, self.offset, self.code_page).is_at_comment_or_end()
     }
 }
 
 impl<'t> Line<'t> {
+    pub(super) fn blank() -> Self {
+        let name = Token { raw: "", offset: 0, quoted: false, code_page: CodePage::default() };
+        Self { name, values: SmallVec::new(), next_arg: 0, brace: None, end: 0 }
+    }
+
+    /// Reads what follows its name.
+    #[inline(always)]
+    fn read_values(&mut self, mut scanner: Scanner<'t>, separator: u8) -> Result<()> {
+        self.values.clear();
+        (self.next_arg, self.brace, self.end) = (0, None, scanner.offset());
+        scanner.skip_space();
+        while !scanner.is_at_comment_or_end() {
+            if self.brace.is_some() {
+                return Err(scanner.error("nothing but a comment may follow `{`"));
+            }
+            let offset = scanner.offset();
+            if scanner.eat(b'{') {
+                self.brace = Some(offset);
+                continue;
+            }
+            scanner.eat(separator);
+            let (mut name, mut token) = (None, scanner.token(separator)?);
+            self.end = scanner.offset();
+            scanner.skip_space();
+            if scanner.eat(b'=') {
+                (name, token) = (Some(token.raw), scanner.token(separator)?);
+                self.end = scanner.offset();
+                scanner.skip_space();
+            }
+            self.values.push(Value { name, token, is_read: false });
+        }
+        Ok(())
+    }
+
     /// Its first word.
     pub fn name(&self) -> &'t str {
         self.name.raw
@@ -205,11 +180,13 @@ impl<'t> Line<'t> {
     }
 
     /// Takes the next plain value, which an error calls `what`.
+    #[inline]
     pub fn arg(&mut self, what: &str) -> Result<Token<'t>> {
         self.optional_arg().ok_or_else(|| self.lacks(what))
     }
 
     /// Takes the next plain value, if there is one.
+    #[inline]
     pub fn optional_arg(&mut self) -> Option<Token<'t>> {
         while let Some(value) = self.values.get_mut(self.next_arg) {
             self.next_arg += 1;
@@ -222,6 +199,7 @@ impl<'t> Line<'t> {
     }
 
     /// Takes the value of `name=value`, if there is one.
+    #[inline]
     pub fn named(&mut self, name: &str) -> Option<Token<'t>> {
         let value = self.values.iter_mut().find(|v| !v.is_read && v.name == Some(name))?;
         value.is_read = true;
@@ -244,6 +222,7 @@ impl<'t> Line<'t> {
     }
 
     /// Checks that all of it has been read. [`Parser`](super::Parser) does so for its lines.
+    #[inline]
     pub fn end(&self) -> Result<()> {
         let name = || excerpt(self.name());
         if let Some(value) = self.values.iter().find(|value| !value.is_read) {
@@ -256,6 +235,7 @@ impl<'t> Line<'t> {
         })
     }
 
+    #[cold]
     pub(super) fn lacks(&self, what: &str) -> Error {
         Error::new(ErrorKind::Syntax, self.end, format!("`{}` needs {what}", excerpt(self.name())))
     }

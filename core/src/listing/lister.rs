@@ -191,7 +191,10 @@ impl<'s> Lister<'s> {
         name: &str,
         value: impl Into<Atom<'a>>,
     ) -> &mut Self {
-        self.push_named(shown, name, value.into())
+        match shown || self.mode == Mode::Tree {
+            true => self.push_named(shown, name, value.into()),
+            false => self,
+        }
     }
 
     /// Names bytes of the line that the encoder works out, such as a length.
@@ -200,12 +203,14 @@ impl<'s> Lister<'s> {
     }
 
     /// Says which bytes of the line the last value is.
+    #[inline]
     pub fn span(&mut self, span: Range<usize>) -> &mut Self {
         let start = self.line.map_or(0, |line| line.start);
         self.file_span(start + span.start..start + span.end)
     }
 
     /// Says which bytes of the file the last value is, where they lie outside the line.
+    #[inline]
     pub fn file_span(&mut self, span: Range<usize>) -> &mut Self {
         if let Some(field) = self.last_field() {
             field.span = span;
@@ -225,6 +230,7 @@ impl<'s> Lister<'s> {
     }
 
     /// Says that the last value is only one of several ways to write the same.
+    #[inline]
     pub fn spelling(&mut self) -> &mut Self {
         self.mark_field(Mark::Spelling)
     }
@@ -238,12 +244,14 @@ impl<'s> Lister<'s> {
     }
 
     /// Moves the cursor past `size` bytes of the line. Those of a block's lines come on top.
+    #[inline]
     pub fn size(&mut self, size: usize) -> &mut Self {
         self.cursor += size;
         self
     }
 
     /// Says what all the line's bytes count for.
+    #[inline]
     pub fn mark(&mut self, mark: Mark) -> &mut Self {
         if let Some(line) = &mut self.line {
             line.is_opaque = mark == Mark::Opaque;
@@ -395,7 +403,12 @@ impl<'s> Lister<'s> {
         self.record_field(name, value)
     }
 
+    #[inline]
     fn record_field(&mut self, name: &str, value: Atom<'_>) -> &mut Self {
+        if self.mode == Mode::Tree { self.push_field(name, value) } else { self }
+    }
+
+    fn push_field(&mut self, name: &str, value: Atom<'_>) -> &mut Self {
         let code_page = self.code_page;
         self.edit_node(|node| {
             let mut text = String::new();
@@ -405,6 +418,7 @@ impl<'s> Lister<'s> {
         })
     }
 
+    #[inline]
     fn mark_field(&mut self, mark: Mark) -> &mut Self {
         if let Some(field) = self.last_field() {
             field.mark = mark;
@@ -412,11 +426,12 @@ impl<'s> Lister<'s> {
         self
     }
 
+    #[inline]
     fn last_field(&mut self) -> Option<&mut Field> {
         self.nodes.last_mut()?.fields.last_mut()
     }
 
-    #[inline]
+    #[inline(always)]
     fn edit_node(&mut self, edit: impl FnOnce(&mut Node)) -> &mut Self {
         if let Some(node) = self.nodes.last_mut().filter(|_| self.line.is_some()) {
             edit(node);
@@ -464,6 +479,7 @@ impl<'s> Lister<'s> {
         self.has_items = !opens;
     }
 
+    #[inline]
     fn end_node(&mut self) {
         let [.., parent, node] = &mut self.nodes[..] else { return };
         node.lines.end = self.line_number;
@@ -473,7 +489,9 @@ impl<'s> Lister<'s> {
     }
 
     fn push_indent(&mut self, levels: usize) {
-        let unit = if self.prints_text() { "    " } else { " " };
-        (0..levels).for_each(|_| self.out.push_str(unit));
+        match self.prints_text() {
+            true => (0..levels).for_each(|_| self.out.push_str("    ")),
+            false => (0..levels).for_each(|_| self.out.push(' ')),
+        }
     }
 }

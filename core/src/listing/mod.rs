@@ -17,7 +17,9 @@ mod head;
 mod json;
 mod line;
 mod lister;
+mod lowering;
 mod parser;
+mod scanner;
 mod source;
 mod token;
 

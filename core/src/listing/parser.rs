@@ -41,7 +41,8 @@ impl<'t> Parser<'t> {
         &mut self,
         mut each: impl FnMut(&mut Self, &mut Line<'t>) -> Result<()>,
     ) -> Result<()> {
-        self.raw_lines(|parser, raw| parser.take_tokens(raw, &mut each))
+        let line = &mut Line::blank();
+        self.raw_lines(|parser, raw| parser.take_tokens(raw, line, &mut each))
     }
 
     /// Hands every line of the block that `opening` opens to `each`.
@@ -50,7 +51,8 @@ impl<'t> Parser<'t> {
         opening: &mut Line<'t>,
         mut each: impl FnMut(&mut Self, &mut Line<'t>) -> Result<()>,
     ) -> Result<()> {
-        self.raw_block(opening, |parser, raw| parser.take_tokens(raw, &mut each))
+        let line = &mut Line::blank();
+        self.raw_block(opening, |parser, raw| parser.take_tokens(raw, line, &mut each))
     }
 
     /// As [`Parser::lines`], but as text. Blank lines and lines that start with `//` are left out.
@@ -92,6 +94,7 @@ impl<'t> Parser<'t> {
     fn take_tokens(
         &mut self,
         raw: RawLine<'t>,
+        line: &mut Line<'t>,
         each: &mut impl FnMut(&mut Self, &mut Line<'t>) -> Result<()>,
     ) -> Result<()> {
         if raw.is_comment_or_empty() {
@@ -100,8 +103,8 @@ impl<'t> Parser<'t> {
         if raw.closes_block() {
             return Err(Error::new(ErrorKind::Syntax, raw.offset(), "this `}` closes no block"));
         }
-        let mut line = raw.tokens()?;
-        each(self, &mut line)?;
+        raw.tokens_into(line)?;
+        each(self, line)?;
         line.end()
     }
 }

@@ -1,6 +1,6 @@
 //! A listing or its JSON, ready to be parsed, with errors placed in the text that the user wrote.
 
-use super::json::{self, Lowered};
+use super::lowering::{Lowered, lower};
 use super::{Head, Parser};
 use crate::{Options, Result};
 
@@ -17,7 +17,7 @@ impl<'t> Source<'t> {
     pub fn read(text: &'t str) -> Result<Self> {
         let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
         let read = if text.trim_start().starts_with('{') {
-            json::lower(text).map(|(head, lowered)| (head, Some(lowered)))
+            lower(text).map(|(head, lowered)| (head, Some(lowered)))
         } else {
             Head::parse(text).map(|head| (head, None))
         };

@@ -46,12 +46,12 @@ impl<'t> Token<'t> {
     pub fn int<T: TryFrom<i128>>(&self) -> Result<T> {
         let digits = self.raw.strip_prefix('-').unwrap_or(self.raw);
         let negative = digits.len() < self.raw.len();
-        let (digits, radix) = match digits.as_bytes() {
-            [b'0', b'x' | b'X', ..] => (&digits[2..], 16),
-            [b'$', ..] => (&digits[1..], 16),
-            _ => (digits, 10),
+        let magnitude = match digits.as_bytes() {
+            [b'0', b'x' | b'X', ..] => u64::from_str_radix(&digits[2..], 16),
+            [b'$', ..] => u64::from_str_radix(&digits[1..], 16),
+            _ => digits.parse(),
         };
-        let magnitude = match u64::from_str_radix(digits, radix) {
+        let magnitude = match magnitude {
             Ok(magnitude) => Some(i128::from(magnitude)),
             Err(error) if *error.kind() == std::num::IntErrorKind::PosOverflow => None,
             Err(_) => return Err(self.expected("a number")),
@@ -113,9 +113,19 @@ impl<'t> Token<'t> {
 
     /// Reads a game's string: characters go through the code page, and `\xHH` is that byte.
     pub fn text(&self) -> Result<Vec<u8>> {
+        self.borrowed_text().map(Cow::into_owned)
+    }
+
+    /// As [`Token::text`], with no copy if there is nothing to convert.
+    #[inline]
+    pub(crate) fn borrowed_text(&self) -> Result<Cow<'t, [u8]>> {
         if self.raw.bytes().all(|byte| byte.is_ascii() && byte != b'\\') {
-            return Ok(self.raw.as_bytes().to_vec());
+            return Ok(self.raw.as_bytes().into());
         }
+        self.converted_text().map(Cow::Owned)
+    }
+
+    fn converted_text(&self) -> Result<Vec<u8>> {
         let mut out = Vec::with_capacity(self.raw.len());
         self.unescape(|piece, offset| match piece {
             Piece::Plain(text) => self.code_page.encode(text, offset, &mut out),

@@ -78,7 +78,7 @@ impl Holder {
     }
 
     /// The row at `offset` of its table, unless it has no number.
-    pub(super) fn of_row(row: &Row<'_>, offset: usize) -> Option<Self> {
+    pub(super) fn of_row(row: &Row, offset: usize) -> Option<Self> {
         let number = row.number?;
         let slots = row.attachments().map(|(san, attachment, at)| Slot {
             san,
@@ -90,7 +90,7 @@ impl Holder {
     }
 
     /// The prototypes of a table, with their numbers.
-    pub(super) fn of_table(table: &Table<'_>) -> impl Iterator<Item = (u32, Self)> {
+    pub(super) fn of_table(table: &Table) -> impl Iterator<Item = (u32, Self)> {
         let mut end = 0;
         table.rows.iter().filter_map(move |row| {
             let offset = end;

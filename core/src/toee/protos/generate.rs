@@ -11,7 +11,7 @@ use crate::toee::event::San;
 const TEXTS: [&[u8]; 6] =
     [b"obj_t_npc", b"12", b"a name ", b"two\x0Blines", b"caf\xE9 \"x\"", b"\x81"];
 
-pub(super) fn table<'a>(dice: &mut Dice<'_>) -> Table<'a> {
+pub(super) fn table(dice: &mut Dice<'_>) -> Table {
     let usual_end = *dice.pick(&[LineEnd::Lf, LineEnd::CrLf]);
     let mut rows = dice.list(0..=6, |dice| row(usual_end, dice));
     if let Some(last) = rows.last_mut().filter(|last| !last.is_blank() && dice.one_in(6)) {
@@ -20,13 +20,13 @@ pub(super) fn table<'a>(dice: &mut Dice<'_>) -> Table<'a> {
     Table::new(rows)
 }
 
-fn row<'a>(usual_end: LineEnd, dice: &mut Dice<'_>) -> Row<'a> {
+fn row(usual_end: LineEnd, dice: &mut Dice<'_>) -> Row {
     if dice.one_in(10) {
         // An LF here would join a CR before it.
         return Row::new(Vec::new(), 1, LineEnd::CrLf);
     }
     let mut cells = dice.list(0..=4, |dice| {
-        Cell::new(dice.range(1..=USUAL_WIDTH + 2), (*dice.pick(&TEXTS)).into())
+        Cell::new(dice.range(1..=USUAL_WIDTH + 2), TEXTS[dice.below(TEXTS.len())])
     });
     cells.extend(dice.list(0..=6, attachment));
     let number = match dice.below(16) {
@@ -35,7 +35,7 @@ fn row<'a>(usual_end: LineEnd, dice: &mut Dice<'_>) -> Row<'a> {
         15 => "no number".to_owned(),
         _ => dice.range(0..=16_999).to_string(),
     };
-    cells.push(Cell::new(0, number.into_bytes().into()));
+    cells.push(Cell::new(0, number.as_bytes()));
 
     let by_column: BTreeMap<_, _> = cells.into_iter().map(|cell| (cell.column, cell)).collect();
     let needed = by_column.keys().last().map_or(1, |column| column + 1);
@@ -44,7 +44,7 @@ fn row<'a>(usual_end: LineEnd, dice: &mut Dice<'_>) -> Row<'a> {
     Row::new(by_column.into_values().collect(), width, end)
 }
 
-fn attachment<'a>(dice: &mut Dice<'_>) -> Cell<'a> {
+fn attachment(dice: &mut Dice<'_>) -> Cell {
     let san = San::generate(dice);
     let attachment = Attachment { flags: 0, ..Attachment::generate(dice) };
     let (script, [a, b, c, d]) = (attachment.script, attachment.counters.0);

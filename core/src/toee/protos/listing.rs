@@ -1,5 +1,6 @@
 //! The listing of a prototype table: a block for each row, and a line for each cell with content.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::row::{Cell, Content, LineEnd, Row, USUAL_WIDTH, check_width};
@@ -10,7 +11,7 @@ use crate::toee::event::San;
 use crate::tree::Mark;
 use crate::{Error, ErrorKind, Result};
 
-impl Table<'_> {
+impl Table {
     pub(super) fn show(&self, out: &mut Lister<'_>) {
         let usual_end = self.usual_end();
         if usual_end != LineEnd::default() {
@@ -28,6 +29,7 @@ impl Table<'_> {
 
     pub(super) fn parse(listing: &mut Parser<'_>) -> Result<Self> {
         let (mut table, mut usual_end) = (Self::default(), LineEnd::default());
+        let cells = &mut Vec::new();
         listing.lines(|listing, line| {
             match line.name() {
                 "line_end" => usual_end = parse_end(&line.arg("lf, crlf or cr")?)?,
@@ -38,7 +40,7 @@ impl Table<'_> {
                         line.named_or("end", usual_end, parse_end)?,
                     ));
                 }
-                "proto" | "row" => table.push(Row::parse(usual_end, listing, line)?),
+                "proto" | "row" => table.push(Row::parse(usual_end, listing, line, cells)?),
                 _ => return Err(line.unknown("line", ["proto", "row", "blank", "line_end"])),
             }
             Ok(())
@@ -47,7 +49,7 @@ impl Table<'_> {
     }
 }
 
-impl Row<'_> {
+impl Row {
     fn show(&self, name: Option<RowName>, usual_end: LineEnd, out: &mut Lister<'_>) {
         let (start, size) = (out.cursor(), self.size());
         let plain_number = self.plain_number();
@@ -93,15 +95,16 @@ impl Row<'_> {
         self.number.filter(|&number| **text == *itoa::Buffer::new().format(number).as_bytes())
     }
 
+    /// It gathers its cells and their offsets in `cells`, which it leaves empty.
     fn parse<'t>(
         usual_end: LineEnd,
         listing: &mut Parser<'t>,
         line: &mut Line<'t>,
+        cells: &mut Vec<(Cell, usize)>,
     ) -> Result<Self> {
-        let mut cells = Vec::with_capacity(32);
         if line.name() == "proto" {
             let number: u32 = line.arg("a prototype number")?.int()?;
-            cells.push((Cell::new(0, number.to_string().into_bytes().into()), line.offset()));
+            cells.push((Cell::new(0, number.to_string().as_bytes()), line.offset()));
         }
         let width = line.named_or("cells", USUAL_WIDTH, |token| {
             let width = token.int()?;
@@ -119,7 +122,7 @@ impl Row<'_> {
     }
 }
 
-impl Cell<'_> {
+impl Cell {
     fn show(&self, out: &mut Lister<'_>) {
         let size = self.size();
         match &self.content {
@@ -142,12 +145,13 @@ impl Cell<'_> {
         }
     }
 
+    #[inline]
     fn parse(line: &mut Line<'_>) -> Result<Self> {
         if line.name() == "cell" {
             let token = line.arg("a column")?;
             let column: usize = token.int()?;
             check_width(column.saturating_add(1), token.offset())?;
-            return Ok(Self::new(column, parse_text(&line.arg("a text")?)?.into()));
+            return Ok(Self::new(column, &parse_text(&line.arg("a text")?)?));
         }
         let names = San::all().map(San::name).chain(["cell"]);
         let san = San::named(line.name()).ok_or_else(|| line.unknown("event", names))?;
@@ -159,7 +163,7 @@ impl Cell<'_> {
 }
 
 /// Sorts the cells of a row, which come with their offsets in the listing.
-fn in_column_order(mut cells: Vec<(Cell<'_>, usize)>) -> Result<Vec<Cell<'_>>> {
+fn in_column_order(cells: &mut Vec<(Cell, usize)>) -> Result<Vec<Cell>> {
     cells.sort_unstable_by_key(|(cell, offset)| (cell.column, *offset));
     if let Some([_, (cell, offset)]) =
         cells.windows(2).find(|pair| pair[0].0.column == pair[1].0.column)
@@ -167,11 +171,12 @@ fn in_column_order(mut cells: Vec<(Cell<'_>, usize)>) -> Result<Vec<Cell<'_>>> {
         let message = format!("column {} is given twice", cell.column);
         return Err(Error::new(ErrorKind::Mismatch, *offset, message));
     }
-    Ok(cells.into_iter().map(|(cell, _)| cell).collect())
+    Ok(cells.drain(..).map(|(cell, _)| cell).collect())
 }
 
-fn parse_text(token: &Token<'_>) -> Result<Vec<u8>> {
-    let text = token.text()?;
+#[inline]
+fn parse_text<'t>(token: &Token<'t>) -> Result<Cow<'t, [u8]>> {
+    let text = token.borrowed_text()?;
     if text.iter().any(|byte| matches!(byte, b'\t' | b'\n' | b'\r')) {
         return Err(token.error(ErrorKind::Value, "a cell cannot hold a tab or a line end"));
     }

@@ -21,8 +21,8 @@ use crate::{Dice, Error, ErrorKind, Format, Info, Options, Result, Runs, Setting
 pub(crate) struct Protos;
 
 #[derive(Debug, Default)]
-pub(crate) struct Table<'a> {
-    pub(super) rows: Vec<Row<'a>>,
+pub(crate) struct Table {
+    pub(super) rows: Vec<Row>,
     /// Each row's number and index, sorted. A replay looks up every row, one by one.
     by_number: OnceCell<Vec<(Option<u32>, usize)>>,
 }
@@ -40,7 +40,7 @@ impl Protos {
 }
 
 impl Format for Protos {
-    type Value<'a> = Table<'a>;
+    type Value<'a> = Table;
 
     fn info() -> Info {
         let mut info = Info::new(Self::NAME, "Temple of Elemental Evil prototype table", "tab");
@@ -51,30 +51,30 @@ impl Format for Protos {
         info
     }
 
-    fn decode<'a>(bytes: &'a [u8], _: &Options) -> Result<Table<'a>> {
-        let (mut rows, mut offset) = (Vec::new(), 0);
+    fn decode(bytes: &[u8], _: &Options) -> Result<Table> {
+        let (mut rows, mut cells, mut offset) = (Vec::new(), Vec::new(), 0);
         while let rest @ [_, ..] = &bytes[offset..] {
             let len = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
             let end = LineEnd::at_start(&rest[len..]);
-            rows.push(Row::read(&rest[..len], end, offset)?);
+            rows.push(Row::read(&rest[..len], end, offset, &mut cells)?);
             offset += len + end.bytes().len();
         }
         Ok(Table::new(rows))
     }
 
-    fn encode(table: &Table<'_>, out: &mut Vec<u8>) {
+    fn encode(table: &Table, out: &mut Vec<u8>) {
         table.rows.iter().for_each(|row| row.write(out));
     }
 
-    fn show(table: &Table<'_>, out: &mut Lister<'_>) {
+    fn show(table: &Table, out: &mut Lister<'_>) {
         table.show(out);
     }
 
-    fn parse<'a>(listing: &mut Parser<'_>, _: &Options) -> Result<Table<'a>> {
+    fn parse<'a>(listing: &mut Parser<'_>, _: &Options) -> Result<Self::Value<'a>> {
         Table::parse(listing)
     }
 
-    fn generate<'a>(dice: &mut Dice<'_>, setting: &mut Setting) -> Table<'a> {
+    fn generate<'a>(dice: &mut Dice<'_>, setting: &mut Setting) -> Self::Value<'a> {
         let table = generate::table(dice);
         setting.scenario = generate_scenario(Holder::of_table(&table).map(|row| row.1), dice);
         table
@@ -84,7 +84,7 @@ impl Format for Protos {
         Ok(Table::new(vec![table.rows[table.find(part)?].clone()]))
     }
 
-    fn part_shift(table: &Table<'_>, part: &str, _: &Options) -> Result<usize> {
+    fn part_shift(table: &Table, part: &str, _: &Options) -> Result<usize> {
         Ok(table.rows[..table.find(part)?].iter().map(Row::size).sum())
     }
 
@@ -95,7 +95,7 @@ impl Format for Protos {
         _: &Options,
     ) -> Result<()> {
         let name = RowName::parse(part)?;
-        let row = <[Row<'_>; 1]>::try_from(edited.rows).ok();
+        let row = <[Row; 1]>::try_from(edited.rows).ok();
         let Some([row]) = row.filter(|[row]| row.number == Some(name.number)) else {
             let message =
                 format!("the listing must hold prototype {} and nothing else", name.number);
@@ -109,7 +109,7 @@ impl Format for Protos {
         Ok(())
     }
 
-    fn start<'v>(table: &'v Table<'_>, start: &Start<'v>) -> Result<Run<'v>> {
+    fn start<'v>(table: &'v Table, start: &Start<'v>) -> Result<Run<'v>> {
         let holders = match start.scenario.part() {
             Some(part) => Vec::from_iter(Holder::of_row(&table.rows[table.find(part)?], 0)),
             None => Holder::of_table(table).map(|(_, holder)| holder).collect(),
@@ -122,8 +122,8 @@ impl Format for Protos {
     }
 }
 
-impl<'a> Table<'a> {
-    fn new(rows: Vec<Row<'a>>) -> Self {
+impl Table {
+    fn new(rows: Vec<Row>) -> Self {
         Self { rows, by_number: OnceCell::new() }
     }
 
@@ -143,7 +143,7 @@ impl<'a> Table<'a> {
     }
 
     /// Adds a row, and ends the one before it if that has no end.
-    fn push(&mut self, row: Row<'a>) {
+    fn push(&mut self, row: Row) {
         let usual_end = self.usual_end();
         if let Some(last) = self.rows.last_mut().filter(|last| last.end == LineEnd::None) {
             last.end = usual_end;
@@ -157,7 +157,7 @@ impl<'a> Table<'a> {
     }
 }
 
-impl PartialEq for Table<'_> {
+impl PartialEq for Table {
     fn eq(&self, other: &Self) -> bool {
         self.rows == other.rows
     }

@@ -1,6 +1,6 @@
 //! One line of a prototype table, of which only the cells that are not empty are held.
 
-use std::borrow::Cow;
+use smallvec::SmallVec;
 
 use crate::toee::attachment::{Attachment, Counters};
 use crate::toee::event::San;
@@ -13,25 +13,26 @@ pub(super) const USUAL_WIDTH: usize = 334;
 const FIRST_EVENT_COLUMN: usize = 268;
 
 #[derive(Debug, Clone, PartialEq)]
-pub(in crate::toee) struct Row<'a> {
+pub(in crate::toee) struct Row {
     /// The prototype number that its first cell spells, if it spells one.
     pub(in crate::toee) number: Option<u32>,
     /// In ascending order of their columns.
-    pub(super) cells: Vec<Cell<'a>>,
+    pub(super) cells: Vec<Cell>,
     /// How many cells it has, empty ones too. It is at least 1.
     pub(super) width: usize,
     pub(super) end: LineEnd,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct Cell<'a> {
+pub(super) struct Cell {
     pub(super) column: usize,
-    pub(super) content: Content<'a>,
+    pub(super) content: Content,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub(super) enum Content<'a> {
-    Text(Cow<'a, [u8]>),
+pub(super) enum Content {
+    /// Most texts are a few bytes, and a table has a hundred thousand.
+    Text(SmallVec<[u8; 16]>),
     /// An attachment, with its text if that is not five plain numbers.
     Script(San, Attachment, Option<Box<[u8]>>),
 }
@@ -46,8 +47,8 @@ pub(super) enum LineEnd {
     None,
 }
 
-impl<'a> Row<'a> {
-    pub(super) fn new(cells: Vec<Cell<'a>>, width: usize, end: LineEnd) -> Self {
+impl Row {
+    pub(super) fn new(cells: Vec<Cell>, width: usize, end: LineEnd) -> Self {
         let number = match cells.first() {
             Some(Cell { column: 0, content: Content::Text(text) }) => decimal(trim(text)),
             _ => None,
@@ -55,18 +56,24 @@ impl<'a> Row<'a> {
         Self { number, cells, width, end }
     }
 
-    /// Reads a line, which lies at `offset` and is given without its end.
-    pub(super) fn read(line: &'a [u8], end: LineEnd, offset: usize) -> Result<Self> {
-        let (mut cells, mut column, mut rest) = (Vec::new(), 0, line);
+    /// Reads a line, which lies at `offset` and is given without its end. It gathers its cells in
+    /// `cells`, which it leaves empty, and so takes no more room than it needs.
+    pub(super) fn read(
+        line: &[u8],
+        end: LineEnd,
+        offset: usize,
+        cells: &mut Vec<Cell>,
+    ) -> Result<Self> {
+        let (mut column, mut rest) = (0, line);
         loop {
             let tabs = rest.iter().take_while(|&&byte| byte == b'\t').count();
             (column, rest) = (column + tabs, &rest[tabs..]);
             if rest.is_empty() {
                 check_width(column + 1, offset)?;
-                return Ok(Self::new(cells, column + 1, end));
+                return Ok(Self::new(cells.drain(..).collect(), column + 1, end));
             }
             let (text, after) = rest.split_at(rest.iter().take_while(|&&b| b != b'\t').count());
-            cells.push(Cell::new(column, text.into()));
+            cells.push(Cell::new(column, text));
             rest = after;
         }
     }
@@ -91,7 +98,7 @@ impl<'a> Row<'a> {
     }
 
     /// Its cells, each with its offset in the row.
-    pub(super) fn placed_cells(&self) -> impl Iterator<Item = (&Cell<'a>, usize)> {
+    pub(super) fn placed_cells(&self) -> impl Iterator<Item = (&Cell, usize)> {
         self.cells.iter().scan(0, |text_before, cell| {
             let offset = *text_before + cell.column;
             *text_before += cell.size();
@@ -124,12 +131,13 @@ pub(super) fn check_width(width: usize, offset: usize) -> Result<()> {
     Ok(())
 }
 
-impl<'a> Cell<'a> {
+impl Cell {
     /// The cell that holds `text`, which is decoded if it is an attachment.
-    pub(super) fn new(column: usize, text: Cow<'a, [u8]>) -> Self {
-        match event_of(column).and_then(|san| Some((san, read_attachment(&text)?))) {
-            Some((san, attachment)) => Self::script(san, attachment, Some(&text)),
-            None => Self { column, content: Content::Text(text) },
+    #[inline]
+    pub(super) fn new(column: usize, text: &[u8]) -> Self {
+        match event_of(column).and_then(|san| Some((san, read_attachment(text)?))) {
+            Some((san, attachment)) => Self::script(san, attachment, Some(text)),
+            None => Self { column, content: Content::Text(SmallVec::from_slice(text)) },
         }
     }
 

@@ -1,0 +1,325 @@
+//! Reads the JSON form of a listing, by lowering it to listing lines as it goes by.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::de::{
+    DeserializeSeed, Error as _, IgnoredAny, MapAccess, SeqAccess, Unexpected, Visitor,
+};
+use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
+
+use super::atom::{push_escaped_byte, push_word};
+use super::head::check_version;
+use super::json::JsonOptions;
+use super::{Head, Token};
+use crate::text::CodePage;
+use crate::{Error, ErrorKind, Result, limits};
+
+/// The lines of a JSON document as a listing.
+#[derive(Debug, Default)]
+pub(super) struct Lowered {
+    pub(super) listing: String,
+    /// For each line, its offset in the listing and that of its name in the JSON.
+    origins: Vec<(usize, usize)>,
+}
+
+impl Lowered {
+    /// The offset in the JSON of the line that holds `offset` of the listing.
+    pub(super) fn origin(&self, offset: usize) -> usize {
+        let after = self.origins.partition_point(|&(start, _)| start <= offset);
+        after.checked_sub(1).map_or(0, |line| self.origins[line].1)
+    }
+}
+
+pub(super) fn lower(json: &str) -> Result<(Head, Lowered)> {
+    let mut lowering = Lowering { json, ..Lowering::default() };
+    let mut reader = serde_json::Deserializer::from_str(json);
+    let head =
+        reader.deserialize_map(Top(&mut lowering)).and_then(|head| reader.end().map(|()| head));
+    match head.map_err(|error| syntax_error(json, &error)) {
+        Ok(head) => Ok((head, lowering.lowered)),
+        Err(error) if lowering.depth > limits::NESTING => {
+            Err(limits::exceeded(error.offset(), "nesting", limits::NESTING))
+        }
+        Err(error) => Err(lowering.fault.unwrap_or(error)),
+    }
+}
+
+fn syntax_error(json: &str, error: &serde_json::Error) -> Error {
+    let lines = json.split_inclusive('\n').take(error.line().saturating_sub(1));
+    let offset = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+    Error::new(ErrorKind::Syntax, offset, format!("JSON: {}", crate::text::printable(cause)))
+}
+
+#[derive(Default)]
+struct Lowering<'j> {
+    json: &'j str,
+    lowered: Lowered,
+    depth: usize,
+    /// The values of the lines that are still open, the innermost last.
+    args: Vec<&'j RawValue>,
+    named: Vec<(&'j str, &'j RawValue)>,
+    /// An error of our own, which serde can only carry as text.
+    fault: Option<Error>,
+}
+
+/// How long each list of a [`Lowering`] was when a line began.
+#[derive(Clone, Copy)]
+struct Start {
+    text: usize,
+    origins: usize,
+    args: usize,
+    named: usize,
+}
+
+impl Lowering<'_> {
+    fn offset_of(&self, value: &RawValue) -> usize {
+        value.get().as_ptr().addr() - self.json.as_ptr().addr()
+    }
+
+    fn fail<E: serde::de::Error>(&mut self, error: Error) -> E {
+        self.fault = Some(error);
+        E::custom("refused")
+    }
+
+    fn start(&self) -> Start {
+        let (text, origins) = (self.lowered.listing.len(), self.lowered.origins.len());
+        Start { text, origins, args: self.args.len(), named: self.named.len() }
+    }
+
+    /// Appends a line, without its end.
+    fn push_line(&mut self, name: &RawValue, start: Start) -> Result<()> {
+        self.lowered.origins.push((self.lowered.listing.len(), self.offset_of(name)));
+        self.push_value(name)?;
+        for index in start.args..self.args.len() {
+            self.lowered.listing.push(' ');
+            self.push_value(self.args[index])?;
+        }
+        self.named[start.named..].sort_by_key(|&(key, _)| key);
+        for index in start.named..self.named.len() {
+            let (key, value) = self.named[index];
+            // Of a repeated key the last counts, as in other readers of JSON.
+            if self.named.get(index + 1).is_none_or(|next| next.0 != key) {
+                self.lowered.listing.push(' ');
+                push_word(key, &mut self.lowered.listing);
+                self.lowered.listing.push('=');
+                self.push_value(value)?;
+            }
+        }
+        self.args.truncate(start.args);
+        self.named.truncate(start.named);
+        Ok(())
+    }
+
+    /// Puts a line before its block. That came first, since keys can be in any order.
+    fn push_opening(&mut self, name: &RawValue, start: Start) -> Result<()> {
+        let block_end = self.lowered.listing.len();
+        self.push_line(name, start)?;
+        let Lowered { listing, origins } = &mut self.lowered;
+        listing.push_str(" {\n");
+        let opening = listing.split_off(block_end);
+        listing.insert_str(start.text, &opening);
+        listing.push('}');
+        let origins = &mut origins[start.origins..];
+        origins.iter_mut().for_each(|(offset, _)| *offset += opening.len());
+        origins.rotate_right(1);
+        origins[0].0 = start.text;
+        Ok(())
+    }
+
+    fn push_value(&mut self, value: &RawValue) -> Result<()> {
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct RawText<'j> {
+            hex: &'j str,
+        }
+        let (json, offset) = (value.get(), self.offset_of(value));
+        let wrong = || {
+            Error::new(
+                ErrorKind::Syntax,
+                offset,
+                r#"expected a number, a string or {"hex": "..."}"#,
+            )
+        };
+        let out = &mut self.lowered.listing;
+        match json.as_bytes() {
+            [b'"', inner @ .., b'"'] if inner.iter().all(|&byte| byte != b'\\') => {
+                push_word(&json[1..json.len() - 1], out);
+            }
+            [b'"', ..] => {
+                push_word(&serde_json::from_str::<String>(json).map_err(|_| wrong())?, out)
+            }
+            [b'{', ..] => {
+                let raw = serde_json::from_str::<RawText<'_>>(json).map_err(|_| wrong())?.hex;
+                let token = Token { raw, offset, quoted: false, code_page: CodePage::default() };
+                out.push('"');
+                token.bytes()?.into_iter().for_each(|byte| push_escaped_byte(byte, out));
+                out.push('"');
+            }
+            [b'[' | b'n', ..] => return Err(wrong()),
+            _ => out.push_str(json),
+        }
+        Ok(())
+    }
+}
+
+/// Visits the whole document.
+struct Top<'l, 'j>(&'l mut Lowering<'j>);
+
+impl<'j> Visitor<'j> for Top<'_, 'j> {
+    type Value = Head;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the JSON of `opproof decode`")
+    }
+
+    fn visit_map<A: MapAccess<'j>>(self, mut map: A) -> Result<Head, A::Error> {
+        let (mut head, mut has_version, mut has_value) = (Head::default(), false, false);
+        while let Some(key) = map.next_key::<Cow<'_, str>>()? {
+            match &*key {
+                "version" => {
+                    let raw: &RawValue = map.next_value()?;
+                    let version = raw
+                        .get()
+                        .parse()
+                        .map_err(|_| A::Error::custom("the version is no number"))?;
+                    check_version(version, self.0.offset_of(raw)).map_err(|e| self.0.fail(e))?;
+                    has_version = true;
+                }
+                "format" => head.format = Some(map.next_value()?),
+                "part" => head.part = map.next_value()?,
+                "options" => {
+                    let options: JsonOptions = map.next_value()?;
+                    head.options = options.into_options().map_err(A::Error::custom)?;
+                }
+                "value" if has_value => return Err(A::Error::duplicate_field("value")),
+                "value" => {
+                    map.next_value_seed(Part(Lines(self.0)))?;
+                    has_value = true;
+                }
+                _ => _ = map.next_value::<IgnoredAny>()?,
+            }
+        }
+        match (has_version, has_value) {
+            (true, true) => Ok(head),
+            (false, _) => Err(A::Error::missing_field("version")),
+            (_, false) => Err(A::Error::missing_field("value")),
+        }
+    }
+}
+
+/// The parts of a line, each of which has a visitor.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(field_identifier, rename_all = "lowercase")]
+enum Key {
+    Name,
+    Args,
+    Named,
+    Items,
+}
+
+struct Lines<'l, 'j>(&'l mut Lowering<'j>);
+struct OneLine<'l, 'j>(&'l mut Lowering<'j>);
+struct Args<'l, 'j>(&'l mut Lowering<'j>);
+struct Named<'l, 'j>(&'l mut Lowering<'j>);
+
+/// Hands the next value to a visitor.
+struct Part<V>(V);
+
+impl<'j, V: Visitor<'j>> DeserializeSeed<'j> for Part<V> {
+    type Value = V::Value;
+
+    fn deserialize<D: Deserializer<'j>>(self, reader: D) -> Result<V::Value, D::Error> {
+        reader.deserialize_any(self.0)
+    }
+}
+
+impl<'j> Visitor<'j> for Lines<'_, 'j> {
+    /// Whether there is a list, and not `null`.
+    type Value = bool;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list of lines")
+    }
+
+    fn visit_unit<E: serde::de::Error>(self) -> Result<bool, E> {
+        if self.0.depth == 0 { Err(E::invalid_type(Unexpected::Unit, &self)) } else { Ok(false) }
+    }
+
+    fn visit_seq<A: SeqAccess<'j>>(self, mut lines: A) -> Result<bool, A::Error> {
+        if self.0.depth > limits::NESTING {
+            return Err(A::Error::custom("too deep"));
+        }
+        while lines.next_element_seed(Part(OneLine(self.0)))?.is_some() {}
+        Ok(true)
+    }
+}
+
+impl<'j> Visitor<'j> for OneLine<'_, 'j> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a line")
+    }
+
+    fn visit_map<A: MapAccess<'j>>(self, mut map: A) -> Result<(), A::Error> {
+        let (lowering, mut seen) = (self.0, [false; 4]);
+        let (start, mut name, mut has_block) = (lowering.start(), None, false);
+        while let Some(key) = map.next_key::<Key>()? {
+            if std::mem::replace(&mut seen[key as usize], true) {
+                let key = ["name", "args", "named", "items"][key as usize];
+                return Err(A::Error::duplicate_field(key));
+            }
+            match key {
+                Key::Name => name = Some(map.next_value()?),
+                Key::Args => map.next_value_seed(Part(Args(lowering)))?,
+                Key::Named => map.next_value_seed(Part(Named(lowering)))?,
+                Key::Items => {
+                    lowering.depth += 1;
+                    has_block = map.next_value_seed(Part(Lines(lowering)))?;
+                    lowering.depth -= 1;
+                }
+            }
+        }
+        let name = name.ok_or_else(|| A::Error::missing_field("name"))?;
+        let pushed = match has_block {
+            true => lowering.push_opening(name, start),
+            false => lowering.push_line(name, start),
+        };
+        lowering.lowered.listing.push('\n');
+        pushed.map_err(|error| lowering.fail(error))
+    }
+}
+
+impl<'j> Visitor<'j> for Args<'_, 'j> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list of values")
+    }
+
+    fn visit_seq<A: SeqAccess<'j>>(self, mut values: A) -> Result<(), A::Error> {
+        while let Some(value) = values.next_element()? {
+            self.0.args.push(value);
+        }
+        Ok(())
+    }
+}
+
+impl<'j> Visitor<'j> for Named<'_, 'j> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a map of values")
+    }
+
+    fn visit_map<A: MapAccess<'j>>(self, mut map: A) -> Result<(), A::Error> {
+        while let Some(pair) = map.next_entry()? {
+            self.0.named.push(pair);
+        }
+        Ok(())
+    }
+}
