@@ -183,6 +183,8 @@ fn passes(command: Command, limit: Duration) -> Result<bool> {
     #[cfg(windows)]
     command.wrap(process_wrap::std::JobObject);
     let mut child = command.spawn()?;
+    #[cfg(target_os = "linux")]
+    cap_memory(child.id());
     while started.elapsed() < limit {
         if let Some(status) = child.try_wait()? {
             return Ok(status.success());
@@ -191,6 +193,15 @@ fn passes(command: Command, limit: Duration) -> Result<bool> {
     }
     child.kill()?;
     Ok(false)
+}
+
+/// A mutant can fill the memory long before it counts as hanging.
+#[cfg(target_os = "linux")]
+fn cap_memory(process: u32) {
+    use rustix::process::{Pid, Resource, Rlimit, prlimit};
+
+    let cap = Rlimit { current: Some(4 << 30), maximum: Some(4 << 30) };
+    _ = Pid::from_raw(process as i32).map(|pid| prlimit(Some(pid), Resource::Data, cap));
 }
 
 #[cfg(test)]
