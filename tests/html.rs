@@ -17,7 +17,7 @@ fn visit(sandbox: &Sandbox) -> Option<Value> {
     chromium.arg(format!("--user-data-dir={}", sandbox.path("profile").display()));
     let ran = Ran::of(chromium.arg(sandbox.path("driven.html")), b"").exits(0).prints("</output>");
     let bytes = ran.stdout.split_once("<output>")?.1.split_once("</output>")?.0.split(',');
-    let bytes: Vec<u8> = bytes.map(|byte| byte.parse().unwrap()).collect();
+    let bytes: Vec<u8> = bytes.map(|byte| byte.parse::<u8>().unwrap()).collect();
     Some(serde_json::from_slice(&bytes).unwrap())
 }
 

@@ -1,6 +1,6 @@
 //! `cargo xtask ci`.
 
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::Result;
 use clap::Args;
@@ -10,6 +10,10 @@ use crate::shell::{self, cargo, command};
 
 /// Where this is set, a check that lacks its tool fails. Tests that need a tool read it too.
 const REQUIRE_TOOLS: &str = "OPPROOF_REQUIRE_TOOLS";
+
+const WINDOWS: &str = "x86_64-pc-windows-msvc";
+/// The compiler's flags for [`WINDOWS`], which can name a standard library outside rustup's.
+const WINDOWS_FLAGS: &str = "CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS";
 
 /// Runs every check: rustfmt, clippy, tests, rustdoc, conformance and more
 #[derive(Debug, Args)]
@@ -51,11 +55,13 @@ fn checks() -> Result<Vec<Check>> {
     let python = |arguments| with(command("python3"), arguments);
     let mut rustdoc = cargo("doc --locked --no-deps --lib -p opproof -p opproof-core");
     rustdoc.env("RUSTDOCFLAGS", "-D warnings");
+    let windows = format!("check --locked --workspace --all-targets --target {WINDOWS}");
     Ok(vec![
         Check::new("rustfmt", [cargo("fmt --all --check")])
             .needs("rustfmt", cargo("fmt --version")),
         Check::new("clippy", [cargo("clippy --locked --workspace --all-targets -- -D warnings")])
             .needs("clippy", cargo("clippy --version")),
+        Check::new("windows", [cargo(&windows)]).needs("Rust's Windows target", windows_library()),
         Check::new("tests", [cargo("test --locked --workspace --no-fail-fast")]),
         Check::new("assembler", []).needs("ca65", with(command("ca65"), "--version")),
         Check::new("browser", []).needs("chromium", with(command("chromium"), "--version")),
@@ -76,6 +82,14 @@ fn checks() -> Result<Vec<Check>> {
         Check::new("fuzz", [xtask("fuzz --every-program --seed 1 --each 1")])
             .needs("a C++ compiler", cpp_compiler()),
     ])
+}
+
+/// A command that works where the standard library for Windows is installed.
+fn windows_library() -> Command {
+    let arguments = format!("- --crate-type lib --emit metadata=- --target {WINDOWS}");
+    let mut rustc = with(command("rustc"), &arguments);
+    rustc.stdin(Stdio::null());
+    with(rustc, &std::env::var(WINDOWS_FLAGS).unwrap_or_default())
 }
 
 /// A command that works where libFuzzer can be built.
