@@ -46,7 +46,7 @@ impl Change {
     fn draw(kind: Kind, seed: u32) -> Self {
         let weights: [u32; 8] = match kind {
             Kind::Bytes => [476, 20, 4, 0, 4, 0, 7, 1],
-            Kind::Case | Kind::Tools => [16, 5, 16, 10, 3, 9, 4, 1],
+            Kind::Case | Kind::Tools => [14, 4, 14, 16, 3, 8, 4, 1],
             Kind::Generated => [56, 0, 0, 0, 0, 0, 4, 4],
             Kind::Text => [24, 28, 8, 0, 0, 0, 3, 1],
         };
@@ -117,7 +117,8 @@ impl Mutator {
                 let (codec, bytes) = (self.codec.as_ref()?, input.bytes());
                 let listing = codec.decode(&bytes, &input.options).ok()?.listing(Site::alone());
                 let lines = listing.lines().skip_while(|line| line.starts_with("//!"));
-                let listing = words::with_extremes(&lines.collect::<Vec<_>>().join("\n"), dice);
+                let change = dice.pick(&[words::with_extremes, words::with_extreme_start]);
+                let listing = change(&lines.collect::<Vec<_>>().join("\n"), dice);
                 next = input.with_body(&codec.parse(&listing, &input.options).ok()?.encode());
             }
             (Change::Options, _) => self.change_options(&mut next, dice)?,
