@@ -124,5 +124,5 @@ fn text_of(lines: &BTreeMap<String, String>) -> String {
 
 /// The first 16 hex digits of the SHA-256.
 fn digest(bytes: &[u8]) -> String {
-    Sha256::digest(bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    crate::hex::encode(&Sha256::digest(bytes)[..8])
 }

@@ -53,8 +53,8 @@ impl Excerpt {
     ) -> Self {
         let start = (offset / HEX_ROW).saturating_sub(AROUND) * HEX_ROW;
         let hex = |bytes: &[u8]| {
-            let shown = bytes.iter().skip(start).take((2 * AROUND + 1) * HEX_ROW);
-            shown.map(|byte| format!("{byte:02x}")).collect()
+            let rest = bytes.get(start..).unwrap_or_default();
+            crate::hex::encode(&rest[..rest.len().min((2 * AROUND + 1) * HEX_ROW)])
         };
         let listing = tree.map(|tree| {
             let located = tree.locate(offset.min(input.len().saturating_sub(1)));

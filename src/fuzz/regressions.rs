@@ -87,7 +87,7 @@ pub(super) fn save(root: &Path, target: &Target, failing: &Failing) -> Result<Pa
         None => TEXT,
     };
     let digest = Sha256::digest(input.pack());
-    let digest: String = digest[..4].iter().map(|byte| format!("{byte:02x}")).collect();
+    let digest = crate::hex::encode(&digest[..4]);
     let stem = format!("{}-{digest}", Cause::of(&failing.failure).word());
     let name = format!("{stem}.{extension}");
 
