@@ -3,7 +3,7 @@
 use opproof_core::flow::{Flow, FlowNode};
 use opproof_core::listing::{Lister, Parser};
 use opproof_core::trace::{
-    Answer, End, Exploration, Log, Machine, Outside, Run, Scenario, Start, Stop, explore,
+    Answer, End, Exploration, Log, Machine, Outside, Run, Scenario, Start, Stop, explore, routes,
 };
 use opproof_core::{
     Behaviour, Codec, Dice, Format, Info, Options, Result, Row, Setting, Site, Table,
@@ -141,4 +141,13 @@ fn a_loop_with_no_way_out_is_an_outcome() {
 fn a_search_that_hits_its_budget_says_so() {
     assert_eq!(explored("+<", "max_steps = 50").exhausted.unwrap(), "max_steps is 50");
     assert!(explored("2c<.", "").exhausted.unwrap().contains("limit on outcomes"));
+}
+
+#[test]
+fn routes_run_every_instruction_that_can_be_reached_the_shortest_first() {
+    let document = Codec::of::<Letters>().decode(b"cee", &Options::default()).unwrap();
+    let found = routes(&document, &Scenario::default(), Site::alone()).unwrap();
+    let choices: Vec<_> =
+        found.iter().map(|route| route.get("choices").unwrap().to_string()).collect();
+    assert_eq!(choices, ["[1]", "[2]"]);
 }
