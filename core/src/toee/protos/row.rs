@@ -58,6 +58,7 @@ impl Row {
 
     /// Reads a line, which lies at `offset` and is given without its end. It gathers its cells in
     /// `cells`, which it leaves empty, and so takes no more room than it needs.
+    #[expect(clippy::drain_collect, reason = "`cells` keeps its room for the next row")]
     pub(super) fn read(
         line: &[u8],
         end: LineEnd,
