@@ -1,4 +1,4 @@
-//! Spawning, deleting, groups, the order of turns, and spawn lists.
+//! Spawning, deleting, groups, and the order of turns.
 
 use super::*;
 use crate::trace::End;
@@ -164,24 +164,54 @@ fn a_list_that_a_script_has_bent_into_a_loop_is_a_fault() {
     assert_eq!((trace.end, &*trace.reason), (End::Fault, "the list of entities loops at $1040"));
 }
 
+/// The places of the head and the tail of the list.
+const LIST_ENDS: [&str; 2] = ["$0DFA", "$0DFC"];
+
 #[test]
-fn a_spawn_list_fills_its_actors_in_record_order() {
-    let fields =
-        show(&["$0000,x", "$0002,x", "$0026,x", "$7F:0008,x", "$0004,x", "$0006,x", "$0966"]);
-    let list = format!(
-        "list header=0 / spawn_fd x=1 y=1 parameter=0 actor=$84:A129 / \
-         spawn_fd x=2 y=3 parameter=4 actor=full / spawn_fb parameter=5 actor=short / end_list / \
-         full: / actor_header pose=6 flags_04=$0100 flags_06=$0200 / bra code / \
-         short: / short_header args=FFFFFF / code: / stx $2100 / {fields} / {END}"
-    );
-    let trace = trace_as("terranigma-spawns", &list, "");
-    let expected = [[0x1040, 40, 48, 4, 6, 0x100, 0x200, 24], [0x1080, 0, 0, 5, 0, 0, 0, 24]];
-    assert_eq!((shown(&trace), trace.end), (expected.concat(), End::Finished));
+fn a_child_of_a_deleted_entity_goes_to_the_end_of_the_list() {
+    for spawn in ["spawn_before", "spawn_after"] {
+        let script = format!(
+            "spawn_after script=idle / delete / {spawn} script=idle / {} / idle: / rtl",
+            show(&LIST_ENDS)
+        );
+        assert_eq!(shown(&trace(&script, "frames = 1")), [0x1080, 0x10C0], "{spawn}");
+    }
 }
 
 #[test]
-fn a_spawn_list_that_leaves_the_file_says_so() {
-    let trace =
-        trace_as("terranigma-spawns", "list header=0 / spawn_fe parameter=0 actor=$90:8000", "");
-    assert!(trace.end == End::Outside && trace.reason.contains("$88:8007"), "{trace}");
+fn the_player_is_linked_once_and_no_child_gets_his_slot() {
+    let script = format!(
+        "take_player script=idle / take_player script=idle / {} / \
+         spawn_after script=idle / sty $2100 / ldx #$1000 / delete / ldx #$1040 / \
+         spawn_after script=idle / sty $2100 / idle: / rtl",
+        show(&["$0DFA", "$102E", "$0DFC"])
+    );
+    assert_eq!(shown(&trace(&script, "frames = 1")), [0x1000, 0x1040, 0x1040, 0x1080, 0x10C0]);
+}
+
+#[test]
+fn the_child_of_a_hidden_parent_is_hidden_too() {
+    assert_eq!(child_words("lda #$9001 / sta $0004,x", "spawn_after", &["$0004,x"]), [0x8001]);
+}
+
+#[test]
+fn a_parent_without_a_parent_or_without_a_group_becomes_a_root() {
+    let after = |parent: u16, group: u16| {
+        let script = format!(
+            "lda #${parent:04X} / sta $7F:001E,x / lda #${group:04X} / sta $7F:102E,x / \
+             group_spawn_after script=idle / {} / idle: / rtl",
+            show(&["$7F:001E,x", "$7F:102E,x", "$7F:20AE"])
+        );
+        shown(&trace(&script, "frames = 1"))
+    };
+    assert_eq!([after(0x1100, 0), after(0, 0x1140)], [[0xFFFF, 0x1040, 0x1040]; 2]);
+    assert_eq!(after(0x1100, 0x1140), [0x1100, 0x1140, 0x1140]);
+}
+
+#[test]
+fn a_child_does_not_go_on_with_the_loop_of_the_last_entity_in_its_slot() {
+    let script = "spawn_after script=first / yield / spawn_after script=second / rtl / \
+                  first: / loop_begin count=1 / delete / rtl / second: / loop_next / rtl";
+    let trace = trace(script, "");
+    assert_eq!((trace.end, &*trace.steps.last().unwrap().within), (End::Fault, "$1080"));
 }

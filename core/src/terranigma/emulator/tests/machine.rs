@@ -46,6 +46,30 @@ fn memory_has_its_mirrors() {
 }
 
 #[test]
+fn a_file_in_work_ram_can_read_and_change_itself() {
+    // The store turns the two `stp` into `nop`.
+    let listing = "//! opproof 1 terranigma-script origin=0x7E8000\n\
+                   lda $7E:8012\nsta $2100\nlda #$EAEA\nsta $7E:8012\n\
+                   inx\ndex\ninx\ndex\nstp\nstp\nrtl\n";
+    let trace = testing::trace("terranigma-script", listing, "frames = 1", Site::alone());
+    assert_eq!((shown(&trace), nops(&trace).len(), trace.end), (vec![0xDBDB], 2, End::Frames));
+}
+
+#[test]
+fn the_reason_for_an_end_names_the_place() {
+    for (bytes, reason) in [
+        (&[0x5C, 0x34, 0x12, 0x7E][..], "$1040 goes to $7E:1234, which is not at hand"),
+        (&[0xEA, 0xA9, 0x00], "the bytes at hand end inside what starts at $88:8001"),
+        (&[0xEA, 0x02], "the bytes at hand end inside what starts at $88:8001"),
+        (&[0xAD, 0xC0, 0x06, 0x29], "the bytes at hand end inside what starts at $88:8003"),
+        (&[0x02, 0xA7, 0x6B], "no entity is left"),
+        (&[0x02, 0x15, 0x6B], "the map changes"),
+    ] {
+        assert_eq!(run_bytes(bytes, &[], "").unwrap().reason, reason);
+    }
+}
+
+#[test]
 fn a_trace_says_why_it_ends() {
     for (bytes, end, steps) in [
         (&[0x6B][..], End::Frames, 60),
@@ -110,6 +134,38 @@ fn a_users_row_gives_a_command_its_length_and_flow() {
 }
 
 #[test]
+fn a_users_row_can_call_return_loop_and_block() {
+    let run =
+        |bytes: &[u8], rows: &[&str]| addresses(&run_bytes(bytes, rows, "frames = 1").unwrap());
+    let rows = ["4C there 2 to:code16 call", "4D back 0 - return"];
+    assert_eq!(run(&[0x02, 0x4C, 0x05, 0x80, 0x6B, 0x02, 0x01], &rows), [0, 5, 4]);
+    assert_eq!(run(&[0x02, 0x4C, 0x05, 0x80, 0x6B, 0x02, 0x4D], &rows), [0, 5, 4]);
+
+    let twice = [0x02, 0x02, 0x02, 0x00, 0xEA, 0x02, 0x4C, 0x02, 0xA7, 0x6B];
+    for (flow, frames) in [("loop", &[1, 1][..]), ("loop_yield", &[1, 2]), ("skip", &[1])] {
+        let trace = run_bytes(&twice, &[&format!("4C guess 0 - {flow}")], "").unwrap();
+        assert_eq!(Vec::from_iter(nops(&trace).iter().map(|nop| nop.1)), frames, "{flow}");
+        assert!(trace.steps.iter().all(|step| step.way.is_none()), "{trace}");
+    }
+
+    let blocked = run_bytes(&[0x02, 0x4C, 0x6B], &["4C guess 0 - block"], "text_frames = 3");
+    assert_eq!(events(&blocked.unwrap().steps[0]), "command row=guess; block frames=3");
+}
+
+#[test]
+fn a_users_row_takes_a_condition_for_each_target_that_it_can_pass_over() {
+    let bytes = [0x02, 0x4C, 0x0B, 0x80, 0x09, 0x80, 0x0A, 0x80, 0x6B, 0x6B, 0x6B, 0x6B];
+    let goes_to = |flow| {
+        let row = format!("4C guess 6 text:text16,one:code16,two:code16 {flow}");
+        ["[true, true]", "[false, true]", "[]"].map(|answers| {
+            let scenario = format!("frames = 1\nconditions = {answers}");
+            addresses(&run_bytes(&bytes, &[&row], &scenario).unwrap())[1]
+        })
+    };
+    assert_eq!(["branch", "jump", "call"].map(goes_to), [[9, 10, 8], [9, 10, 10], [9, 10, 10]]);
+}
+
+#[test]
 fn a_corrected_row_loses_the_built_in_effect_and_a_renamed_one_keeps_it() {
     let first_step =
         |row| run_bytes(&[0x02, 0x07, 0x01, 0x80, 0x6B], &[row], "").unwrap().steps.remove(0);
@@ -122,7 +178,11 @@ fn a_corrected_row_loses_the_built_in_effect_and_a_renamed_one_keeps_it() {
 fn a_file_can_be_started_at_an_address_in_it() {
     let run = |part| run_bytes(&[0xDB, 0x6B], &[], &format!("frames = 1\nselect = '{part}'"));
     assert_eq!(addresses(&run("$88:8001").unwrap()), [1]);
-    assert!(run("888002").unwrap_err().message().contains("no address in this file"));
+    assert_eq!(addresses(&run("0x888001").unwrap()), [1]);
+    for part in ["888002", "887FFF", "1888000", "start"] {
+        let message = format!("`{part}` is no address in this file, which starts at $88:8000");
+        assert_eq!(run(part).unwrap_err().message(), message);
+    }
 }
 
 #[test]
@@ -135,6 +195,9 @@ fn a_wrong_scenario_is_refused_with_its_cause() {
         ("counters.64 = 1", "a counter is a number from 0 to 63"),
         ("ram = [{ at = 0x2100, bytes = [1] }]", "0x2100 is not in work RAM"),
         ("entity = 0x1041", "an entity lies at"),
+        ("entity = 0x0FC0", "an entity lies at"),
+        ("entity = 0x2000", "an entity lies at"),
+        ("flags = [0x1000]", "0x1000 is no flag"),
         ("pad = [{ buttons = ['z'] }]", "unknown variant `z`"),
         ("conditions = [1]", "expected a boolean"),
     ] {

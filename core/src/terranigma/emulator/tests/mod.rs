@@ -5,11 +5,15 @@
 
 mod actors;
 mod entities;
+mod events;
 mod flags;
 mod flow;
 mod machine;
 mod paths;
 mod player;
+mod questions;
+mod scenario;
+mod spawn_lists;
 mod world;
 
 use crate::terranigma::commands::DEFINITIONS;
@@ -99,11 +103,16 @@ fn jumps(command: &str, scenario: &str) -> bool {
     goes_to(&format!("{command} target=t1"), scenario) == 1
 }
 
+/// The events of a step, but for the start of its turn.
+fn events(step: &Step) -> String {
+    let events = step.events.iter().filter(|event| event.kind != "turn");
+    events.map(Event::to_string).collect::<Vec<_>>().join("; ")
+}
+
 /// The effects of the first step of a script.
 #[track_caller]
 fn effects(script: &str, scenario: &str) -> String {
-    let trace = trace(&format!("{script} / {END}"), scenario);
-    trace.steps[0].events[1..].iter().map(Event::to_string).collect::<Vec<_>>().join("; ")
+    events(&trace(&format!("{script} / {END}"), scenario).steps[0])
 }
 
 #[test]

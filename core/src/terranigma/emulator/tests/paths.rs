@@ -4,10 +4,10 @@ use super::*;
 use crate::registry;
 use crate::trace::{Exploration, Scenario, explore};
 
-fn explored(format: &str, script: &str) -> Exploration {
+fn explored(format: &str, script: &str, scenario: &str) -> Exploration {
     let (bytes, options) = testing::assemble(format, &listing(format, script));
     let document = registry().find(format).unwrap().decode(&bytes, &options).unwrap();
-    explore(&document, &Scenario::default(), Site::alone()).unwrap()
+    explore(&document, &Scenario::parse(scenario).unwrap(), Site::alone()).unwrap()
 }
 
 /// Checks that a script is seen to carry on, or to go to the label `t1` or `t2`, as `ways` says.
@@ -15,7 +15,7 @@ fn explored(format: &str, script: &str) -> Exploration {
 #[track_caller]
 fn check(script: &str, ways: &[u32]) {
     let ends = (0..=2).map(|way| format!(" / t{way}: / write_flag $10{way}:set / {END}"));
-    let found = explored("terranigma-script", &(script.to_owned() + &String::from_iter(ends)));
+    let found = explored("terranigma-script", &(script.to_owned() + &String::from_iter(ends)), "");
     let mut changes: Vec<_> = found.outcomes.iter().map(|it| it.changes[0].clone()).collect();
     changes.sort();
     assert_eq!(changes, Vec::from_iter(ways.iter().map(|way| format!("sets flag $10{way}"))));
@@ -51,5 +51,41 @@ fn a_flag_is_tried_that_a_load_and_a_mask_test() {
 #[test]
 fn the_records_of_a_spawn_list_are_not_called_unreached() {
     let list = format!("list 0 / spawn_fe 0 it / end_list / it: / actor_header 0 0 0 / {END}");
-    assert_eq!(explored("terranigma-spawns", &list).unreached, []);
+    assert_eq!(explored("terranigma-spawns", &list, "").unreached, []);
+}
+
+#[test]
+fn an_outcome_lists_what_outlasts_the_script() {
+    let changes = |script: &str, scenario| {
+        let found = explored("terranigma-script", &format!("{script} / {END}"), scenario);
+        found.outcomes[0].changes.join(", ")
+    };
+    let other = "entity = 0x1080";
+    for (script, expected) in [
+        ("write_flag 1:set / write_flag 1:clear", "clears flag $001"),
+        ("write_flag 1:clear / write_flag 1:set", "sets flag $001"),
+        ("lda #$0004 / sta $06C2", "sets flag $012"),
+        ("take_item 9 / present_item 10 0 0", "gives item $0A, takes item $09"),
+        ("warp $000B 0 0 0 0", "warps to map $00B"),
+        ("warp_by_table", "warps"),
+        // Only the end of the scenario's entity counts.
+        ("nop", ""),
+        ("spawn_after script=on / on:", "deletes $1080"),
+    ] {
+        assert_eq!(changes(script, other), expected);
+    }
+    assert_eq!(changes("nop", ""), "deletes $1040");
+}
+
+#[test]
+fn frames_are_told_apart_while_the_scenario_still_plans_something() {
+    let is_endless = |wait: &str, scenario| {
+        let found = explored("terranigma-script", &format!("{wait} / on: / {END}"), scenario);
+        Vec::from_iter(found.outcomes.iter().map(|outcome| outcome.is_endless))
+    };
+    let (press, release) = ("if_pad_any $0080 on / rtl", "if_pad_none $0080 on / rtl");
+    assert_eq!(is_endless(press, "pad = [{ buttons = ['a'], from = 9 }]"), [false]);
+    assert_eq!(is_endless(release, "pad = [{ buttons = ['a'], to = 9 }]"), [false]);
+    assert_eq!(is_endless("wait_on_screen 0", "off_screen = 9"), [false]);
+    assert_eq!(is_endless(press, "pad = [{ buttons = ['b'], from = 9 }]"), [true]);
 }

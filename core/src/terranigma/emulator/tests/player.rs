@@ -123,6 +123,77 @@ fn cells_are_tested_if_the_scenario_places_the_player() {
 }
 
 #[test]
+fn a_cell_starts_8_pixels_to_the_right_and_16_down() {
+    let is_in = |cell: &str, (x, y)| {
+        jumps(
+            &format!("if_player_at facing=$7F {cell}"),
+            &format!("player = {{ x = {x}, y = {y} }}"),
+        )
+    };
+    let points = [(56, 80), (71, 95), (55, 80), (72, 80), (56, 79), (56, 96)];
+    assert_eq!(points.map(|at| is_in("x=3 y=4", at)), [true, true, false, false, false, false]);
+    assert!(is_in("x=-1 y=-1", (7, 15)));
+}
+
+#[test]
+fn an_area_includes_its_edges() {
+    // The actor stands in cell (5, 7), so all three are columns 3 to 6 and rows 4 to 9.
+    for command in [
+        "if_player_in_area facing=$7F left=3 top=4 right=6 bottom=9",
+        "if_player_near_area facing=$7F left=-2 top=-3 right=1 bottom=2",
+        "if_object_in_area object=0 facing=$7F left=3 top=4 right=6 bottom=9",
+    ] {
+        let is_inside = |(column, row): (u32, u32)| {
+            let player = format!("player = {{ x = {}, y = {} }}", column * 16 + 8, row * 16 + 16);
+            jumps(command, &format!("actor = {{ x = 88, y = 128 }}\n{player}"))
+        };
+        let cells = [(3, 4), (6, 9), (2, 4), (3, 3), (7, 9), (6, 10)];
+        assert_eq!(cells.map(is_inside), [true, true, false, false, false, false], "{command}");
+    }
+}
+
+#[test]
+fn an_object_is_tested_with_its_own_facing() {
+    let faces = |(object, facing)| {
+        let area = "left=0 top=0 right=0 bottom=0";
+        let command = format!("if_object_near_area object={object} facing={facing} {area}");
+        jumps(&command, "player.facing = 1\nactor.facing = 2")
+    };
+    assert_eq!([(0, 1), (0, 0), (1, 2), (1, 1)].map(faces), [true, false, true, false]);
+}
+
+#[test]
+fn nothing_is_ahead_of_an_actor_whose_facing_is_4_or_more() {
+    let scenario = format!("{}actor.facing = 4", apart(0, 0));
+    assert!(!jumps("if_player_ahead width=9 length=9 mode=$7F", &scenario));
+}
+
+#[test]
+fn the_scenario_names_the_way_for_a_player_that_nothing_has_placed() {
+    // He counts as standing at (0, 0), and so beside the actor, once the ways run out.
+    let within = |ways| jumps("if_player_within distance=9", ways);
+    assert_eq!(["ways = ['jump']", "ways = ['next']", ""].map(within), [true, false, true]);
+    let switch = "switch_player_x zone=9 left=t1 level=t2 right=t3";
+    assert_eq!(
+        ["ways = ['left']", "ways = ['right']", ""].map(|ways| goes_to(switch, ways)),
+        [1, 3, 2]
+    );
+
+    let notes =
+        |scenario| trace("if_player_within 9 on / on: / delete / rtl", scenario).notes.len();
+    assert_eq!(["", "ways = ['jump']", "player.y = 8"].map(notes), [1, 0, 0]);
+}
+
+#[test]
+fn only_two_bits_of_his_state_keep_the_player_from_being_taken() {
+    let is_taken = |[low, high]: [u8; 2]| {
+        let scenario = format!("frames = 1\nram = [{{ at = 0x97C, bytes = [{low}, {high}] }}]");
+        frames("take_player script=idle / nop / idle: / rtl", &scenario) == [1]
+    };
+    assert_eq!([[0x10, 0], [0, 0x08], [0xEF, 0xF7]].map(is_taken), [false, false, true]);
+}
+
+#[test]
 fn facing_the_player_resumes_at_the_target_in_the_next_frame() {
     let script = format!("face_player target=on / rtl / on: / nop / {END}");
     assert_eq!(frames(&script, "conditions = [false, true]"), [3]);

@@ -76,6 +76,7 @@ fn a_choice_jumps_through_its_table() {
         "choice catalog=1 table=table / table: / choices cancel=on options=on,on / on: / nop / rtl";
     assert_eq!(frames(again, "choices = [1, 2]"), [1, 3]);
     assert_eq!([trace(again, "").end, trace(again, "choices = [3]").end], [End::Input, End::Fault]);
+    assert!(trace(again, "").reason.ends_with("0 cancels, and the options go up to 2"));
 }
 
 #[test]
@@ -127,8 +128,8 @@ fn what_is_stated_of_partly_known_commands_is_applied() {
     assert_eq!(words("circle_window shape=1 radius=40", "", &["$0474"]), [40]);
     assert_eq!(words("palette_fade args=0102030405060708", "", &["$000E,x"]), [8]);
     assert_eq!(
-        ["counters.8 = 5", ""].map(|scenario| jumps("wait_0648 value=5", scenario)),
-        [true, false]
+        ["counters.8 = 5", "counters.8 = 0x105", ""].map(|it| jumps("wait_0648 value=5", it)),
+        [true, true, false]
     );
     assert_eq!(trace("warp_by_table / rtl", "").end, End::Finished);
 }
