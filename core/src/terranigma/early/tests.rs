@@ -1,16 +1,26 @@
 //! The lengths and effects that the 2016 table claims.
 
-use crate::trace::{End, Scenario};
-use crate::{Options, Site, registry, testing};
+use crate::trace::{End, Event, Scenario, Trace, explore};
+use crate::{Behaviour, Document, Options, Site, registry, testing};
 
 const FORMAT: &str = "terranigma-2016";
 
 /// Checks the addresses that a listing, whose lines are split by ` / `, runs through.
 #[track_caller]
 fn check(listing: &str, scenario: &str, addresses: &[u32], end: End) {
-    let trace = testing::trace(FORMAT, &listing.replace(" / ", "\n"), scenario, Site::alone());
+    let trace = trace(listing, scenario);
     let steps: Vec<_> = trace.steps.iter().map(|step| step.at).collect();
     assert_eq!((&steps[..], trace.end), (addresses, end), "{trace}");
+}
+
+#[track_caller]
+fn trace(listing: &str, scenario: &str) -> Trace {
+    testing::trace(FORMAT, &listing.replace(" / ", "\n"), scenario, Site::alone())
+}
+
+fn decode(bytes: &[u8], origin: Option<u32>) -> Document<'_> {
+    let options = Options { origin, ..Options::default() };
+    registry().find(FORMAT).unwrap().decode(bytes, &options).unwrap()
 }
 
 fn assemble(listing: &str) -> Vec<u8> {
@@ -61,7 +71,10 @@ fn what_could_not_be_encoded_is_refused() {
     let registry = registry();
     for (listing, cause) in [
         ("op_02 count=65536", "has 2 bytes"),
+        ("op_0c mask=256", "`mask` has 1 byte"),
+        ("op_00 target=$1000000", "has 3 bytes"),
         ("op_04 args=01", "has 4 bytes"),
+        ("op_04 args=0102030405", "has 4 bytes"),
         ("op_00 target=lop\nloop:", "did you mean `loop`"),
         ("a:\na:", "twice"),
         ("op_78\nop_1f", "nothing is decoded after"),
@@ -152,4 +165,125 @@ fn the_flow_has_an_edge_for_each_way() {
     let targets = flow.nodes.iter().map(|node| node.next.iter().map(|edge| edge.0).collect());
     let expected: [&[usize]; 5] = [&[1], &[2, 3], &[0], &[4, 1], &[]];
     assert_eq!(targets.collect::<Vec<Vec<_>>>(), expected);
+}
+
+#[test]
+fn the_flow_names_its_ways_and_has_no_edge_out_of_the_instructions() {
+    let bytes = assemble(
+        "op_1b text=last / op_08 flag=5 target=last / \
+         op_1a options=last unnamed=00 cancel=last first=0 second=1 third=$FFFF / \
+         op_02 count=1 / op_03 args=00 / op_48 flag=5 / op_8f / last: / op_48 flag=5",
+    );
+    let flow = decode(&bytes, None).flow(&Scenario::default(), Site::alone()).unwrap();
+    let edges = flow.nodes.iter().map(|node| {
+        node.next.iter().map(|(to, way)| format!("{to}{way}")).collect::<Vec<_>>().join(" ")
+    });
+    let expected = ["1", "2 7jump", "7cancel 0first", "4", "5 4again", "6 7skip", "7", ""];
+    assert_eq!(edges.collect::<Vec<_>>(), expected);
+    let nodes = [1, 6].map(|index| (flow.nodes[index].at, &*flow.nodes[index].text));
+    assert_eq!(nodes, [(3, "op_08 flag=$005 target=label_2"), (28, "op_8f")]);
+    assert_eq!(flow.entries, [("start".to_owned(), 0)]);
+}
+
+#[test]
+fn the_largest_values_fit_and_a_label_may_start_with_an_underscore() {
+    assert_eq!(
+        assemble("op_02 count=65535 / op_00 target=$FFFFFF"),
+        [2, 255, 255, 0, 255, 255, 255]
+    );
+    assert_eq!(assemble("op_01 args=AB / _here: / op_1b text=_here"), [1, 0xAB, 0x1B, 2, 0]);
+}
+
+#[test]
+fn only_the_start_of_an_instruction_and_an_opaque_byte_get_a_label() {
+    // Five texts: inside an instruction, at one, twice among the opaque bytes, and past the end.
+    let texts = [0x01, 0x03, 0x12, 0x14, 0x15].map(|low| [0x1B, low, 0x80]);
+    let bytes = [texts.as_flattened(), &[0x05, 1, 2, 3, 4, 5]].concat();
+    let listing = decode(&bytes, Some(0x88_8000)).listing(Site::alone());
+    let lines = listing.lines().map(|line| line.split("//").next().unwrap().trim());
+    assert_eq!(
+        lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" / "),
+        "op_1b text=$8001 / label_1: / op_1b text=label_1 / op_1b text=label_2 / \
+         op_1b text=label_3 / op_1b text=$8015 / \
+         bytes 05 / bytes 0102 / label_2: / bytes 0304 / label_3: / bytes 05"
+    );
+}
+
+#[test]
+fn each_field_has_its_bytes_in_the_tree() {
+    let bytes = assemble("op_8f / op_2d mask=1 target=$1234 code=$123456 / op_01 args=00");
+    let tree = decode(&bytes, None).tree(Site::alone());
+    let field = |offset| {
+        let field = tree.locate(offset).unwrap().field.unwrap();
+        (&*field.name, field.span.clone())
+    };
+    let expected = [("mask", 2..4), ("target", 4..6), ("code", 6..9), ("args", 10..11)];
+    assert_eq!([2, 5, 8, 10].map(field), expected);
+}
+
+#[test]
+fn the_warning_and_the_trace_say_why_nothing_more_is_read() {
+    for (rest, cause) in [
+        ("0500", "the table has no opcode 05"),
+        ("7800", "the length of opcode 78 is not known"),
+        ("0700", "opcode 07 is cut off"),
+    ] {
+        let listing = format!("op_8f / bytes {rest}");
+        let warnings = decode(&assemble(&listing), None).survey().warnings;
+        let warnings = Vec::from_iter(warnings.into_iter().map(|it| (it.offset, it.message)));
+        assert_eq!(warnings, [(1, format!("decoding stops here: {cause}"))]);
+        assert_eq!(trace(&listing, "").reason, cause);
+    }
+    assert_eq!(trace("op_8f", "").reason, "$000001 is outside the script");
+}
+
+#[test]
+fn a_trace_starts_at_the_origin_and_two_bytes_name_a_place_in_its_bank() {
+    let listing =
+        "//! opproof 1 terranigma-2016 origin=0x888000 / op_09 flag=5 target=$8006 / op_8f / op_1f";
+    check(listing, "", &[0x88_8000, 0x88_8006], End::Finished);
+}
+
+#[test]
+fn a_step_shows_its_operands_and_its_effect() {
+    for (line, event) in [
+        ("op_14 map=258 x=3 y=4 unknown=0A00", "command map=258 x=3 y=4 unknown=0A00"),
+        ("op_1c text=$001234", "command text=$001234"),
+        ("op_21 offset=$0012", "command offset=$0012"),
+        ("op_07 flag=$F123", "flag number=$123 set=no"),
+    ] {
+        let step = trace(line, "").steps.remove(0);
+        assert_eq!(format!("{} {}", step.op.name(), step.operands), line);
+        assert_eq!(Vec::from_iter(step.events.iter().map(Event::to_string)), [event]);
+        assert_eq!(step.modelled, !event.starts_with("command"));
+    }
+}
+
+#[test]
+fn all_paths_end_in_an_outcome_with_the_flags_that_they_cleared() {
+    let bytes = assemble(
+        "op_08 flag=5 target=end / op_07 flag=$8123 / op_07 flag=6 / end: / op_8f / op_1f",
+    );
+    let found = explore(&decode(&bytes, None), &Scenario::default(), Site::alone()).unwrap();
+    let outcomes = found.outcomes.iter().map(|it| (it.end, it.is_endless, it.changes.join(", ")));
+    let mut outcomes = Vec::from_iter(outcomes);
+    outcomes.sort();
+    let expected = ["", "clears flag $006, clears flag $123"];
+    assert_eq!(outcomes, expected.map(|changes| (End::Finished, false, changes.to_owned())));
+}
+
+#[test]
+fn a_row_says_how_its_opcode_is_run_and_which_ways_it_has() {
+    for row in super::TABLE.rows() {
+        let expected = match row.code {
+            0x00 | 0x02 | 0x07 | 0x1F => (Behaviour::Modelled, ""),
+            0x03 => (Behaviour::Modelled, "again next"),
+            0x08 | 0x09 | 0x0C | 0x2D => (Behaviour::Modelled, "jump next"),
+            0x1A => (Behaviour::Modelled, "cancel first second third"),
+            0x48 => (Behaviour::Modelled, "skip next"),
+            0x78 => (Behaviour::Stops, ""),
+            _ => (Behaviour::Event, ""),
+        };
+        assert_eq!((row.behaviour, &*row.ways.join(" ")), expected, "{}", row.name);
+    }
 }
