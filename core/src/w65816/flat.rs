@@ -38,4 +38,20 @@ mod tests {
         let inx_dey_bra = [0xE8, 0x88, 0x80, 0xFC];
         assert_eq!(super::run_65816(&inx_dey_bra, 10), [0, 4, 0xFFFD]);
     }
+
+    #[test]
+    fn starts_at_8000_with_the_stack_at_01ff() {
+        let tsx_per_pla = [0xBA, 0x62, 0x00, 0x00, 0x68];
+        assert_eq!(super::run_65816(&tsx_per_pla, 3), [0x8004, 0x01FF, 0]);
+    }
+
+    #[test]
+    fn the_last_bank_is_memory_of_its_own() {
+        // lda #$1234, sta $FF:FFFE, ldx $FFFE, tdc, lda $FF:FFFE
+        let program = [
+            0xA9, 0x34, 0x12, 0x8F, 0xFE, 0xFF, 0xFF, 0xAE, 0xFE, 0xFF, 0x7B, 0xAF, 0xFE, 0xFF,
+            0xFF,
+        ];
+        assert_eq!(super::run_65816(&program, 5), [0x1234, 0, 0]);
+    }
 }

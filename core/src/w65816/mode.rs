@@ -133,3 +133,22 @@ impl Widths {
         (!self.wide_a as u8 * Self::NARROW_A) | (!self.wide_index as u8 * Self::NARROW_INDEX)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Widths;
+
+    #[test]
+    fn sep_narrows_the_registers_of_its_mask_and_widens_none() {
+        let statuses = [0x00, 0x10, 0x20, 0x30, 0xCF];
+        let widths = |wide_a, wide_index| Widths { wide_a, wide_index };
+        let selected = [(true, true), (true, false), (false, true), (false, false), (true, true)];
+        for (status, (a, index)) in statuses.into_iter().zip(selected) {
+            assert_eq!(Widths::of_status(status), widths(a, index));
+            for (mask, (keeps_a, keeps_index)) in statuses.into_iter().zip(selected) {
+                let expected = widths(a && keeps_a, index && keeps_index);
+                assert_eq!(widths(a, index).after_sep(mask), expected, "{status:02X} {mask:02X}");
+            }
+        }
+    }
+}

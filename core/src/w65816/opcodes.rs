@@ -363,3 +363,42 @@ opcodes! {
     0xFE Inc AbsoluteX,
     0xFF Sbc LongX,
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_opcode_has_its_control_flow_and_only_a_branch_has_ways() {
+        for opcode in OPCODES {
+            let control = match opcode.code {
+                0x10 | 0x30 | 0x50 | 0x70 | 0x90 | 0xB0 | 0xD0 | 0xF0 => Control::Branch,
+                0x4C | 0x5C | 0x80 | 0x82 => Control::Jump,
+                0x6C | 0x7C | 0xDC => Control::JumpIndirect,
+                0x20 | 0x22 => Control::Call,
+                0xFC => Control::CallIndirect,
+                0x40 | 0x60 | 0x6B => Control::Return,
+                0x00 | 0x02 => Control::Interrupt,
+                0xDB => Control::Stop,
+                _ => Control::Next,
+            };
+            let ways: &[_] = if control == Control::Branch { &["taken", "not_taken"] } else { &[] };
+            assert_eq!((opcode.control(), opcode.op().row().ways), (control, ways), "{opcode:?}");
+        }
+    }
+
+    #[test]
+    fn a_row_has_its_code_in_its_name_if_its_mnemonic_has_several() {
+        let row = |code| Opcode::of(code).op().row();
+        assert_eq!(
+            [0xEA, 0x22, 0x20, 0xFC, 0xB7].map(|code| (&*row(code).name, &*row(code).layout)),
+            [
+                ("nop", ""),
+                ("jsl", "long"),
+                ("jsr_20", "word"),
+                ("jsr_fc", "(word,x)"),
+                ("lda_b7", "[byte],y")
+            ]
+        );
+    }
+}

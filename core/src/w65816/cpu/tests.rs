@@ -43,6 +43,10 @@ fn entering_emulation_mode_narrows_everything() {
     let cpu = Cpu { x: 0x1234, y: 0x5678, s: 0x9ABC, p: Status::from(0x01), ..start() };
     let Cpu { x, y, s, p, emulation, .. } = step(cpu, &[0xFB], &[]).cpu;
     assert_eq!((x, y, s, p.into(), emulation), (0x34, 0x78, 0x01BC, 0x30_u8, true));
+    for status in [0x11, 0x21, 0x31] {
+        let cpu = step(Cpu { p: Status::from(status), ..start() }, &[0xFB], &[]).cpu;
+        assert_eq!(u8::from(cpu.p), 0x30);
+    }
 }
 
 #[test]
@@ -55,6 +59,16 @@ fn decimal_sums_are_those_of_whole_numbers() {
         let rest = decimal_subtract(bcd(left), bcd(right), true, Size::Word);
         assert_eq!((rest.value, rest.carry), (bcd(10_000 + left - right), left >= right));
     }
+}
+
+#[test]
+fn a_decimal_digit_that_borrows_loses_6_whatever_it_holds() {
+    // 0 - A - 1 is 5 with a borrow, and 5 - 6 is F. Then 0 - 0 - 1 is F with a borrow, less 6.
+    let rest = decimal_subtract(0x00, 0x0A, false, Size::Byte);
+    assert_eq!((rest.value, rest.carry), (0x9F, false));
+    // F - 1 does not borrow, and so stays above 9.
+    let rest = decimal_subtract(0x1F, 0x01, true, Size::Byte);
+    assert_eq!((rest.value, rest.carry), (0x1E, true));
 }
 
 #[test]

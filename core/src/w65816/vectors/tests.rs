@@ -53,6 +53,38 @@ fn any_altered_value_fails_and_is_named() {
 }
 
 #[test]
+fn a_mismatch_spells_out_four_differences_and_counts_the_others() {
+    let with_wrong_bytes = |count: u32| {
+        let mut vector = store();
+        vector["final"]["ram"] = json!(Vec::from_iter((0..count).map(|address| [address, 1])));
+        mismatch(&vector).unwrap()
+    };
+    let four = [0, 1, 2, 3].map(|at| format!("address {at} ($00000{at}) is $00, expected $01"));
+    let four = format!("vector `85 store`: {}", four.join("; "));
+    let expected = ["", "; 1 more", "; 3 more"].map(|more| format!("{four}{more}"));
+    assert_eq!([4, 5, 7].map(with_wrong_bytes), expected);
+}
+
+#[test]
+fn a_verdict_names_the_row_and_the_way() {
+    let verdict = |code: u8| {
+        let initial = state(256, [0; 3], json!([[256, code]]));
+        let vector = json!({"name": "", "initial": initial, "final": initial});
+        let verdict = replay(&vector.to_string()).unwrap().ran.remove(0);
+        (verdict.op.name(), verdict.way)
+    };
+    let expected = [("bne", Some("taken")), ("beq", Some("not_taken")), ("nop", None)];
+    assert_eq!([0xD0, 0xF0, 0xEA].map(verdict), expected);
+}
+
+#[test]
+fn the_last_address_is_allowed_and_so_is_one_listed_twice_with_one_value() {
+    let mut vector = store();
+    vector["final"]["ram"] = json!([[16, 0x34], [16, 0x34], [0xFF_FFFF, 0]]);
+    assert_eq!(mismatch(&vector), None);
+}
+
+#[test]
 fn emulation_mode_is_skipped() {
     let mut vector = store();
     vector["initial"]["e"] = json!(1);
@@ -79,6 +111,24 @@ fn a_block_move_may_expect_one_byte_or_a_capture_of_100_cycles() {
     assert_eq!(moved(99, 257, 1).unwrap(), "vector `54`: register pc is $0100, expected $0101");
     assert_eq!(moved(99, 259, 14).unwrap(), "vector `54`: register pc is $0102, expected $0103");
     assert!(moved(99, 258, 13).is_some());
+}
+
+#[test]
+fn a_branch_to_itself_is_not_read_as_a_capture() {
+    let at = |pc| state(pc, [0; 3], json!([[256, 0x80], [257, 0xFE]]));
+    let passes =
+        |pc| mismatch(&json!({"name": "bra", "initial": at(256), "final": at(pc)})).is_none();
+    assert_eq!([256, 258].map(passes), [true, false]);
+}
+
+#[test]
+fn a_wide_index_of_0100_is_taken_at_its_word() {
+    let vector = json!({
+        "name": "54",
+        "initial": state(256, [0, 0xFFFF, 0], json!([[256, 0x54]])),
+        "final": state(259, [0xFFFF, 0x100, 1], json!([])),
+    });
+    assert_eq!(mismatch(&vector).unwrap(), "vector `54`: register x is $0000, expected $0100");
 }
 
 #[test]
@@ -141,6 +191,18 @@ fn a_damaged_file_is_refused_at_its_line() {
     assert_eq!(second("[16,", "[17,"), ErrorKind::Value);
     assert_eq!(second(&line[40..], ""), ErrorKind::Truncated);
     assert_eq!(replay("[]").unwrap_err().message(), "the file holds no vectors");
+}
+
+#[test]
+fn a_refusal_has_its_offset_in_the_whole_file_and_no_second_position() {
+    let line = store().to_string();
+    let text = format!("[{line},\n {{\n\"name\":\n  7}}]");
+    let error = replay(&text).unwrap_err();
+    assert_eq!(error.offset(), text.len() - "7}]".len());
+    assert_eq!(error.message(), "invalid type: integer `7`, expected a string");
+
+    let error = Vectors::replay(b"[ \xFF]", None, &mut Verdicts::default()).unwrap_err();
+    assert_eq!((error.kind(), error.offset()), (ErrorKind::Encoding, 2));
 }
 
 #[test]
