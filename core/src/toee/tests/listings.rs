@@ -1,31 +1,8 @@
 //! Editing listings: what an edit does to the bytes, and which edits are refused.
 
-use super::{object, table};
-use crate::listing::Source;
+use super::{VALUES, inserted, object, portal, relisted, table, words};
 use crate::testing::assemble;
-use crate::{ErrorKind, Options, Site, registry};
-
-/// Where the values of a portal start: after the header and a bitmap of four words.
-const VALUES: usize = 58 + 16;
-
-fn words(words: &[u32]) -> Vec<u8> {
-    words.iter().flat_map(|word| word.to_le_bytes()).collect()
-}
-
-fn portal(lines: &str) -> Vec<u8> {
-    assemble("toee-mob", &object("portal", 1, lines)).0
-}
-
-fn relisted(format: &str, bytes: &[u8], part: Option<&str>) -> String {
-    let document = registry().find(format).unwrap().decode(bytes, &Options::default()).unwrap();
-    let part = part.map(|part| document.select(part).unwrap());
-    part.unwrap_or(document).listing(Site::alone())
-}
-
-fn inserted(format: &str, container: &[u8], part: &str) -> crate::Result<Vec<u8>> {
-    let part = Source::read(part).unwrap();
-    registry().find(format).unwrap().insert(container, &part, &Options::default())
-}
+use crate::{ErrorKind, Options, registry};
 
 #[track_caller]
 fn check_refused(format: &str, listing: &str, cause: &str) {

@@ -1,21 +1,33 @@
 //! Tests of behaviour, with expectations worked out from the format's description.
 
+mod catalogue;
 mod dispatch;
 mod layers;
 mod lint;
 mod listings;
+mod objects;
 mod real;
+mod sectors;
+mod spans;
+mod tables;
 
 use std::path::Path;
 
 use crate::game::{Game, Mod, ModFile, Report};
+use crate::listing::Source;
 use crate::testing::{assemble, trace};
 use crate::trace::Trace;
-use crate::{Files, MemoryFiles, Setting, World, registry};
+use crate::{Document, ErrorKind, Files, MemoryFiles, Options, Setting, Site, World, registry};
 
 const MOB: &str = "game/modules/keep/maps/gate/G_00000000_0000_0000_0000_000000000001.mob";
 const RULES: &str = "game/modules/keep_core/rules";
 const SCR: &str = "game/modules/keep_core/scr";
+
+/// Where the values of a portal start: after the header and a bitmap of four words.
+const VALUES: usize = 58 + 16;
+
+/// Where the tiles end in a sector with no lights.
+const AFTER_TILES: usize = 4 + 65_536;
 
 /// The listing of an object whose GUID fits [`MOB`]. Its `lines` are split by `|`.
 fn object(object_type: &str, prototype: u32, lines: &str) -> String {
@@ -29,6 +41,57 @@ fn table(rows: &[(u32, &str)]) -> Vec<u8> {
         format!("proto {number} {{\n{}\n}}\n", lines.replace('|', "\n"))
     };
     assemble("toee-protos", &rows.iter().map(row).collect::<String>()).0
+}
+
+fn words(words: &[u32]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+fn portal(lines: &str) -> Vec<u8> {
+    assemble("toee-mob", &object("portal", 1, lines)).0
+}
+
+fn relisted(format: &str, bytes: &[u8], part: Option<&str>) -> String {
+    let document = registry().find(format).unwrap().decode(bytes, &Options::default()).unwrap();
+    let part = part.map(|part| document.select(part).unwrap());
+    part.unwrap_or(document).listing(Site::alone())
+}
+
+fn inserted(format: &str, container: &[u8], part: &str) -> crate::Result<Vec<u8>> {
+    let part = Source::read(part).unwrap();
+    registry().find(format).unwrap().insert(container, &part, &Options::default())
+}
+
+/// What a listing parses to. Its lines may be split by `|`.
+#[track_caller]
+fn parsed(format: &str, listing: &str) -> Document<'static> {
+    let parsed =
+        registry().find(format).unwrap().parse(&listing.replace('|', "\n"), &Options::default());
+    parsed.unwrap_or_else(|error| panic!("{listing}: {error}"))
+}
+
+fn decoded<'a>(format: &str, bytes: &'a [u8]) -> crate::Result<Document<'a>> {
+    registry().find(format).unwrap().decode(bytes, &Options::default())
+}
+
+/// The lines of a document's listing, without head and indentation, and joined by `|`.
+fn lines_of(document: &Document<'_>) -> String {
+    Vec::from_iter(document.listing(Site::alone()).lines().skip(1).map(str::trim)).join("|")
+}
+
+/// The warnings of a document, each after its offset.
+fn warnings(document: &Document<'_>) -> Vec<String> {
+    document.survey().warnings.iter().map(|w| format!("{}: {}", w.offset, w.message)).collect()
+}
+
+/// Checks that a listing is refused at the `^` in it. Its lines may be split by `|`.
+#[track_caller]
+fn check_refused_at(format: &str, marked: &str, kind: ErrorKind, cause: &str) {
+    let listing = marked.replace('|', "\n").replace('^', "");
+    let error =
+        registry().find(format).unwrap().parse(&listing, &Options::default()).expect_err(marked);
+    assert_eq!((error.kind(), Some(error.offset())), (kind, marked.find('^')), "{marked}: {error}");
+    assert!(error.message().contains(cause), "{marked}: {error}");
 }
 
 fn script<'h>(handlers: impl IntoIterator<Item = &'h str>) -> String {
