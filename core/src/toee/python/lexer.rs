@@ -126,3 +126,83 @@ fn line_end_len(source: &[u8]) -> usize {
         _ => 0,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn each_line<T>(source: &str, describe: impl Fn(&Line<'_>) -> T) -> Vec<T> {
+        let (mut lexer, mut line) = (Lexer::new(source.as_bytes()), Line::default());
+        let lines = std::iter::from_fn(|| lexer.next_line(&mut line).then(|| describe(&line)));
+        lines.take(20).collect()
+    }
+
+    /// Checks the tokens of each line. Lines are split by `|`, and a string is shown as `<text>`.
+    #[track_caller]
+    fn check(source: &str, expected: &str) {
+        let spell = |token: &Token<'_>| match *token {
+            Token::Word(word) => word.to_owned(),
+            Token::Text(text) => format!("<{}>", String::from_utf8_lossy(text)),
+            Token::Sign(sign) => char::from(sign).to_string(),
+            Token::Operator => "OP".to_owned(),
+        };
+        let lines =
+            each_line(source, |line| Vec::from_iter(line.tokens.iter().map(spell)).join(" "));
+        assert_eq!(lines.join("|"), expected, "{source:?}");
+    }
+
+    #[test]
+    fn words_signs_and_operators_need_no_space_between_them() {
+        check("a_1.b=2", "a_1 . b = 2");
+        check("a==b!=c<=d+=e^=f", "a OP b OP c OP d OP e OP f");
+        check("a[0]=b<c", "a [ 0 ] = b < c");
+        check("a \t\x0C b", "a b");
+    }
+
+    #[test]
+    fn a_line_ends_at_any_line_end_or_with_its_last_token() {
+        check("", "");
+        check("a\nb\r\nc\rd\n\re\n  ", "a|b|c|d||e");
+        check("a # b (\rc #\nd # e", "a|c|d");
+    }
+
+    #[test]
+    fn backslashes_and_brackets_join_lines() {
+        check("a\\\nb\\\r\nc\\\rd\ne\\f\\", "a b c d|e f");
+        check("a(\n[\n]\n{ # )\n}\n)\nb", "a ( [ ] { } )|b");
+        check(")\n(\n)\na", ")|( )|a");
+        check("(\ndefine\ndef a\nb", "( define|def a|b");
+    }
+
+    #[test]
+    fn a_string_ends_at_its_own_quotes() {
+        check(r##"'a"#b' c "d'" '' e"##, r##"<a"#b> c <d'> <> e"##);
+        check("'''a'\n''b''' c \"\"\"\"\"\" d", "<a'\n''b> c <> d");
+        check("r'a' UR\"bc\" d if'e'", "<a> <bc> d if <e>");
+    }
+
+    #[test]
+    fn a_backslash_takes_the_next_byte_or_line_end_into_a_string() {
+        check(r"'abc\'d' e '\\' f '\n' g", r"<abc\'d> e <\\> f <\n> g");
+        check("'a\\\r\n' b '\\\n' c", "<a\\\r\n> b <\\\n> c");
+    }
+
+    #[test]
+    fn an_open_string_ends_with_its_line_or_the_file() {
+        check("'ab\nc\"d\re", "<ab>|c <d>|e");
+        check("a 'bc\\", "a <bc\\>");
+        check("a '''b\nc''", "a <b\nc''>");
+    }
+
+    #[test]
+    fn a_tab_goes_to_the_next_multiple_of_eight() {
+        let source = "a\n   a\n\ta\n       \ta\n\t\t a\n\t \t\ta\n  \x0C a";
+        assert_eq!(each_line(source, |line| line.indent), [0, 3, 8, 8, 17, 24, 1]);
+    }
+
+    #[test]
+    fn offsets_count_every_byte_of_the_file() {
+        let offsets = each_line("\u{FEFF}ab  += r'c'\r\n\td # e\nf", |line| line.offsets.clone());
+        assert_eq!(offsets, [vec![3, 7, 10], vec![17], vec![23]]);
+    }
+}

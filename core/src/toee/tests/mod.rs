@@ -6,6 +6,7 @@ mod layers;
 mod lint;
 mod listings;
 mod objects;
+mod python;
 mod real;
 mod sectors;
 mod spans;
