@@ -7,7 +7,7 @@ use crate::trace::{End, Scenario, Trace};
 use crate::{MemoryFiles, Options, Site, World, registry};
 
 /// Script 1 has every handler and script 2 has none. Prototype 14001 has two attachments.
-fn world() -> World {
+pub(super) fn world() -> World {
     let files = MemoryFiles::default()
         .with(format!("{SCR}/py00001all.py"), script(San::all().map(San::name)))
         .with(format!("{SCR}/py00002none.py"), script([]))
@@ -20,12 +20,12 @@ fn world() -> World {
 }
 
 #[track_caller]
-fn npc(lines: &str, scenario: &str) -> Trace {
+pub(super) fn npc(lines: &str, scenario: &str) -> Trace {
     trace_in(&world(), &object("npc", 14001, lines), scenario)
 }
 
 /// The events of one kind, each after the name of its step.
-fn events(trace: &Trace, kind: &str) -> Vec<String> {
+pub(super) fn events(trace: &Trace, kind: &str) -> Vec<String> {
     let of_step = |step: &crate::trace::Step| {
         let events = step.events.iter().filter(|event| event.kind == kind);
         Vec::from_iter(events.map(|event| event.to_string().replacen(kind, step.op.name(), 1)))

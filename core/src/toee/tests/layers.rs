@@ -6,7 +6,7 @@ use super::{MOB, RULES, SCR, table};
 use crate::game::Game;
 use crate::toee::Toee;
 use crate::toee::event::San;
-use crate::toee::install::{Handler, Install};
+use crate::toee::install::{Handler, Install, Traps};
 use crate::{Dice, MemoryFiles, World};
 
 fn world<B: Into<Vec<u8>>>(files: impl IntoIterator<Item = (String, B)>) -> World {
@@ -115,6 +115,62 @@ fn a_named_table_lies_beneath_the_mods_rows_and_brings_its_traps() {
     assert_eq!(install.prototypes().get(1).unwrap().slots[0].attachment.script, 1);
     assert!(install.prototypes().get(2).is_some() && install.prototypes().has_base);
     assert_eq!(install.traps().unwrap().get(2).unwrap().name, "TRAP_B");
+}
+
+#[test]
+fn overrides_count_only_beside_modules_and_data_only_once() {
+    let folders = ["g/overrides/m", "g/data", "g/src/data", "g/src/keep", "g/src/keep/data"];
+    let world = world(folders.map(|folder| (format!("{folder}/scr/a.py"), "")));
+    let summary = install(&world, "g/src/keep/maps/gate/1.sec").summary().to_owned();
+    assert!(
+        summary.ends_with("scripts g/src/keep/scr, g/src/keep/data/scr, g/src/data/scr"),
+        "{summary}"
+    );
+}
+
+#[test]
+fn a_file_belongs_to_the_module_around_it_or_else_to_its_folder() {
+    let world = world([("g/KEEP/maps/a".to_owned(), ""), ("g/Town_CORE/scr/a.py".to_owned(), "")]);
+    for (file, module, has_core) in [
+        ("g/keep_core/scr/a.py", "g/KEEP", false),
+        ("g/Town_CORE/rules/protos.tab", "g/Town", true),
+        ("g/cave/maps/1.sec", "g/cave", false),
+        ("g/cave/maps/gate/old/1.sec", "g/cave/maps/gate/old", false),
+    ] {
+        let install = install(&world, file);
+        assert_eq!((install.module(), install.has_core()), (Path::new(module), has_core));
+    }
+}
+
+#[test]
+fn named_tables_keep_their_order_and_a_named_protos_folder_goes_above_them() {
+    let thrice = [(1, "san_use 1"); 3];
+    let world = world([
+        ("z.tab".to_owned(), table(&[(2, "san_use 2"), (3, "san_use 2")])),
+        ("a.tab".to_owned(), table(&[(2, "san_use 3"), (1, "san_use 3")])),
+        ("x/protos/a.TAB".to_owned(), table(&[&thrice[..], &[(3, "san_use 1")]].concat())),
+        ("x/protos/b.txt".to_owned(), table(&[(4, "san_use 9")])),
+    ]);
+    let world = world.with("protos", "z.tab").with("protos", "a.tab").with("protos", "x/protos");
+    let install = install(&world, MOB);
+    let rows = install.prototypes().iter();
+    let rows = rows.map(|(number, row)| (number, row.slots[0].attachment.script, row.is_contested));
+    assert_eq!(Vec::from_iter(rows), [(1, 1, true), (2, 2, true), (3, 1, false)]);
+    assert!(install.prototypes().has_base);
+}
+
+#[test]
+fn a_type_of_trap_is_a_row_with_a_number_but_0() {
+    let rows = "short\tsan_use\n".to_owned() + &super::traps().replace("TRAP_C", "TRAP_C \x0B");
+    let traps = Traps::read(rows.as_bytes());
+    let describe = |counter| {
+        let trap = traps.get(counter)?;
+        Some((&*trap.name, trap.trigger?.name(), traps.spent(trap).map(|spent| spent.number)))
+    };
+    assert!(traps.get(0).is_none() && traps.get(5).is_none());
+    assert_eq!(describe(2), Some(("TRAP_B", "san_use", Some(1))));
+    assert_eq!(describe(3), Some(("TRAP_C", "san_use", None)));
+    assert_eq!(describe(4), Some(("TRAP_A", "san_unlock", Some(0))));
 }
 
 #[test]

@@ -8,10 +8,10 @@ use crate::testing::assemble;
 use crate::toee::Toee;
 use crate::{MemoryFiles, Options, Site, World, registry};
 
-const BASE: &[&str] = &["base"];
+pub(super) const BASE: &[&str] = &["base"];
 
 /// A mod that works, and in it an NPC of prototype 14001 with these lines.
-fn keep(lines: &str) -> MemoryFiles {
+pub(super) fn keep(lines: &str) -> MemoryFiles {
     MemoryFiles::default()
         .with(format!("{SCR}/py00001a.py"), script(["san_use", "san_trap", "san_bust"]))
         .with("base/py00002b.py", script(["san_use"]))
@@ -20,11 +20,11 @@ fn keep(lines: &str) -> MemoryFiles {
         .with(MOB, npc(14001, lines))
 }
 
-fn npc(prototype: u32, lines: &str) -> Vec<u8> {
+pub(super) fn npc(prototype: u32, lines: &str) -> Vec<u8> {
     assemble("toee-mob", &object("npc", prototype, lines)).0
 }
 
-fn with_row(files: MemoryFiles, number: u32, lines: &str) -> MemoryFiles {
+pub(super) fn with_row(files: MemoryFiles, number: u32, lines: &str) -> MemoryFiles {
     files.with(format!("{RULES}/protos/new.tab"), table(&[(number, lines)]))
 }
 
@@ -34,7 +34,7 @@ fn summary(report: &Report) -> Vec<String> {
 }
 
 #[track_caller]
-fn check(files: MemoryFiles, expected: &[&str]) -> Report {
+pub(super) fn check(files: MemoryFiles, expected: &[&str]) -> Report {
     let report = lint(files, "game", BASE);
     assert_eq!(summary(&report), expected);
     report

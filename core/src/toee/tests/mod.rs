@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod dispatch;
+mod findings;
 mod layers;
 mod lint;
 mod listings;
@@ -11,6 +12,7 @@ mod real;
 mod sectors;
 mod spans;
 mod tables;
+mod traces;
 
 use std::path::Path;
 
