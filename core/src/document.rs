@@ -109,11 +109,8 @@ impl<'a> Document<'a> {
     pub(crate) fn show(&self, mode: Mode, site: Site<'_>) -> Shown {
         let head = Head::new(self.codec.info(), self.options(), self.part.clone());
         let mut lister = Lister::new(mode, &head, self.options(), site);
-        if matches!(mode, Mode::Json { .. }) {
-            lister.seek(self.part_shift);
-        }
         self.value.show(&mut lister);
-        lister.finish()
+        lister.finish(self.part_shift)
     }
 }
 

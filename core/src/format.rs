@@ -47,6 +47,7 @@ pub trait Format: 'static {
     }
 
     /// How much further into the whole file the named part lies than into a container of its own.
+    /// If it lies less far in, the difference wraps around.
     fn part_shift(_value: &Self::Value<'_>, _part: &str, _options: &Options) -> Result<usize> {
         Ok(0)
     }

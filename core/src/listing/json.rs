@@ -47,14 +47,14 @@ pub(super) fn opening(head: &Head) -> String {
 }
 
 /// Appends the JSON after the last line.
-pub(super) fn push_closing(ops: &[(Op, usize)], out: &mut String) {
+pub(super) fn push_closing(ops: &[(Op, usize)], shift: usize, out: &mut String) {
     out.push_str("\n],\"ops\":[");
     for (index, (op, offset)) in ops.iter().enumerate() {
         out.push_str(if index == 0 { "\n {\"table\":" } else { ",\n {\"table\":" });
         push_json_string(op.table().name(), out);
         out.push_str(",\"name\":");
         push_json_string(op.name(), out);
-        _ = write!(out, ",\"offset\":{offset}}}");
+        _ = write!(out, ",\"offset\":{}}}", offset.wrapping_add(shift));
     }
     out.push_str("\n]}\n");
 }

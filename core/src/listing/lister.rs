@@ -348,11 +348,13 @@ impl<'s> Lister<'s> {
         }
     }
 
-    pub(crate) fn finish(mut self) -> Shown {
+    /// In JSON, `part_shift` is added to the offset of each op.
+    pub(crate) fn finish(mut self, part_shift: usize) -> Shown {
         self.end_line(false);
         self.survey.ops.sort_by_key(|&(_, offset)| offset);
         if let Mode::Json { with_ops } = self.mode {
-            json::push_closing(if with_ops { &self.survey.ops } else { &[] }, &mut self.out);
+            let ops = if with_ops { &self.survey.ops[..] } else { &[] };
+            json::push_closing(ops, part_shift, &mut self.out);
         }
         let nodes = self.nodes.into_iter().next().map(|root| root.children).unwrap_or_default();
         Shown { text: self.out, nodes, survey: self.survey }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use opproof_core::laws::{self, Case, Expected};
 use opproof_core::tree::Node;
-use opproof_core::{Behaviour, Codec, Dice, Generated, Op, Site, registry};
+use opproof_core::{Behaviour, Codec, Dice, Document, Generated, Op, Runs, Site, registry};
 
 /// Generated files of about `budget` bytes in all, so that large formats get fewer cases.
 fn generated(codec: &Codec, most: u64, mut budget: usize) -> impl Iterator<Item = Generated> {
@@ -88,6 +88,26 @@ fn trees_account_for_every_byte() {
             let mut covered = vec![false; file.bytes.len()];
             tree.nodes.iter().for_each(|node| cover(node, &mut covered));
             assert_eq!(covered.iter().position(|covered| !covered), None, "{}", tree.listing);
+        }
+    }
+}
+
+#[test]
+fn the_ops_of_a_part_have_their_offsets_in_the_whole_file() {
+    let ops = |document: &Document<'_>| -> BTreeSet<String> {
+        let json = document.json();
+        let ops =
+            json.rsplit_once("\"ops\":[").unwrap().1.lines().filter(|op| op.contains("offset"));
+        ops.map(|op| op.trim_end_matches(',').to_owned()).collect()
+    };
+    for codec in registry().codecs().iter().filter(|codec| codec.info().runs == Runs::Programs) {
+        for file in generated(codec, 60, 4 << 20) {
+            let whole = codec.decode(&file.bytes, &file.setting.options).unwrap();
+            let all = ops(&whole);
+            for name in whole.survey().programs {
+                let part = whole.select(&name).unwrap();
+                assert_eq!(ops(&part).difference(&all).next(), None, "{codec:?} {name}");
+            }
         }
     }
 }

@@ -57,7 +57,8 @@ impl Sector {
         only
     }
 
-    /// How much further in that part lies here than in a sector that has only it.
+    /// How much further in that part lies here than in a sector that has only it. In an old
+    /// version it can lie less far in.
     pub(super) fn shift_of(&self, part: Part) -> usize {
         let alone = match part {
             Part::TileScript(_) => Part::TileScript(0),
@@ -67,7 +68,7 @@ impl Sector {
         let offset = |sector: &Self, part| {
             sector.parts().find(|&(other, _)| other == part).map_or(0, |(_, offset)| offset)
         };
-        offset(self, part).saturating_sub(offset(&self.only(part), alone))
+        offset(self, part).wrapping_sub(offset(&self.only(part), alone))
     }
 
     /// Replaces the part called `name`. An object or tile script just past the last is added.

@@ -222,6 +222,15 @@ fn a_selected_part_stands_alone_and_knows_how_far_it_has_moved() {
 }
 
 #[test]
+fn an_op_of_an_old_sector_keeps_its_offset_in_a_part_which_is_of_the_newest_version() {
+    let document = parsed("toee-sec", "version 0xAA0000|object portal {|proto 1|san_use 1|}");
+    // The light count, the tiles, the roof marker, the version, the header and the array's head.
+    let offset = 4 + 65_536 + 4 + 4 + 74 + 13;
+    let op = format!(r#""name":"san_use","offset":{offset}}}"#);
+    assert!(document.json().contains(&op) && document.select("0").unwrap().json().contains(&op));
+}
+
+#[test]
 fn a_part_that_is_not_there_is_refused_with_those_that_are() {
     let document = parsed("toee-sec", &format!("tile_script 1 x=0 y=0|{DOOR}|{DOOR}"));
     for part in ["2", "3", "tile#1", "npc#0", "roof"] {
