@@ -2,7 +2,7 @@
 
 use opproof_core::Options;
 
-use crate::{ORIGIN, SCRIPT, at, decode, hex, warnings};
+use crate::{ORIGIN, SCRIPT, at, check_listed, decode, hex, warnings};
 
 /// Checks the listing of `bytes`, and gives the warnings.
 #[track_caller]
@@ -184,4 +184,78 @@ fn many_jumps_into_one_endless_chain_are_each_given_up() {
         survey.warnings.iter().filter(|it| it.message.contains("limit of 256")).count(),
         2000
     );
+}
+
+#[test]
+fn a_path_ends_only_where_nothing_can_follow() {
+    for end in ["rts", "rti", "stp", "jmp ($1234)", "jml [$1234]", "animate_and_end", "hit_return"]
+    {
+        check_listed(&format!("{end} / bytes EA"), &at(ORIGIN));
+    }
+    for line in ["brk #$00", "wai", "jsr ($9000,x)", "delete", "cmd_45"] {
+        check_listed(&format!("{line} / nop"), &at(ORIGIN));
+    }
+}
+
+#[test]
+fn a_path_stops_before_it_runs_into_decoded_bytes() {
+    let listing =
+        |byte| format!("beq branch_1 / bra branch_2 / branch_1: / {byte} / branch_2: / rtl");
+    check_warns("F002 8001 A5 6B", &listing("bytes A5"), 4, "read another way");
+    check_warns("F002 8001 02 6B", &listing("bytes 02"), 4, "read another way");
+    check_quiet("F002 8001 EA 6B", &listing("nop"));
+}
+
+#[test]
+fn a_choice_table_ends_at_an_answer_or_with_the_file() {
+    let choice = "choice catalog=0 table=choices_1 / choices_1:";
+    for (table, expected) in [
+        ("0780 6B EAEAEA", "choices cancel=cancel_1 / cancel_1: / rtl / bytes EAEAEA"),
+        ("0880 EA 6B EAEA", "choices cancel=cancel_1 / bytes EA / cancel_1: / rtl / bytes EAEA"),
+        ("0090 0980 6B EA", "choices cancel=$9000 options=option_1 / option_1: / rtl / bytes EA"),
+        ("0090 0190 02", "choices cancel=$9000 options=$9001 / bytes 02"),
+    ] {
+        check_quiet(&format!("021A 00 0580 {table}"), &format!("{choice} / {expected}"));
+    }
+    check_warns("021A 00 0580 00", &format!("{choice} / bytes 00"), 5, "cut off");
+}
+
+#[test]
+fn code_and_choice_tables_do_not_share_bytes() {
+    for (bytes, target) in [
+        ("021A 00 0080", "$88:8000"),
+        // A table of known size is read first, so the branch does not cut it short.
+        ("F007 021A 00 0780 0090 0190 0290", "$88:8009"),
+        ("F005 021A 00 0780 0090 0190 0290", "$88:8007"),
+    ] {
+        let message = format!("{target} lies inside an instruction, a record or a table");
+        assert_eq!(warnings(&decode(SCRIPT, &hex(bytes), &at(ORIGIN)).1), [(0, &*message)]);
+    }
+}
+
+#[test]
+fn only_a_whole_switch_table_is_followed_by_code() {
+    let switch = |high| format!("switch low=0 high={high} targets=case_1,$9000");
+    check_quiet("0222 0001 0980 0090 EA 6B", &format!("{} / nop / case_1: / rtl", switch(1)));
+    check_quiet("0222 0002 0980 0090 EA 6B", &format!("{} / bytes EA / case_1: / rtl", switch(2)));
+}
+
+#[test]
+fn what_is_wrong_in_a_rom_may_be_right_in_a_file() {
+    check_listed("text text=$1000 / jmp $2000", &at(0x7E_8000));
+    check_quiet(&"0000".repeat(8), &["brk #$00"; 8].join(" / "));
+}
+
+#[test]
+fn each_line_has_its_own_share_of_warnings() {
+    let (_, survey) = decode(SCRIPT, &hex(&"021B 0010".repeat(5)), &at(ORIGIN));
+    assert_eq!(warnings(&survey), [0, 4, 8, 12, 16].map(|at| (at, "$88:1000 is outside the ROM")));
+}
+
+#[test]
+fn an_empty_file_still_reports_its_entries() {
+    let mut options = at(ORIGIN);
+    options.entries = vec![ORIGIN];
+    let survey = crate::codec(SCRIPT).decode(&[], &options).unwrap().survey();
+    assert_eq!(warnings(&survey), [(0, "the entry $88:8000 is outside the file")]);
 }

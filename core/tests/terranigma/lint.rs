@@ -1,13 +1,13 @@
-//! Each lint rule with a mistake and a near miss, and the uses of flags.
+//! Each lint rule with a mistake and a near miss.
 
 use std::path::Path;
 
 use opproof_core::game::{Game, Mod, ModFile, Report, Severity};
 use opproof_core::{MemoryFiles, Options, Setting, World, registry};
 
-use crate::{ORIGIN, ROM, SCRIPT, SPAWNS, assemble, at, hex, image};
+use crate::{ORIGIN, ROM, SCRIPT, SPAWNS, assemble, at, entered_at, hex, image};
 
-fn with_mod<T>(
+pub(crate) fn with_mod<T>(
     (format, bytes, options): (&'static str, Vec<u8>, Options),
     run: impl FnOnce(&dyn Game, &Mod<'_>) -> T,
 ) -> T {
@@ -31,13 +31,6 @@ fn check(source: &str, expected: &[(&str, usize)]) {
     let report = lint((SCRIPT, assemble(source), at(ORIGIN)));
     let found: Vec<_> = report.findings.iter().map(|it| (it.rule.name, it.place.offset)).collect();
     assert_eq!(found, expected);
-}
-
-#[track_caller]
-fn check_uses(format: &'static str, bytes: Vec<u8>, expected: &str) {
-    let uses = with_mod((format, bytes, at(ORIGIN)), |game, files| game.references(files));
-    let uses: Vec<_> = uses.iter().map(|it| format!("{} {}", it.role, it.subject)).collect();
-    assert_eq!(uses.join(", "), expected);
 }
 
 #[test]
@@ -148,23 +141,117 @@ fn a_file_without_an_origin_gets_a_note_and_no_guess() {
 }
 
 #[test]
-fn commands_and_spawn_lists_use_flags() {
-    let source = "write_flag $101:set / write_flag $102:clear / wait_flag $103:set / \
-                  delete_if_flags $104&$105:clear";
-    check_uses(
-        SCRIPT,
-        assemble(source),
-        "sets $101, clears $102, tests $103, tests $104, tests $105",
-    );
-    check_uses(SPAWNS, hex("0100 FA 0508 0680 00A0"), "tests $005, tests $006");
+fn the_game_lists_its_rules() {
+    let rules = with_mod((SCRIPT, vec![], at(ORIGIN)), |game, _| game.rules());
+    let names: Vec<_> = rules.iter().map(|rule| rule.name).collect();
+    let expected = "unknown-length bad-target width-conflict nested-loop nested-call endless-loop";
+    assert_eq!(names.join(" "), expected);
 }
 
 #[test]
-fn plain_loads_and_stores_use_flags() {
-    let check = |source, expected| check_uses(SCRIPT, assemble(source), expected);
-    check("lda #$0102 / tsb $06C2", "sets $011, sets $018");
-    check("lda #$0001 / ora $06C0 / sta $7E:06C0", "sets $000");
-    check("lda $06C1 / and #$FFFB / sta $06C1", "clears $00A");
-    check("lda $06C1 / and #$0004 / beq *+2", "tests $00A");
-    check("lda #$0001 / tsb $06BF / lda #$0001 / sta $7F:06C0", "");
+fn every_stop_is_a_finding_unless_the_file_ends_there() {
+    check("plp / lda #$0001", &[("unknown-length", 1)]);
+    check("nop / bytes 0222 0201", &[("unknown-length", 1)]);
+    check("beq a / bra b / a: bytes A5 / b: rtl", &[("bad-target", 4)]);
+    check("nop / bytes AD00", &[]);
+    check("nop / bytes 0230", &[]);
+    let report = lint((SPAWNS, hex("0100 77"), at(ORIGIN)));
+    assert_eq!((report.findings[0].rule.name, report.notes.len()), ("unknown-length", 0));
+    assert!(lint((SCRIPT, hex("6B"), entered_at(&[0x88_9000]))).findings.is_empty());
+}
+
+#[test]
+fn only_stops_at_one_unknown_command_are_folded() {
+    let fold = |bytes| lint((SCRIPT, hex(bytes), at(ORIGIN))).findings.remove(0).fold;
+    assert_eq!(fold("0227").unwrap(), "decoding stops at command 27: its length is not known");
+    assert_eq!([fold("0279"), fold("4C0010")], [None, None]);
+}
+
+#[test]
+fn a_stop_is_located_in_the_mirror_of_the_code_before_it() {
+    let location = |file| lint(file).findings.remove(0).place.location;
+    let bytes = hex("EA AD3412 0227");
+    let rom = image(&[(ORIGIN, &bytes)]);
+    assert_eq!(location((ROM, rom, entered_at(&[ORIGIN]))), "$88:8004");
+    assert_eq!(location((SCRIPT, bytes, Options::default())), "offset 4");
+    assert_eq!(location((SCRIPT, hex("0227"), at(ORIGIN))), "$88:8000");
+}
+
+#[test]
+fn a_finding_about_nesting_names_the_outer_place() {
+    for (source, expected) in [
+        (
+            "nop / loop_begin 2 / loop_begin 3 / loop_next / nop / loop_next / rtl",
+            "$88:8005: this starts a loop while the one of $88:8001 is running",
+        ),
+        (
+            "nop / loop_begin 2 / a: dex / bne a / loop_begin 3 / loop_next / rtl",
+            "$88:8008: this starts a loop, but the one of $88:8001 never came to its end",
+        ),
+        (
+            "nop / call a / call a / rtl / a: nop / call b / return / b: return",
+            "$88:800D: this overwrites the return point of the call at $88:8001",
+        ),
+    ] {
+        let findings = lint((SCRIPT, assemble(source), at(ORIGIN))).findings;
+        let found = findings.iter().map(|it| format!("{}: {}", it.place.location, it.message));
+        assert_eq!(found.collect::<Vec<_>>(), [expected]);
+    }
+}
+
+#[test]
+fn a_loop_that_has_ended_or_was_left_early_holds_no_other() {
+    let inner = "loop_begin 3 / nop / loop_next";
+    check(&format!("loop_begin 2 / loop_next / {inner} / loop_next / rtl"), &[]);
+    check(
+        &format!("loop_begin 2 / a: bne a / beq out / loop_next / out: {inner} / {inner} / rtl"),
+        &[],
+    );
+    // The outer end may lie outside the file.
+    check(&format!("loop_begin 2 / bne $8040 / {inner} / rtl"), &[]);
+    check("top: loop_begin 2 / yield / bra top", &[]);
+}
+
+#[test]
+fn what_another_entity_does_is_not_nested() {
+    check(
+        "loop_begin 2 / spawn_after a / loop_next / rtl / a: loop_begin 3 / loop_next / rtl",
+        &[],
+    );
+    check("call a / rtl / a: spawn_after b / return / b: call c / rtl / c: return", &[]);
+    check("top: on_talk a / bra top / a: yield / rtl", &[("endless-loop", 4)]);
+}
+
+#[test]
+fn nesting_is_found_through_a_plain_subroutine() {
+    check("call a / rtl / a: jsr b / return / b: call c / rts / c: return", &[("nested-call", 11)]);
+    let source = "loop_begin 2 / jsr a / loop_next / rtl / a: jsr b / rts / \
+                  b: loop_begin 3 / loop_next / rts";
+    check(source, &[("nested-loop", 4)]);
+}
+
+#[test]
+fn a_loop_is_not_endless_if_it_may_pause_or_does_something_unknown() {
+    let bodies = "wait_pose, text_block, loop_next_yield, delete_if_map 1, cmd_45, wai, \
+                  face_player top, jsr ($9000,x), jsr $9000, bne $8040, return";
+    for body in bodies.split(", ") {
+        check(&format!("top: {body} / bra top"), &[]);
+    }
+    check("top: choice 0 table / table: choices top top,top", &[]);
+    let routine = |body| format!("top: jsr a / bra top / a: {body}");
+    check(&routine("jmp ($1234)"), &[]);
+    check(&routine("animate_and_end"), &[]);
+    check(&routine("rts"), &[("endless-loop", 3)]);
+}
+
+#[test]
+fn a_pause_before_a_loop_does_not_help_it() {
+    check("yield / a: bne b / bra a / b: bra b", &[("endless-loop", 4), ("endless-loop", 6)]);
+}
+
+#[test]
+fn the_table_of_2016_gets_a_note_and_no_finding() {
+    let report = lint(("terranigma-2016", hex("0227"), at(ORIGIN)));
+    assert_eq!(report.notes, ["the game does not use terranigma-2016, so no rule applies to it"]);
+    assert!(report.findings.is_empty());
 }

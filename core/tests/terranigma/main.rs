@@ -4,14 +4,22 @@ mod assembling;
 mod ca65;
 mod decoding;
 mod flow;
+mod labels;
 mod lint;
+mod operands;
+mod references;
 mod rom;
+mod rom_blocks;
+mod rom_parts;
 mod spawns;
+mod tables;
+mod tracking;
+mod tree;
 mod user_rows;
 
 use opproof_core::laws::{self, Case};
 use opproof_core::listing::Survey;
-use opproof_core::{Codec, Error, Options, Site, registry};
+use opproof_core::{Codec, Error, ErrorKind, Options, Site, registry};
 
 const SCRIPT: &str = "terranigma-script";
 const SPAWNS: &str = "terranigma-spawns";
@@ -27,6 +35,18 @@ fn codec(format: &str) -> Codec {
 fn at(origin: u32) -> Options {
     let mut options = Options::default();
     options.origin = Some(origin);
+    options
+}
+
+fn entered_at(entries: &[u32]) -> Options {
+    let mut options = Options::default();
+    options.entries = entries.to_vec();
+    options
+}
+
+fn with_rows(rows: &str) -> Options {
+    let mut options = at(ORIGIN);
+    options.command_rows = rows.lines().map(str::to_owned).collect();
     options
 }
 
@@ -60,6 +80,27 @@ fn decode(format: &str, bytes: &[u8], options: &Options) -> (String, Survey) {
     let outcome = laws::check(&Case::new(&codec, bytes, options));
     assert_eq!(outcome.violation.map(|violation| violation.to_string()), None);
     (lines(&codec.decode(bytes, options).unwrap().listing(Site::alone())), outcome.survey)
+}
+
+/// Checks that a script's `listing` is what its own bytes decode to, without a warning.
+#[track_caller]
+fn check_listed(listing: &str, options: &Options) {
+    let bytes = try_assemble(SCRIPT, listing, options).unwrap_or_else(|e| panic!("{listing}: {e}"));
+    let (found, survey) = decode(SCRIPT, &bytes, options);
+    assert_eq!((found.as_str(), warnings(&survey)), (listing, vec![]));
+}
+
+/// Checks the kind, the line and column, and the cause of an error in a listing.
+#[track_caller]
+fn check_error(error: &Error, kind: ErrorKind, place: (usize, usize), cause: &str) {
+    let position = error.position().unwrap();
+    assert_eq!((error.kind(), (position.line, position.column)), (kind, place), "{error}");
+    assert!(error.message().contains(cause), "{error}");
+}
+
+#[track_caller]
+fn check_refused(source: &str, kind: ErrorKind, place: (usize, usize), cause: &str) {
+    check_error(&try_assemble(SCRIPT, source, &at(ORIGIN)).unwrap_err(), kind, place, cause);
 }
 
 fn warnings(survey: &Survey) -> Vec<(usize, &str)> {

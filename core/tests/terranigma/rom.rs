@@ -3,10 +3,10 @@
 use opproof_core::listing::Source;
 use opproof_core::{Error, ErrorKind, Options, Site};
 
-use crate::{ROM, codec, decode, hex, image, lines, warnings};
+use crate::{ROM, codec, decode, entered_at, hex, image, lines, warnings};
 
 /// Map 1 has an actor that calls a routine, and map 2 an actor that jumps into that routine.
-fn village() -> Vec<u8> {
+pub(crate) fn village() -> Vec<u8> {
     image(&[
         (0x83_8002, &hex("0090 0091")),
         (0x83_9000, &hex("0100 FE 00 008088 FF")),
@@ -17,12 +17,12 @@ fn village() -> Vec<u8> {
     ])
 }
 
-fn select(rom: &[u8], part: &str) -> Result<String, Error> {
+pub(crate) fn select(rom: &[u8], part: &str) -> Result<String, Error> {
     Ok(codec(ROM).decode(rom, &Options::default())?.select(part)?.listing(Site::alone()))
 }
 
 /// The ROM after the listing of a `part` has had some text replaced.
-fn edit(rom: &[u8], part: &str, edits: &[(&str, &str)]) -> Result<Vec<u8>, Error> {
+pub(crate) fn edit(rom: &[u8], part: &str, edits: &[(&str, &str)]) -> Result<Vec<u8>, Error> {
     let listing = edits.iter().fold(select(rom, part)?, |listing, (old, new)| {
         assert!(listing.contains(old), "{listing}");
         listing.replacen(old, new, 1)
@@ -31,7 +31,7 @@ fn edit(rom: &[u8], part: &str, edits: &[(&str, &str)]) -> Result<Vec<u8>, Error
 }
 
 /// The offsets and new values of the bytes that an edit changed.
-fn changes(before: &[u8], after: &[u8]) -> Vec<(usize, u8)> {
+pub(crate) fn changes(before: &[u8], after: &[u8]) -> Vec<(usize, u8)> {
     assert_eq!(before.len(), after.len());
     let pages = before.chunks(256).zip(after.chunks(256)).enumerate().filter(|(_, (a, b))| a != b);
     let offsets = pages.flat_map(|(page, _)| page * 256..(page + 1) * 256);
@@ -214,5 +214,70 @@ fn the_end_of_a_list_may_run_on_into_blank_space() {
     let rom = image(&[(0x83_8002, &hex("0090")), (0x83_9000, &list)]);
     let (listing, survey) = decode(ROM, &rom, &Options::default());
     assert!(listing.contains("end_list"));
+    assert_eq!(warnings(&survey), []);
+}
+
+#[test]
+fn only_a_larger_size_in_whole_mebibytes_is_taken_for_an_expanded_rom() {
+    const MIB: usize = 1 << 20;
+    for (len, is_expanded) in [
+        (2 * MIB, false),
+        (4 * MIB - 1, false),
+        (4 * MIB + 511, false),
+        (4 * MIB + 513, false),
+        (6 * MIB + 512, true),
+        (6 * MIB + 513, false),
+    ] {
+        let error = codec(ROM).decode(&vec![0; len], &Options::default()).unwrap_err();
+        let found = (error.offset(), error.message().contains("ExHiROM"));
+        assert_eq!(found, (len.min(4 * MIB), is_expanded), "{error}");
+    }
+}
+
+#[test]
+fn the_scripts_that_the_engine_starts_depend_on_the_release() {
+    // Pad control is left blank, which is no fault.
+    for (title, expected, warned) in [
+        ("TENCHI-JPN", &[0x4_A12E, 0x5_E27B][..], 0),
+        ("TERRANIGMA P", &[0x4_A12E, 0x5_E313], 0),
+        ("TERRANIGMA D", &[], 1),
+    ] {
+        let [a, b, c] = [0x84_A12E, 0x85_E27B, 0x85_E313].map(|address| (address, &[0x6B][..]));
+        let rom = image(&[(0xC0_FFC0, title.as_bytes()), a, b, c]);
+        let survey = codec(ROM).decode(&rom, &Options::default()).unwrap().survey();
+        let offsets: Vec<_> = survey.ops.iter().map(|op| op.1).collect();
+        assert_eq!((&offsets[..], survey.warnings.len()), (expected, warned), "{title}");
+    }
+}
+
+#[test]
+fn sixteen_bytes_of_00_or_ff_stop_all_but_an_actor_header() {
+    let run = |byte, len| [vec![0xEA], vec![byte; len], vec![0x6B; 2]].concat();
+    let rom = image(&[
+        (0x83_8002, &hex("0090")),
+        (0x83_9000, &hex("0100 FE 01 008088 FB 01 008089")),
+        (0x90_8000, &run(0x00, 15)),
+        (0x91_8000, &run(0x00, 16)),
+        (0x92_8000, &run(0xFF, 15)),
+        (0x93_8000, &run(0xFF, 16)),
+    ]);
+    let options = entered_at(&[0x90_8000, 0x91_8000, 0x92_8000, 0x93_8000]);
+    let expected = [
+        (0x03_9007, "$83:900C is blank space in the ROM"),
+        (0x08_8000, "$88:8005 is blank space in the ROM"),
+        (0x09_8000, "$89:8003 is blank space in the ROM"),
+        (0x11_8000, "$91:8001 is blank space in the ROM"),
+        (0x13_8000, "$93:8001 is blank space in the ROM"),
+    ];
+    assert_eq!(warnings(&codec(ROM).decode(&rom, &options).unwrap().survey()), expected);
+}
+
+#[test]
+fn the_first_and_the_last_map_may_share_a_list() {
+    let word = hex("1290");
+    let rom =
+        image(&[(0x83_8000, &word), (0x83_889E, &word.repeat(2)), (0x83_9012, &hex("0100 FF"))]);
+    let survey = codec(ROM).decode(&rom, &Options::default()).unwrap().survey();
+    assert_eq!(survey.programs, ["map:000", "map:44F"]);
     assert_eq!(warnings(&survey), []);
 }
