@@ -91,4 +91,11 @@ mod tests {
         let found = [0x88_8003, 0xC8_8001, 0x88_8004, 0xC8_7FFF].map(|at| space.offset(at));
         assert_eq!(found, [Some(3), Some(1), None, None]);
     }
+
+    #[test]
+    fn the_program_counter_wraps_within_its_bank_and_a_file_does_not() {
+        assert_eq!([1, 2, 3].map(|len| advance(0x88_FFFE, len)), [0x88_FFFF, 0x88_0000, 0x88_0001]);
+        let second = |origin| Space { origin: Some(origin), len: 2 }.address(1);
+        assert_eq!([0x88_FFFF, LAST].map(second), [0x89_0000, 0]);
+    }
 }

@@ -168,4 +168,21 @@ mod tests {
         assert_eq!(read(0, &[2, 0xB0, 3, 1, 2, 3]), Ok((vec![3], 3)));
         assert_eq!(read(0, &[2, 0xB0, 0xFF, 1, 2, 3]), Ok((vec![0xFF, 0x03_0201], 6)));
     }
+
+    #[test]
+    fn other_operands_or_another_flow_redefine_a_command_but_a_name_does_not() {
+        for (row, expected) in
+            [("30 tune 1", false), ("30 - 2", true), ("30 - 1 - end", true), ("27 - 2", false)]
+        {
+            let options = Options { command_rows: vec![row.into()], ..Options::default() };
+            let commands = CommandSet::new(&options).unwrap();
+            assert_eq!(commands.is_redefined(Command::Music), expected, "{row}");
+        }
+    }
+
+    #[test]
+    fn the_engine_steps_over_the_targets_that_a_switch_lacks() {
+        let bytes = [2, 0x22, 1, 4, 0x06, 0x80, 0x6B];
+        assert_eq!(read(0x88_8000, &bytes), Ok((vec![1, 4, 0x8006], 4 + 2 * 4)));
+    }
 }

@@ -168,3 +168,34 @@ impl fmt::Debug for Image {
         f.write_str("Image")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::terranigma::Script;
+    use crate::{Format, Options};
+
+    /// A `choice` with its table, and then bytes that could be a `spawn_fe`.
+    const BYTES: [u8; 16] = [2, 0x1A, 0, 5, 0x80, 0, 0x90, 1, 0x90, 2, 0x90, 0xFE, 7, 1, 2, 3];
+
+    fn program() -> Program<'static> {
+        Script::decode(&BYTES, &Options { origin: Some(0x88_8000), ..Options::default() }).unwrap()
+    }
+
+    #[test]
+    fn bytes_and_records_are_read_whether_they_were_decoded_or_not() {
+        let program = program();
+        let bytes = [0x88_8001, 0xC8_800F, 0x88_8010].map(|address| program.byte(address));
+        assert_eq!(bytes, [Some(0x1A), Some(3), None]);
+        let record = (Values::from_slice(&[7, 0x03_0201]), 0x88_8010);
+        assert_eq!(program.read(Shape::SpawnFe, 0x88_800B), Ok(record));
+        assert_eq!(program.read(Shape::SpawnFe, 0x88_800C), Err(Unreadable::CutOff));
+    }
+
+    #[test]
+    fn a_choice_table_is_found_only_at_its_start() {
+        let program = program();
+        let found = [0x88_8005, 0x88_8000, 0x88_8007, 0x88_800B].map(|at| program.choices(at));
+        assert_eq!(found, [Some(&[0x9000, 0x9001, 0x9002][..]), None, None, None]);
+    }
+}

@@ -94,3 +94,31 @@ pub(super) fn jumps_next_turn(command: Command) -> bool {
     use Command::{FacePlayer, FacePlayerPosed, SleepThen, YieldTo};
     matches!(command, SleepThen | YieldTo | FacePlayer | FacePlayerPosed)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::terranigma::item::Instruction;
+    use crate::w65816::Opcode;
+
+    #[test]
+    fn every_state_has_a_bit_of_its_own() {
+        let (masks, mut seen) = ([0x00, 0x10, 0x20, 0x30], 0_u32);
+        for known in masks {
+            for narrow in masks.into_iter().filter(|narrow| narrow & !known == 0) {
+                for in_call in [false, true] {
+                    seen |= Tracked { narrow, known, in_call, loop_start: None }.bit();
+                }
+            }
+        }
+        // Each of two widths is 8, 16 or lost, inside a call or outside.
+        assert_eq!(seen.count_ones(), 3 * 3 * 2);
+    }
+
+    #[test]
+    fn lost_widths_are_one_state_whatever_they_were() {
+        let plp = Instruction { opcode: Opcode::of(0x28), operand: 0, operand_len: 0 };
+        let (plp, narrow) = (Item::Instruction(plp), Tracked { narrow: BOTH, ..Tracked::WIDE });
+        assert_eq!(narrow.after(&plp), Tracked::WIDE.after(&plp));
+    }
+}

@@ -306,3 +306,17 @@ fn whole_operand<'t>(raw: RawLine<'t>, line: &mut Line<'t>) -> Term<'t> {
     let span = first.offset() - raw.offset()..last.offset() + last.word().len() - raw.offset();
     Term::new(&raw.text()[span], first.offset())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_may_reach_its_limit_but_not_pass_it() {
+        let mut assembler = Assembler::new(CommandSet::default(), 0);
+        assembler.seek(limits::FILE_BYTES as usize - 1, 0);
+        let mut push = |line| assembler.push(Item::Opaque(vec![0].into()), line);
+        assert_eq!(push(10), Ok(()));
+        assert_eq!(push(20).map_err(|it| (it.kind(), it.offset())), Err((ErrorKind::Limit, 20)));
+    }
+}
