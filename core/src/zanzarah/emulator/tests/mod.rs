@@ -1,6 +1,8 @@
 //! The expectations here are worked out from the documented rules, not recorded from the emulator.
 
+mod edges;
 mod effects;
+mod hints;
 mod order;
 
 use std::path::Path;
