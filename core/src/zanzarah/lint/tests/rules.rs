@@ -1,30 +1,9 @@
 //! Each rule has a case that raises it and a near miss that does not.
 
-use std::path::PathBuf;
-
-use super::Zanzarah;
-use crate::game::{Game, Mod, ModFile, Report, Severity};
-use crate::testing::{assemble, real};
+use super::*;
+use crate::testing::real;
 use crate::trace::Step;
-use crate::zanzarah::testing::{NPCS, SCRIPT, game, npc, script, table, world};
-use crate::{Dice, MemoryFiles, Setting, Site, World, registry};
-
-/// Hands the files at `paths` to `use_mod`, as the harness would.
-fn with_mod<T>(world: &World, paths: &[&str], use_mod: impl FnOnce(&Mod<'_>) -> T) -> T {
-    let file = |path: PathBuf| {
-        let codec = registry().recognise(&path).unwrap().clone();
-        let options = codec.options_from_name(&path.to_string_lossy());
-        ModFile::new(path, codec.name(), Setting { options, ..Setting::default() })
-    };
-    let files: Vec<_> = paths.iter().map(PathBuf::from).map(file).collect();
-    use_mod(&Mod::new(&files, &[], world))
-}
-
-fn lint(files: MemoryFiles, path: &str, bytes: Vec<u8>) -> Report {
-    let mut report = Report::default();
-    with_mod(&world(files.with(path, bytes)), &[path], |files| Zanzarah.lint(files, &mut report));
-    report
-}
+use crate::{Dice, Site};
 
 fn summary(report: &Report) -> Vec<String> {
     let line = |f: &crate::game::Finding| {
@@ -303,4 +282,13 @@ fn real_scripts_raise_no_error() {
         checked += 1;
     }
     assert!(checked > 0);
+}
+
+#[test]
+fn the_game_lists_its_rules() {
+    let names: Vec<_> = Zanzarah.rules().iter().map(|rule| rule.name).collect();
+    let expected = "unknown-command wrong-context argument-count bad-argument missing-label \
+        duplicate-label nested-condition unreachable endless-loop dangling-uid duplicate-uid \
+        wrong-row-count trailing-bytes missing-actor missing-animation";
+    assert_eq!((Zanzarah.name(), &*names.join(" ")), ("zanzarah", expected));
 }
