@@ -285,3 +285,22 @@ impl<'a> Content<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_archive_with_its_directory_must_fit_32_bits() {
+        let mebibyte = vec![0; 1 << 20];
+        let check = |last: usize| {
+            let mut items = vec![Item::Gap(mebibyte[..].into()); 4095];
+            let content = Content::Bytes(mebibyte[..last].into());
+            items.push(Item::Entry(Entry { path: b"abc"[..].into(), order: 0, content }));
+            Archive { items }.check_size(0).map_err(|error| error.kind())
+        };
+        // The head and the one record take 23 bytes.
+        assert_eq!(check((1 << 20) - 24), Ok(()));
+        assert_eq!(check((1 << 20) - 23), Err(ErrorKind::Limit));
+    }
+}

@@ -91,3 +91,19 @@ impl<'s> Value<'s> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_unusual_spelling_is_kept_as_text() {
+        let read = |text: &'static str, kind| Argument::read(text.as_bytes().into(), kind);
+        assert_eq!(read("-7", Kind::Int), Argument::Int(-7));
+        assert_eq!(read("1", Kind::Who), Argument::Int(1));
+        assert_eq!(read("0000A004", Kind::Who), Argument::Uid(Uid(0xA004)));
+        for (text, kind) in [("+7", Kind::Int), ("0000a004", Kind::Who), ("7", Kind::Word)] {
+            assert_eq!(read(text, kind), Argument::Spelt(text.as_bytes().into()));
+        }
+    }
+}
