@@ -171,3 +171,8 @@ fn what_was_assembled_can_be_listed_at_once() {
     let document = codec(SCRIPT).parse("nop\nagain: bra again", &at(ORIGIN)).unwrap();
     assert_eq!(lines(&document.listing(Site::alone())), "nop / loop_1: / bra loop_1");
 }
+
+#[test]
+fn the_sign_after_a_label_may_stand_between_spaces() {
+    assert_eq!(assemble("a: jmp a + 1 / jmp a - 2"), assemble("a: jmp a+1 / jmp a-2"));
+}

@@ -48,7 +48,7 @@ impl<'t> Term<'t> {
 
     /// Reads a number in `range`: decimal, hex after `$` or `0x`, binary after `%`, or `$88:8E50`.
     pub(super) fn number(self, range: RangeInclusive<i64>) -> Result<i64> {
-        let unsigned = self.text.strip_prefix(['-', '+']).unwrap_or(self.text);
+        let unsigned = self.text.strip_prefix(['-', '+']).map_or(self.text, str::trim_start);
         let parse = |digits: &str, radix| {
             let is_plain = !digits.is_empty() && digits.chars().all(|c| c.is_digit(radix));
             is_plain.then(|| u32::from_str_radix(digits, radix).map_or(1 << 32, i64::from))
