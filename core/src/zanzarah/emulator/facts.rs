@@ -169,7 +169,7 @@ impl Hints {
             }
             values.extend(tested.iter().filter(|&&value| value != default));
             if tested.contains(&default) {
-                values.extend((default + 1..).find(|value| !tested.contains(value)));
+                values.extend((default..).find(|value| !tested.contains(value)));
             }
         }
         values.into_iter().map(i64::from).collect()
