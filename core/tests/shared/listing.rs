@@ -63,6 +63,7 @@ fn an_error_has_its_kind_line_column_and_cause() {
         ("//! opproof 2 zanzarah-aed", Version, "this is version 2"),
         ("//! opproof 1 toee-mob", Unsupported, "the listing is toee-mob"),
         (r#"{"version":2,"value":[]}"#, Version, "this is version 2"),
+        (r#"{"version":1,"value":null}"#, Syntax, "expected a list of lines"),
         (r#"{"value":[]}"#, Syntax, "missing field `version`"),
         (
             "{\"version\":1,\"value\":[\n{\"name\":\"HeadBoneID\",\"args\":[\"x\"]}]}",
@@ -103,7 +104,6 @@ fn the_keys_of_json_can_be_in_any_order() {
         let error = refused.unwrap_err().to_string();
         assert!(error.contains(place), "{error}");
     }
-    assert!(codec.parse(r#"{"version":1,"value":null}"#, &Options::default()).is_err());
 }
 
 #[test]
