@@ -112,8 +112,8 @@ pub(super) fn with_extreme_start(listing: &str, dice: &mut Dice<'_>) -> String {
 /// Replaces each number for which `choose` gives an extreme.
 fn with_numbers(listing: &str, mut choose: impl FnMut() -> Option<Extreme>) -> String {
     let mut out = String::with_capacity(listing.len());
-    for piece in listing.split_inclusive([' ', '=', ',', '\n']) {
-        let token = piece.trim_end_matches([' ', ',', '\n']);
+    for piece in listing.split_inclusive([' ', '=', ',', '.', '\n']) {
+        let token = piece.trim_end_matches([' ', ',', '.', '\n']);
         let digits = ["#$", "$", "0x"].into_iter().find_map(|prefix| token.strip_prefix(prefix));
         let digits = digits.filter(|digits| u32::from_str_radix(digits, 16).is_ok());
         let is_number = digits.is_some() || token.parse::<i64>().is_ok();
@@ -146,5 +146,11 @@ mod tests {
         let changed = |index| with_extreme_start(listing, &mut Dice::new(&Dice::entropy(0, index)));
         let wanted = "row {\n    draw 2147483647, $7F\n    wait\n    draw 2, $10\n}";
         assert!((0..100).map(changed).any(|changed| changed == wanted));
+    }
+
+    #[test]
+    fn numbers_are_found_behind_every_separator_of_a_listing() {
+        let changed = with_numbers("a.1.-2 b=0x0A,3\nc #$01 d1", || Some(EXTREMES[3]));
+        assert_eq!(changed, "a.-1.-1 b=0xFF,-1\nc #$FF d1");
     }
 }
