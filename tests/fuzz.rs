@@ -34,7 +34,7 @@ impl<const N: usize> Format for Flawed<N> {
 
     fn decode(bytes: &[u8], options: &Options) -> Result<Vec<u8>> {
         assert!(!bytes.contains(&b'O') || options.origin.is_none(), "planted panic");
-        while std::hint::black_box(bytes == b"H" || bytes == b"aHa") {}
+        while std::hint::black_box(matches!(bytes, b"H" | b"aHa" | b"aZa")) {}
         if bytes.contains(&b'A') {
             std::process::abort();
         }
@@ -99,6 +99,12 @@ fn stand_in(arguments: &[String]) {
             let artifact = arguments.iter().find_map(|a| a.strip_prefix("-exact_artifact_path="));
             fs::write(artifact.unwrap(), &data).unwrap();
             panic!("libFuzzer: timeout");
+        }
+        // libFuzzer hangs like this, before it saves anything, if its alarm interrupts `malloc`.
+        let copy = env::var_os("OPPROOF_FUZZ_COPY");
+        if data.ends_with(b"aZa") || data.ends_with(b"once") && copy.is_none() {
+            copy.inspect(|copy| fs::write(copy, &data).unwrap());
+            std::thread::sleep(Duration::from_secs(600));
         }
         harness.run(&data);
         eprintln!("#1 NEW cov: 12 ft: 3\nstat::number_of_executed_units: 1");
@@ -188,6 +194,15 @@ fn hangs_and_aborts_are_minimised_too() {
     assert_eq!(finding("aHa", "").0, "hang");
 }
 
+fn a_fuzzer_that_stalls_is_started_again_and_then_names_its_input() {
+    // Elsewhere a stall shows only when the time is up.
+    if cfg!(target_os = "linux") {
+        let (passed, report) = campaign(&project("once", ""), |_| {});
+        assert!(passed, "{report}");
+        assert_eq!(finding("aZa", "").0, "hang");
+    }
+}
+
 fn text_for_a_parser_is_replayed() {
     let sandbox = project("abc", "");
     let replay = |text| {
@@ -245,6 +260,7 @@ fn main() {
         a_lost_byte_is_saved_once_with_its_diff,
         the_options_and_answers_that_matter_are_saved,
         hangs_and_aborts_are_minimised_too,
+        a_fuzzer_that_stalls_is_started_again_and_then_names_its_input,
         text_for_a_parser_is_replayed,
         what_comes_of_real_files_stays_out_of_the_corpus,
         a_target_that_never_ran_fails,

@@ -188,7 +188,7 @@ impl<'a> Campaign<'a> {
                 Ending::OutOfTime => break,
                 Ending::Slow(input) => (input, None),
                 Ending::Crashed(input, log) => (input, Some(log)),
-                Ending::Broken(log) => {
+                Ending::Broken(log) | Ending::Stalled(log) => {
                     row.trouble = Some(format!("the fuzzer ended and left no input:\n{log}"));
                     break;
                 }

@@ -5,16 +5,25 @@ use std::time::{Duration, Instant};
 use std::{fs, io, thread};
 
 const LONGEST_NAP: Duration = Duration::from_millis(20);
+/// After so many looks in a row at the same processor time, a child has stalled. Counting looks,
+/// and not seconds, leaves out the time in which we were suspended with it.
+const STALLED_LOOKS: u32 = 250;
 
 pub(super) struct Timed {
     child: Child,
     started: Instant,
     processor: Option<Duration>,
+    idle_looks: u32,
 }
 
 impl Timed {
     pub(super) fn spawn(command: &mut Command) -> io::Result<Self> {
-        Ok(Self { child: command.spawn()?, started: Instant::now(), processor: None })
+        Ok(Self {
+            child: command.spawn()?,
+            started: Instant::now(),
+            processor: None,
+            idle_looks: 0,
+        })
     }
 
     pub(super) fn elapsed(&self) -> Duration {
@@ -27,13 +36,21 @@ impl Timed {
         self.processor.unwrap_or_else(|| self.elapsed())
     }
 
+    /// Whether it has got no processor time for some seconds. Only Linux tells.
+    pub(super) fn has_stalled(&self) -> bool {
+        self.idle_looks > STALLED_LOOKS
+    }
+
     /// Waits until it ends, which gives its status, or until `enough` holds.
     pub(super) fn wait(
         &mut self,
         enough: impl Fn(&Self) -> bool,
     ) -> io::Result<Option<ExitStatus>> {
         loop {
-            self.processor = processor_time(self.child.id()).or(self.processor);
+            let now = processor_time(self.child.id());
+            let is_idle = now.is_some() && now == self.processor;
+            self.idle_looks = if is_idle { self.idle_looks + 1 } else { 0 };
+            self.processor = now.or(self.processor);
             let status = self.child.try_wait()?;
             if status.is_some() || enough(self) {
                 return Ok(status);

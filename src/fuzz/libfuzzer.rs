@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
@@ -60,6 +60,8 @@ pub(super) enum Ending {
     Crashed(Input, String),
     /// It left no input behind. The text is the end of its log.
     Broken(String),
+    /// As `Broken`, but it hung while it handled a signal, and was killed.
+    Stalled(String),
 }
 
 impl Limit {
@@ -84,15 +86,24 @@ impl Limit {
 impl Launch<'_> {
     /// Runs the fuzzer, and adds what it got through to `progress`.
     pub(super) fn run(&self, limit: Limit, progress: &mut Progress) -> Result<Ending> {
+        let (started, used_before) = (Instant::now(), progress.used);
         let ending = self.run_once(limit, progress, |_, _| {})?;
-        let Ending::Broken(_) = ending else { return Ok(ending) };
-        // On a stack overflow libFuzzer cannot save the input, so this slower run saves each first.
+        // Where libFuzzer could not save the input, a slower run saves each before it is tried.
         let copy_inputs =
             |command: &mut Command, found: &Path| _ = command.env(COPY_VARIABLE, found);
-        Ok(match self.run_once(SECOND_TRY, progress, copy_inputs)? {
-            crash @ Ending::Crashed(..) => crash,
-            _ => ending,
-        })
+        match ending {
+            // A stack overflow, which the same inputs will soon bring about again.
+            Ending::Broken(_) => Ok(match self.run_once(SECOND_TRY, progress, copy_inputs)? {
+                crash @ Ending::Crashed(..) => crash,
+                _ => ending,
+            }),
+            // Its alarm came inside the allocator. That needs no bug, only a busy machine.
+            Ending::Stalled(_) => {
+                let left = limit.less(started.elapsed(), progress.used - used_before);
+                self.run_once(left.unwrap_or(SECOND_TRY), progress, copy_inputs)
+            }
+            _ => Ok(ending),
+        }
     }
 
     fn run_once(
@@ -107,11 +118,12 @@ impl Launch<'_> {
         adjust(&mut command, &found);
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(&log)?);
         let mut child = Timed::spawn(&mut command).context("cannot start the fuzzer")?;
-        let mut status = child.wait(|c| limit.less(c.elapsed(), c.used()).is_none())?;
+        let mut status =
+            child.wait(|c| c.has_stalled() || limit.less(c.elapsed(), c.used()).is_none())?;
         if status.is_none() {
             fs::write(&stop, "stop")?;
             let deadline = child.elapsed() + GRACE;
-            status = child.wait(|child| child.elapsed() > deadline)?;
+            status = child.wait(|child| child.has_stalled() || child.elapsed() > deadline)?;
         }
         let log = String::from_utf8_lossy(&fs::read(&log)?).into_owned();
         progress.used += child.used();
@@ -121,8 +133,11 @@ impl Launch<'_> {
         let tail = lines[lines.len().saturating_sub(SHOWN_LINES)..].join("\n");
         Ok(match fs::read(&found).map(|data| Input::unpack(&data)) {
             _ if status.is_some_and(|status| status.success()) => Ending::OutOfTime,
-            Ok(input) if log.contains("libFuzzer: timeout") => Ending::Slow(input),
+            Ok(input) if status.is_none() || log.contains("libFuzzer: timeout") => {
+                Ending::Slow(input)
+            }
             Ok(input) => Ending::Crashed(input, tail),
+            Err(_) if status.is_none() => Ending::Stalled(tail),
             Err(_) => Ending::Broken(tail),
         })
     }
