@@ -95,8 +95,8 @@ fn stand_in(arguments: &[String]) {
     let mut harness = Harness::from_environment(&registry, "").unwrap();
     for seed in fs::read_dir(&arguments[0]).unwrap() {
         let data = fs::read(seed.unwrap().path()).unwrap();
+        let artifact = arguments.iter().find_map(|a| a.strip_prefix("-exact_artifact_path="));
         if data.ends_with(b"aHa") {
-            let artifact = arguments.iter().find_map(|a| a.strip_prefix("-exact_artifact_path="));
             fs::write(artifact.unwrap(), &data).unwrap();
             panic!("libFuzzer: timeout");
         }
@@ -104,6 +104,7 @@ fn stand_in(arguments: &[String]) {
         let copy = env::var_os("OPPROOF_FUZZ_COPY");
         if data.ends_with(b"aZa") || data.ends_with(b"once") && copy.is_none() {
             copy.inspect(|copy| fs::write(copy, &data).unwrap());
+            fs::write(artifact.unwrap(), "").unwrap();
             std::thread::sleep(Duration::from_secs(600));
         }
         harness.run(&data);

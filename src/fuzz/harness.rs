@@ -1,8 +1,9 @@
 //! The side of a fuzz target that lives inside libFuzzer's process.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
-use std::{env, fs};
+use std::env;
+use std::fs::File;
+use std::io::{self, Seek, Write};
 
 use anyhow::{Result, anyhow};
 use clap::ValueEnum;
@@ -30,7 +31,7 @@ pub struct Harness<'r> {
     mutator: Mutator,
     /// The rows that were logged, if a campaign reads the log.
     logged: Option<HashSet<(bool, *const opproof_core::Row)>>,
-    copy: Option<PathBuf>,
+    copy: Option<File>,
 }
 
 impl<'r> Harness<'r> {
@@ -47,7 +48,11 @@ impl<'r> Harness<'r> {
         let kind = env::var(KIND_VARIABLE).ok().map(|kind| Kind::from_str(&kind, true));
         let kind = kind.transpose().map_err(|cause| anyhow!("{KIND_VARIABLE}: {cause}"))?;
         let (logged, copy) = (asked.map(|_| HashSet::new()), env::var_os(COPY_VARIABLE));
-        Ok(Self { logged, copy: copy.map(Into::into), ..Self::new(registry, target, kind) })
+        Ok(Self {
+            logged,
+            copy: copy.map(File::create).transpose()?,
+            ..Self::new(registry, target, kind)
+        })
     }
 
     /// Runs one input.
@@ -56,7 +61,7 @@ impl<'r> Harness<'r> {
     ///
     /// If the input breaks a law, as that is how libFuzzer learns of it.
     pub fn run(&mut self, data: &[u8]) {
-        self.copy.iter().for_each(|path| _ = fs::write(path, data));
+        self.copy.iter().for_each(|file| _ = overwrite(file, data));
         match self.checker.check(&Input::unpack(data)) {
             Ok(outcome) => outcome.iter().for_each(|outcome| self.log_rows(outcome)),
             Err(violation) => panic!("{violation}"),
@@ -90,6 +95,13 @@ impl<'r> Harness<'r> {
         steps.for_each(|step| log(true, step.op));
         outcome.verdicts.iter().flat_map(|all| &all.ran).for_each(|verdict| log(true, verdict.op));
     }
+}
+
+/// Emptying the file first would make some file systems flush it each time.
+fn overwrite(mut file: &File, data: &[u8]) -> io::Result<()> {
+    file.rewind()?;
+    file.write_all(data)?;
+    file.set_len(data.len() as u64)
 }
 
 impl std::fmt::Debug for Harness<'_> {

@@ -89,8 +89,7 @@ impl Launch<'_> {
         let (started, used_before) = (Instant::now(), progress.used);
         let ending = self.run_once(limit, progress, |_, _| {})?;
         // Where libFuzzer could not save the input, a slower run saves each before it is tried.
-        let copy_inputs =
-            |command: &mut Command, found: &Path| _ = command.env(COPY_VARIABLE, found);
+        let copy_inputs = |command: &mut Command, copy: &Path| _ = command.env(COPY_VARIABLE, copy);
         match ending {
             // A stack overflow, which the same inputs will soon bring about again.
             Ending::Broken(_) => Ok(match self.run_once(SECOND_TRY, progress, copy_inputs)? {
@@ -113,9 +112,10 @@ impl Launch<'_> {
         adjust: fn(&mut Command, &Path),
     ) -> Result<Ending> {
         let folder = tempfile::tempdir_in(self.corpus.parent().unwrap_or(self.corpus))?;
-        let [log, stop, found] = ["log", "stop", "found"].map(|name| folder.path().join(name));
+        let [log, stop, found, copy] =
+            ["log", "stop", "found", "copy"].map(|name| folder.path().join(name));
         let mut command = self.command(limit, &stop, &found);
-        adjust(&mut command, &found);
+        adjust(&mut command, &copy);
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(&log)?);
         let mut child = Timed::spawn(&mut command).context("cannot start the fuzzer")?;
         let mut status =
@@ -131,7 +131,10 @@ impl Launch<'_> {
 
         let lines: Vec<_> = log.lines().filter(|line| !line.starts_with("stat::")).collect();
         let tail = lines[lines.len().saturating_sub(SHOWN_LINES)..].join("\n");
-        Ok(match fs::read(&found).map(|data| Input::unpack(&data)) {
+        // One that stalled may have opened the file, but wrote nothing.
+        let saved =
+            if status.is_some() { fs::read(&copy).or(fs::read(&found)) } else { fs::read(&copy) };
+        Ok(match saved.map(|data| Input::unpack(&data)) {
             _ if status.is_some_and(|status| status.success()) => Ending::OutOfTime,
             Ok(input) if status.is_none() || log.contains("libFuzzer: timeout") => {
                 Ending::Slow(input)
