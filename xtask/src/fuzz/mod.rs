@@ -37,7 +37,7 @@ pub(crate) struct Fuzz {
     /// How many targets run at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// Makes the same inputs in the same order on each run [default: a random seed]
+    /// Seeds the mutations, so that runs start alike [default: a random seed]
     #[arg(long, value_name = "N")]
     seed: Option<NonZeroU32>,
     /// Makes only this kind of input
