@@ -90,6 +90,24 @@ impl Lowering<'_> {
         Start { text, origins, args: self.args.len(), named: self.named.len() }
     }
 
+    /// Reads a block. An error leaves the depth as it is, which tells whether it was the cause.
+    fn nested<T, E>(&mut self, read: impl FnOnce(&mut Self) -> Result<T, E>) -> Result<T, E> {
+        self.depth += 1;
+        read(self).inspect(|_| self.depth -= 1)
+    }
+
+    fn end_line<E>(&mut self, name: &RawValue, start: Start, has_block: bool) -> Result<(), E>
+    where
+        E: serde::de::Error,
+    {
+        let pushed = match has_block {
+            true => self.push_opening(name, start),
+            false => self.push_line(name, start),
+        };
+        self.lowered.listing.push('\n');
+        pushed.map_err(|error| self.fail(error))
+    }
+
     /// Appends a line, without its end.
     fn push_line(&mut self, name: &RawValue, start: Start) -> Result<()> {
         self.lowered.origins.push((self.lowered.listing.len(), self.offset_of(name)));
@@ -278,19 +296,21 @@ impl<'j> Visitor<'j> for OneLine<'_, 'j> {
                 Key::Args => map.next_value_seed(Part(Args(lowering)))?,
                 Key::Named => map.next_value_seed(Part(Named(lowering)))?,
                 Key::Items => {
-                    lowering.depth += 1;
-                    has_block = map.next_value_seed(Part(Lines(lowering)))?;
-                    lowering.depth -= 1;
+                    has_block = lowering.nested(|inner| map.next_value_seed(Part(Lines(inner))))?;
                 }
             }
         }
-        let name = name.ok_or_else(|| A::Error::missing_field("name"))?;
-        let pushed = match has_block {
-            true => lowering.push_opening(name, start),
-            false => lowering.push_line(name, start),
-        };
-        lowering.lowered.listing.push('\n');
-        pushed.map_err(|error| lowering.fail(error))
+        lowering.end_line(name.ok_or_else(|| A::Error::missing_field("name"))?, start, has_block)
+    }
+
+    /// A line may also be a list of its parts in order, of which only the name is needed.
+    fn visit_seq<A: SeqAccess<'j>>(self, mut parts: A) -> Result<(), A::Error> {
+        let (start, lowering) = (self.0.start(), self.0);
+        let name = parts.next_element()?.ok_or_else(|| A::Error::missing_field("name"))?;
+        parts.next_element_seed(Part(Args(lowering)))?;
+        parts.next_element_seed(Part(Named(lowering)))?;
+        let block = lowering.nested(|inner| parts.next_element_seed(Part(Lines(inner))))?;
+        lowering.end_line(name, start, block == Some(true))
     }
 }
 

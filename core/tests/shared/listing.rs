@@ -107,6 +107,23 @@ fn the_keys_of_json_can_be_in_any_order() {
 }
 
 #[test]
+fn a_line_of_json_can_be_a_list_of_its_parts() {
+    let codec = registry().find("toee-mob").unwrap().clone();
+    let parse = |text: &str| codec.parse(text, &Options::default()).map(|it| it.encode());
+    let object = |lines: &str| {
+        parse(&format!(r#"{{"version":1,"value":[["object",["portal"],{{}},[{lines}]]]}}"#))
+    };
+    assert_eq!(
+        object(r#"["proto",[7]],["obj_f_location",[],{"x":1,"y":2},null]"#).unwrap(),
+        parse("object portal {\nproto 7\nobj_f_location x=1 y=2\n}").unwrap()
+    );
+    for (lines, cause) in [(r#"["proto"]"#, "`proto` needs"), ("[]", "missing field `name`")] {
+        let error = object(lines).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
 fn json_nests_as_deeply_as_a_listing() {
     let kind = |depth| {
         let nested = r#"{"name":"a","items":["#.repeat(depth) + &"]}".repeat(depth);
