@@ -176,8 +176,8 @@ fn parse_fields<'t>(
             }
             _ => Some(token.int::<u32>()?).filter(|value| value >> (8 * field.len()) == 0),
         };
-        let wrong = || token.error(ErrorKind::Range, format!("`{name}` has {} bytes", field.len()));
-        value.ok_or_else(wrong)
+        let cause = || format!("`{name}` is a {}-byte field", field.len());
+        value.ok_or_else(|| token.error(ErrorKind::Range, cause()))
     };
     let values = opcode.fields.iter().enumerate().map(value).collect::<Result<_>>()?;
     Ok(Instruction { opcode, values })

@@ -70,11 +70,11 @@ fn fields_are_little_endian_and_labels_count_from_the_origin() {
 fn what_could_not_be_encoded_is_refused() {
     let registry = registry();
     for (listing, cause) in [
-        ("op_02 count=65536", "has 2 bytes"),
-        ("op_0c mask=256", "`mask` has 1 byte"),
-        ("op_00 target=$1000000", "has 3 bytes"),
-        ("op_04 args=01", "has 4 bytes"),
-        ("op_04 args=0102030405", "has 4 bytes"),
+        ("op_02 count=65536", "is a 2-byte field"),
+        ("op_0c mask=256", "`mask` is a 1-byte field"),
+        ("op_00 target=$1000000", "is a 3-byte field"),
+        ("op_04 args=01", "is a 4-byte field"),
+        ("op_04 args=0102030405", "is a 4-byte field"),
         ("op_00 target=lop\nloop:", "did you mean `loop`"),
         ("a:\na:", "twice"),
         ("op_78\nop_1f", "nothing is decoded after"),
