@@ -97,7 +97,7 @@ impl Encode {
                 serde_json::json!({"version": 1, "format": codec.name(), "bytes": bytes.len()});
             match target {
                 Some(path) => json["path"] = disk::show(path).into(),
-                None => json["hex"] = crate::hex::encode(&bytes).into(),
+                None => json["hex"] = crate::hex::encode(bytes).into(),
             }
             disk::write(stdout, format!("{json:#}\n").as_bytes())?;
         }

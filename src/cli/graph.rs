@@ -9,6 +9,7 @@ use opproof_core::Registry;
 use super::flags::{FormatFlags, OutputFlags, ScenarioFlags, WorldFlags};
 use super::input::Input;
 use super::trace::refusal;
+use crate::exit::in_file;
 use crate::{Status, graph};
 
 /// Draws a script's control flow or dialog tree
@@ -41,8 +42,10 @@ impl Graph {
         let input = Input::open(&self.file, &self.format.overrides(registry)?, registry)?;
         let (scenario, world) = (self.scenario.over(&input.setting.scenario)?, self.world.world()?);
         let flow = input.decode()?.flow(&scenario, input.site(&world));
-        let flow = flow.and_then(|mut flow| flow.cut_short.take().map_or(Ok(flow), Err));
-        let flow = flow.map_err(|error| refusal(error, &input, &self.scenario))?;
+        let mut flow = flow.map_err(|error| refusal(error, &input, &self.scenario))?;
+        if let Some(limit) = flow.cut_short.take() {
+            return Err(in_file(&input.shown)(limit).into());
+        }
         let graph = graph::Graph::of(&if self.dialog { graph::dialog_of(&flow) } else { flow });
         let extension = self.output.file().and_then(|file| file.extension());
         let is_dot_file =
