@@ -180,6 +180,7 @@ fn a_grandchild_in_a_session_of_its_own_dies_too() {
 
 #[test]
 fn ctrl_c_leaves_no_process_and_no_temporary_file() {
+    common::let_children_hear_ctrl_c();
     let sandbox = actors();
     std::fs::create_dir(sandbox.path("tmp")).unwrap();
     let tool = "sh -c 'sleep 600 & echo $! >> pids; kill -INT $PPID; wait' {in}";

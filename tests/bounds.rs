@@ -99,6 +99,7 @@ fn a_full_disk_leaves_the_old_file_and_nothing_else() {
 
 #[test]
 fn ctrl_c_while_blessing_leaves_only_whole_snapshots() {
+    common::let_children_hear_ctrl_c();
     let sandbox = Sandbox::new();
     sandbox.assemble("a", "zanzarah-aed", &("HeadBoneID 7\n".repeat(300) + "EffectBoneID 9"));
     let bytes = sandbox.read("a");

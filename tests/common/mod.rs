@@ -143,3 +143,8 @@ impl Ran {
         serde_json::from_str(&self.stdout).unwrap_or_else(|e| panic!("{e}:\n{}", self.stderr))
     }
 }
+
+/// A shell's background job ignores Ctrl-C, and so would our children. A handler is not inherited.
+pub(crate) fn let_children_hear_ctrl_c() {
+    ctrlc::set_handler(|| std::process::exit(130)).unwrap();
+}
