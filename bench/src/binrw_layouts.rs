@@ -5,7 +5,7 @@
 use std::io::{Cursor, Read, Seek};
 use std::sync::LazyLock;
 
-use binrw::{BinRead, BinResult, BinWrite, Endian, binrw};
+use binrw::{BinRead, BinResult, BinWrite, Endian, VecArgs, binrw};
 
 /// Decodes and encodes.
 pub(crate) fn round_trip<T>(bytes: &[u8]) -> BinResult<Vec<u8>>
@@ -175,7 +175,7 @@ struct Array {
     size: u32,
     count: u32,
     junk: u32,
-    #[br(args(size, count as usize))]
+    #[br(parse_with = elements, args(size, count as usize))]
     elements: Elements,
     #[bw(calc = bitmap.len() as u32)]
     words: u32,
@@ -183,18 +183,13 @@ struct Array {
     bitmap: Vec<u32>,
 }
 
-#[binrw]
-#[br(import(size: u32, count: usize), return_unexpected_error)]
+#[derive(BinWrite)]
 enum Elements {
-    #[br(pre_assert(size == 4))]
-    Words(#[br(count = count)] Vec<i32>),
-    #[br(pre_assert(size == 8))]
-    Longs(#[br(count = count)] Vec<i64>),
-    #[br(pre_assert(size == 24))]
-    Ids(#[br(count = count)] Vec<Id>),
-    #[br(pre_assert(size == 12))]
-    Scripts(#[br(count = count)] Vec<Attachment>),
-    Spells(#[br(count = count)] Vec<[u32; 8]>),
+    Words(Vec<i32>),
+    Longs(Vec<i64>),
+    Ids(Vec<Id>),
+    Scripts(Vec<Attachment>),
+    Spells(Vec<[u32; 8]>),
 }
 
 #[binrw]
@@ -202,6 +197,19 @@ struct Attachment {
     flags: u32,
     counters: [u8; 4],
     script: i32,
+}
+
+/// A derived enum would try each kind in turn, and make an error for each that it passes.
+#[binrw::parser(reader, endian)]
+fn elements(size: u32, count: usize) -> BinResult<Elements> {
+    let args = VecArgs { count, inner: () };
+    match size {
+        4 => Vec::read_options(reader, endian, args).map(Elements::Words),
+        8 => Vec::read_options(reader, endian, args).map(Elements::Longs),
+        12 => Vec::read_options(reader, endian, args).map(Elements::Scripts),
+        24 => Vec::read_options(reader, endian, args).map(Elements::Ids),
+        _ => Vec::read_options(reader, endian, args).map(Elements::Spells),
+    }
 }
 
 #[binrw::parser(reader, endian)]
