@@ -1,5 +1,7 @@
 //! The one table of the 256 opcodes.
 
+use std::sync::LazyLock;
+
 use super::{Bus, Cpu, Mnemonic, Mode};
 use crate::{Behaviour, Op, Row, Table};
 
@@ -49,6 +51,16 @@ impl Opcode {
         OPCODES[code as usize]
     }
 
+    /// The rows of a mnemonic, in the order of their bytes.
+    pub(crate) fn all_of(mnemonic: Mnemonic) -> &'static [Self] {
+        static ROWS: LazyLock<Vec<Vec<Opcode>>> = LazyLock::new(|| {
+            let mut rows = vec![Vec::new(); Mnemonic::ALL.len()];
+            OPCODES.iter().for_each(|&row| rows[row.mnemonic as usize].push(row));
+            rows
+        });
+        &ROWS[mnemonic as usize]
+    }
+
     /// The row, as coverage counts it.
     pub(crate) const fn op(self) -> Op {
         TABLE.op(self.code as usize)
@@ -74,7 +86,7 @@ impl Opcode {
 fn rows() -> Vec<Row> {
     let row = |opcode: &Opcode| {
         let Opcode { code, mnemonic, mode } = *opcode;
-        let repeats = OPCODES.iter().any(|other| other.mnemonic == mnemonic && other.code != code);
+        let repeats = Opcode::all_of(mnemonic).len() > 1;
         let name = mnemonic.name();
         let name = if repeats { format!("{name}_{code:02x}") } else { name.to_owned() };
         let mut row = Row::new(name, code.into(), Behaviour::Modelled);

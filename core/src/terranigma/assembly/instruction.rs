@@ -9,7 +9,7 @@ use super::printer::Context;
 use crate::terranigma::address::in_bank;
 use crate::terranigma::item::Instruction;
 use crate::terranigma::tracked::Tracked;
-use crate::w65816::{Mnemonic, Mode, OPCODES, Opcode, Widths};
+use crate::w65816::{Mnemonic, Mode, Opcode, Widths};
 use crate::{ErrorKind, Result};
 
 /// The operand of an instruction.
@@ -50,7 +50,7 @@ pub(super) fn parse<'t>(
     (address, widths): (u32, Tracked),
     pending: &mut Vec<Pending<'t>>,
 ) -> Result<Instruction> {
-    let rows = || OPCODES.iter().copied().filter(move |row| row.mnemonic == mnemonic);
+    let rows = || Opcode::all_of(mnemonic).iter().copied();
     let no_such_mode = || {
         let shapes = rows().map(|row| format!("`{} {}", mnemonic.name(), row.mode.layout()));
         let shapes: Vec<_> = shapes.map(|shape| format!("{}`", shape.trim_end())).collect();
@@ -71,7 +71,9 @@ pub(super) fn parse<'t>(
     let fits = |row: &Opcode| {
         let (own_before, own_after) = row.mode.affixes();
         let after = after.bytes().filter(|b| !b.is_ascii_whitespace());
-        own_before == before && own_after.bytes().eq(after.map(|b| b.to_ascii_lowercase()))
+        // Byte by byte, since `memcmp` is slow on empty literals, whose address is not mapped.
+        own_before.bytes().eq(before.bytes())
+            && own_after.bytes().eq(after.map(|b| b.to_ascii_lowercase()))
     };
     let longest = rows().filter(fits).max_by_key(len).filter(|row| len(row) > 0);
     let longest = longest.filter(|_| !value.text.is_empty()).ok_or_else(no_such_mode)?;

@@ -1,8 +1,9 @@
 //! The cases in which the differential test cannot judge, with expectations that no processor gave.
 
 use super::{Cpu, Size, Status, decimal_add, decimal_subtract};
+use crate::w65816::opcodes::OPCODES;
 use crate::w65816::vectors::{SparseRam, State};
-use crate::w65816::{Control, OPCODES, Opcode, Widths};
+use crate::w65816::{Control, Opcode, Widths};
 
 fn step(cpu: Cpu, code: &[u8], data: &[(u32, u8)]) -> State {
     let code =
