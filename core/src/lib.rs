@@ -14,45 +14,35 @@
 //! # Ok::<(), opproof_core::Error>(())
 //! ```
 
-mod codec;
-mod dice;
-mod document;
-mod edit;
-mod error;
-mod format;
-mod options;
-mod registry;
-mod suite;
-mod table;
-#[cfg(test)]
-mod testing;
-mod world;
-
-pub mod bytes;
-pub mod flow;
-pub mod game;
-pub mod laws;
 pub mod limits;
-pub mod listing;
-pub mod mutate;
-pub mod shrink;
-pub mod text;
-pub mod trace;
-pub mod tree;
 
-mod terranigma;
-mod toee;
-mod w65816;
-mod zanzarah;
+#[doc(inline)]
+pub use opproof_base::{
+    Behaviour, Builtin, Codec, DecodeOption, Dice, DirEntry, Document, Error, ErrorKind, Files,
+    Format, Generated, Info, MemoryFiles, Op, Options, Position, Registry, Result, Row, Runs,
+    Setting, Site, Stepper, Suite, Table, Verdict, Verdicts, World, bytes, flow, game, laws,
+    listing, mutate, shrink, text, trace, tree,
+};
+#[doc(inline)]
+pub use opproof_terranigma as terranigma;
+#[doc(inline)]
+pub use opproof_toee as toee;
+#[doc(hidden)]
+pub use opproof_w65816::run_65816;
+#[doc(inline)]
+pub use opproof_zanzarah as zanzarah;
 
-pub use codec::{Codec, Generated};
-pub use dice::Dice;
-pub use document::Document;
-pub use error::{Error, ErrorKind, Position, Result};
-pub use format::{Builtin, Format, Info, Runs, Setting};
-pub use options::Options;
-pub use registry::{Registry, registry};
-pub use suite::{Stepper, Suite, Verdict, Verdicts};
-pub use table::{Behaviour, Op, Row, Table};
-pub use w65816::run_65816;
-pub use world::{DirEntry, Files, MemoryFiles, Site, World};
+/// The 65816 processor, to step over a bus of your own.
+pub mod w65816 {
+    pub use opproof_w65816::{Bus, Cpu};
+}
+
+/// The built-in formats and games.
+pub fn registry() -> Registry {
+    let mut registry = Registry::default();
+    zanzarah::register(&mut registry);
+    terranigma::register(&mut registry);
+    opproof_w65816::register(&mut registry);
+    toee::register(&mut registry);
+    registry
+}

@@ -82,7 +82,7 @@ impl<'r> Checker<'r> {
         setting.options = options.clone();
         let files = [ModFile::new(path, codec.name(), setting)];
         let files = Mod::new(&files, &roots, &world);
-        for game in self.registry.games().filter(|game| codec.name().starts_with(game.name())) {
+        for game in self.registry.games().filter(|game| game.has_format(codec.name())) {
             game.lint(&files, &mut Report::default());
             game.references(&files);
         }

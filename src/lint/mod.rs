@@ -128,7 +128,7 @@ impl<'r> Files<'r> {
             let of_game = |file: &Found| {
                 let format = file.settled.codec.as_ref()?.name();
                 let setting = || file.settled.setting.clone();
-                format.starts_with(game.name()).then(|| ModFile::new(&file.path, format, setting()))
+                game.has_format(format).then(|| ModFile::new(&file.path, format, setting()))
             };
             let mut files: Vec<_> = self.found.iter().filter_map(of_game).collect();
             files.sort_by(|a, b| a.path.cmp(&b.path));

@@ -7,10 +7,14 @@ mod formats;
 mod lister;
 mod listing;
 mod machine;
+mod mutants;
 mod mutate;
 mod parser;
 mod puppet;
 mod registry;
 mod scenario;
+mod shrink;
 mod text;
 mod world;
+
+opproof_testing::helpers!(|registry| *registry = opproof_core::registry());

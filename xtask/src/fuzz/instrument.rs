@@ -11,8 +11,9 @@ use crate::shell;
 /// Is set while cargo calls this program in place of the compiler.
 const WRAPPING: &str = "OPPROOF_INSTRUMENT";
 
-/// The crates that get [`COVERAGE`].
-const INSTRUMENTED: [&str; 2] = ["opproof", "opproof_core"];
+/// The package that only starts libFuzzer. Every other one in the workspace gets [`COVERAGE`], so
+/// a new crate cannot be forgotten.
+const ENTRY_PACKAGE: &str = "opproof-fuzz";
 
 /// What makes code report its edges and comparisons to libFuzzer.
 const COVERAGE: [&str; 5] = [
@@ -42,9 +43,35 @@ pub(crate) fn wrap_compiler() -> Option<ExitCode> {
     let mut arguments = env::args_os().skip(1);
     let mut compiler = Command::new(arguments.next()?);
     compiler.args(arguments).arg("--cfg=fuzzing");
-    if env::var("CARGO_CRATE_NAME").is_ok_and(|name| INSTRUMENTED.contains(&name.as_str())) {
+    let variable = |name| env::var(name).unwrap_or_default();
+    if is_instrumented(&variable("CARGO_PKG_NAME"), &variable("CARGO_CRATE_NAME")) {
         compiler.args(COVERAGE);
     }
     let has_compiled = compiler.status().is_ok_and(|status| status.success());
     Some(if has_compiled { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// A build script is not linked with libFuzzer, and cargo's own queries name no package.
+fn is_instrumented(package: &str, crate_name: &str) -> bool {
+    !package.is_empty() && package != ENTRY_PACKAGE && !crate_name.starts_with("build_script_")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_instrumented;
+
+    #[test]
+    fn the_crate_of_every_format_is_instrumented() {
+        for codec in opproof::core::registry().codecs() {
+            let crate_name = codec.type_name().split("::").next().unwrap();
+            assert!(is_instrumented(&crate_name.replace('_', "-"), crate_name), "{crate_name}");
+        }
+        assert!(is_instrumented("opproof-base", "opproof_base"));
+    }
+
+    #[test]
+    fn build_scripts_and_entry_points_are_not() {
+        assert!(!is_instrumented("opproof", "build_script_build"));
+        assert!(!is_instrumented("opproof-fuzz", "toee_mob"));
+    }
 }

@@ -1,0 +1,179 @@
+//! What a format implements.
+
+use std::fmt::Debug;
+
+use crate::flow::Flow;
+use crate::listing::{Lister, Parser};
+use crate::trace::{Run, Scenario, Start};
+use crate::{DecodeOption, Dice, Error, ErrorKind, Options, Result, Table};
+
+/// A file format. One implementation and one line in a [`Registry`](crate::Registry) give it
+/// replay, snapshots, coverage, fuzzing, generation, diff and the command line.
+///
+/// The methods with a default are capabilities that a format may lack.
+pub trait Format: 'static {
+    /// The decoded file. It holds every oddity as a field, and may borrow from the input.
+    type Value<'a>: Debug + PartialEq;
+
+    /// The format's name and tables, and how its files are recognised.
+    fn info() -> Info;
+
+    /// Reads bytes. It must never panic, and its memory must be linear in the input.
+    fn decode<'a>(bytes: &'a [u8], options: &Options) -> Result<Self::Value<'a>>;
+
+    /// Appends the bytes of a value to an empty buffer, building them from its fields.
+    fn encode(value: &Self::Value<'_>, out: &mut Vec<u8>);
+
+    /// Describes a value line by line. This one walk gives the listing, the JSON, the tree, the
+    /// ops for coverage and the count of opaque bytes.
+    fn show(value: &Self::Value<'_>, out: &mut Lister<'_>);
+
+    /// Reads what [`Format::show`] wrote, and refuses whatever could not be encoded.
+    fn parse<'a>(listing: &mut Parser<'_>, options: &Options) -> Result<Self::Value<'a>>;
+
+    /// Makes a valid value, and puts the options and the scenario that it needs into `setting`.
+    fn generate<'a>(dice: &mut Dice<'_>, setting: &mut Setting) -> Self::Value<'a>;
+
+    /// Sets the options that a file's name implies. The name is in lower case.
+    fn options_from_name(_name: &str, _options: &mut Options) {}
+
+    /// A container that holds only the named part.
+    fn select<'a>(
+        _value: &Self::Value<'a>,
+        _part: &str,
+        _options: &Options,
+    ) -> Result<Self::Value<'a>> {
+        Err(lacks::<Self>("parts to select"))
+    }
+
+    /// How much further into the whole file the named part lies than into a container of its own.
+    /// If it lies less far in, the difference wraps around.
+    fn part_shift(_value: &Self::Value<'_>, _part: &str, _options: &Options) -> Result<usize> {
+        Ok(0)
+    }
+
+    /// Puts an edited result of [`Format::select`] back, or adds it, and changes nothing else.
+    fn insert<'a>(
+        _container: &mut Self::Value<'a>,
+        _edited: Self::Value<'a>,
+        _part: &str,
+        _options: &Options,
+    ) -> Result<()> {
+        Err(lacks::<Self>("parts to put back"))
+    }
+
+    /// Hands a large container over as small ones that hold all its content between them, so
+    /// that its listing is never in memory at once. Returns false if the format cannot do so.
+    fn pieces(_value: &Self::Value<'_>, _each: &mut dyn FnMut(Self::Value<'_>)) -> bool {
+        false
+    }
+
+    /// Starts the emulator.
+    fn start<'v>(_value: &'v Self::Value<'_>, _start: &Start<'v>) -> Result<Run<'v>> {
+        Err(lacks::<Self>("emulator"))
+    }
+
+    /// The control flow of the value, or of the part that `start` selects.
+    fn flow(_value: &Self::Value<'_>, _start: &Start<'_>) -> Result<Flow> {
+        Err(lacks::<Self>("control flow"))
+    }
+
+    /// Programs that are built into the game, which the command line takes as `default:NAME`.
+    fn builtins() -> Vec<Builtin> {
+        Vec::new()
+    }
+
+    /// Byte strings that a fuzzer should try: signatures, section names, opcodes.
+    fn dictionary() -> Vec<Vec<u8>> {
+        Vec::new()
+    }
+}
+
+/// What the harness knows of a format.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Info {
+    /// The name, as `--format` takes it.
+    pub name: &'static str,
+    /// One line for people.
+    pub summary: &'static str,
+    /// The extension of generated files, without the dot.
+    pub extension: &'static str,
+    /// The file names that are this format, in lower case: `*.aed`, `protos.tab`, `protos/*.tab`.
+    /// Where several formats match, the longest pattern wins.
+    pub patterns: &'static [&'static str],
+    /// The tables whose rows it reports.
+    pub tables: Vec<&'static Table>,
+    /// What the `trace` law runs.
+    pub runs: Runs,
+    /// Whether it holds strings, so that the code page matters to its listing.
+    pub has_text: bool,
+    /// The decode options that it reads, by default all. Setting another one gets a warning.
+    /// For the code page, [`Info::has_text`] says so instead.
+    pub options: &'static [DecodeOption],
+    /// Those of the scenario keys `seed`, `draws` and `select` that its emulator never reads.
+    /// Setting one gets a warning.
+    pub ignored_keys: &'static [&'static str],
+}
+
+/// What can be traced in a format.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Runs {
+    /// Nothing.
+    Nothing,
+    /// The file as a whole.
+    Whole,
+    /// Each part that [`Lister::program`] marks.
+    Programs,
+}
+
+/// What goes with a file's bytes.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Setting {
+    /// How to decode it.
+    pub options: Options,
+    /// How to run it.
+    pub scenario: Scenario,
+}
+
+/// A program that is built into a game.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Builtin {
+    /// Its name.
+    pub name: &'static str,
+    /// Its bytes.
+    pub bytes: Vec<u8>,
+    /// The scenario keys that say where it runs.
+    pub scenario: Scenario,
+}
+
+impl Info {
+    /// A format with no patterns, tables, emulator or text. Set those fields where they apply.
+    pub fn new(name: &'static str, summary: &'static str, extension: &'static str) -> Self {
+        Self {
+            name,
+            summary,
+            extension,
+            patterns: &[],
+            tables: Vec::new(),
+            runs: Runs::Nothing,
+            has_text: false,
+            options: DecodeOption::ALL,
+            ignored_keys: &[],
+        }
+    }
+}
+
+impl Builtin {
+    /// A built-in program.
+    pub fn new(name: &'static str, bytes: Vec<u8>, scenario: Scenario) -> Self {
+        Self { name, bytes, scenario }
+    }
+}
+
+fn lacks<F: Format + ?Sized>(capability: &str) -> Error {
+    Error::new(ErrorKind::Unsupported, 0, format!("{} has no {capability}", F::info().name))
+}

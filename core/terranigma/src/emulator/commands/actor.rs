@@ -1,0 +1,109 @@
+//! An actor's position, looks and animation.
+
+use super::{Call, Then};
+use crate::address::advance;
+use crate::emulator::entity::{
+    ANIMATION_STEP, Entity, FACING, LEFT, MIRRORED, OFF_SCREEN, POSE, REPEATS, SPRITE, STATUS, X,
+    Y, position_of_cell,
+};
+use crate::item::skipped_bytes;
+use opproof_base::trace::{Datum, Stop};
+
+impl Call<'_, '_, '_> {
+    pub(super) fn place(&mut self) -> Then {
+        let (x, y) = position_of_cell(self.arg("column"), self.arg("row"));
+        let facing = self.arg("facing");
+        self.engine.log.event("vacate");
+        self.set(X, x);
+        self.set(Y, y);
+        self.set(FACING, facing);
+        self.change_sprite(|bits| if facing == LEFT { bits | MIRRORED } else { bits & !MIRRORED })
+    }
+
+    pub(super) fn add_xy(&mut self) -> Then {
+        if self.has("dx") {
+            self.set(X, self.get(X).wrapping_add(self.mirrored_dx()));
+        }
+        if self.has("dy") {
+            self.set(Y, self.get(Y).wrapping_add(self.arg("dy")));
+        }
+        Then::Next
+    }
+
+    /// The operand `dx`, negated if the actor is mirrored.
+    pub(super) fn mirrored_dx(&self) -> u16 {
+        let dx = self.arg("dx");
+        if self.get(SPRITE) & MIRRORED == 0 { dx } else { dx.wrapping_neg() }
+    }
+
+    pub(super) fn change_sprite(&mut self, change: impl FnOnce(u16) -> u16) -> Then {
+        self.set(SPRITE, change(self.get(SPRITE)));
+        Then::Next
+    }
+
+    /// The engine does not mask the operand, so it can set other bits as well.
+    pub(super) fn replace_sprite_bits(&mut self, mask: u16) -> Then {
+        let value = self.arg("value") << 8;
+        self.change_sprite(|bits| bits & !mask | value)
+    }
+
+    pub(super) fn pose(&mut self, movement: Option<u16>) -> Then {
+        if self.has("count") {
+            self.set(REPEATS, self.arg("count"));
+        }
+        self.set(POSE, self.arg("pose"));
+        self.set(ANIMATION_STEP, 0);
+        self.resume_at(self.next);
+        if let Some(movement) = movement {
+            self.engine.log.event("move").with("movement", Datum::Hex(movement.into(), 2));
+        }
+        Then::Next
+    }
+
+    pub(super) fn wait_pose(&mut self) -> Then {
+        if self.animation_has_ended() {
+            self.set(ANIMATION_STEP, 0);
+            return self.carry_on();
+        }
+        self.animate_from(self.get(ANIMATION_STEP))
+    }
+
+    pub(super) fn wait_repeats(&mut self) -> Then {
+        if self.animation_has_ended() {
+            let left = self.get(REPEATS).saturating_sub(1);
+            self.set(REPEATS, left);
+            if left > 0 {
+                return self.animate_from(0);
+            }
+        }
+        self.wait_pose()
+    }
+
+    pub(super) fn wait_on_screen(&mut self) -> Then {
+        if self.get(STATUS) & OFF_SCREEN == 0 {
+            self.engine.state.cpu.y = Entity::PLAYER.0;
+            return self.carry_on();
+        }
+        let then = self.sleep_then(self.at, self.arg("frames"));
+        self.way("wait", then)
+    }
+
+    /// Movement is not kept, so the scenario says when the actor has arrived.
+    pub(super) fn walk_to(&mut self) -> Result<Then, Stop> {
+        if !self.ask()? {
+            self.record("walk");
+            return Ok(self.carry_on());
+        }
+        let skipped = skipped_bytes(&self.invocation.values);
+        Ok(self.way("skip", Then::Goto(advance(self.next, skipped))))
+    }
+
+    fn animation_has_ended(&self) -> bool {
+        self.get(ANIMATION_STEP) >= self.engine.given.setup.animation_frames.get()
+    }
+
+    fn animate_from(&mut self, step: u16) -> Then {
+        self.set(ANIMATION_STEP, step + 1);
+        self.way("wait", Then::EndTurn)
+    }
+}

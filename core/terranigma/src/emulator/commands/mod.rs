@@ -1,0 +1,198 @@
+//! The engine's commands: reading one, and what all of them share.
+
+mod actor;
+mod dispatch;
+mod flow;
+mod own;
+mod player;
+mod spawn;
+mod variables;
+mod world;
+
+use super::entity::{Entity, Field};
+use super::instruction::cut_off;
+use super::scheduler::Turn;
+use super::{Engine, address, word};
+use crate::address::{advance, in_bank};
+use crate::command_set::Invocation;
+use crate::commands::Command;
+use crate::item::Item;
+use crate::layout::{Kind, Unreadable};
+use opproof_base::Behaviour;
+use opproof_base::trace::{Datum, End, Stop};
+
+/// A command that is running.
+struct Call<'c, 'a, 'o> {
+    engine: &'c mut Engine<'a, 'o>,
+    invocation: Invocation<'a>,
+    /// The address of its `02`.
+    at: u32,
+    /// The address after it.
+    next: u32,
+    /// The entity at X, which need not be the one whose turn it is.
+    actor: Entity,
+}
+
+/// How a script goes on after a command.
+#[derive(Clone, Copy)]
+enum Then {
+    Next,
+    Goto(u32),
+    EndTurn,
+}
+
+impl Engine<'_, '_> {
+    /// Runs the command whose `02` lies at `at`.
+    pub(super) fn command(&mut self, turn: Turn, at: u32) -> Result<(), Stop> {
+        let commands = &self.given.program.commands;
+        let command = Command::of(self.code(at, 1).ok_or_else(|| cut_off(at))?);
+        let invocation = match commands.read(Some(at), |index| self.code(at, index)) {
+            Ok(invocation) => invocation,
+            Err(Unreadable::CutOff) => return Err(cut_off(at)),
+            Err(reason) => {
+                self.start_step(turn, command.op(), None);
+                self.log.not_modelled();
+                let reason = format!("command {:02X}: {reason}", command.code());
+                return Err(Stop::new(End::Unknown, reason));
+            }
+        };
+        self.start_step(
+            turn,
+            command.op(),
+            Some(&Item::Command(command, invocation.values.clone())),
+        );
+        let cpu = &mut self.state.cpu;
+        if cpu.p.narrow_index || cpu.d != 0 {
+            return Err(Stop::fault("a command needs 16-bit index registers and direct page 0"));
+        }
+        cpu.y = cpu.x;
+
+        let (actor, next) = (Entity(cpu.x), advance(at, invocation.stride()));
+        let is_redefined = commands.is_redefined(command);
+        if is_redefined || command.definition().behaviour != Behaviour::Modelled {
+            self.log.not_modelled();
+        }
+        let mut call = Call { engine: self, invocation, at, next, actor };
+        match if is_redefined { call.run_own() } else { call.run() }? {
+            Then::Next => self.carry_on(next),
+            Then::Goto(target) => self.carry_on(target),
+            Then::EndTurn => self.end_turn(turn),
+        }
+        Ok(())
+    }
+
+    fn carry_on(&mut self, address: u32) {
+        self.state.cpu.jump(address);
+        self.state.cpu.a = address as u16;
+    }
+}
+
+impl Call<'_, '_, '_> {
+    /// An operand of one or two bytes, extended by its sign if it has one.
+    fn arg(&self, name: &str) -> u16 {
+        match self.operand(name) {
+            (Kind::Signed(1), value) => i16::from(value as i8).cast_unsigned(),
+            (_, value) => value as u16,
+        }
+    }
+
+    /// The whole address that an operand names.
+    fn target(&self, name: &str) -> u32 {
+        let (kind, value) = self.operand(name);
+        if kind.unit() == 2 { in_bank(self.at, value) } else { value }
+    }
+
+    fn operand(&self, name: &str) -> (Kind, u32) {
+        let found = self.invocation.fields().find(|(operand, _)| operand.name == name);
+        let (operand, values) = found.expect("a handler names only operands of its own row");
+        (operand.kind, values[0])
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.invocation.get(name).is_some()
+    }
+
+    /// A field of the actor.
+    fn get(&self, field: Field) -> u16 {
+        self.engine.state.ram.get(self.actor, field)
+    }
+
+    /// Changes a field of the actor, and shows that.
+    fn set(&mut self, field: Field, value: u16) {
+        self.engine.state.ram.set(self.actor, field, value);
+        self.show(field.name, word(value));
+    }
+
+    fn resume_at(&mut self, target: u32) {
+        self.engine.state.ram.set_resume_point(self.actor, target);
+        self.show("resume", address(target));
+    }
+
+    /// Shows a new value of the actor's.
+    fn show(&mut self, name: &'static str, value: Datum) {
+        self.engine.log.detail("set", name, value);
+    }
+
+    /// Ends the turn. The next one starts at `target`.
+    fn yield_to(&mut self, target: u32) -> Then {
+        self.resume_at(target);
+        Then::EndTurn
+    }
+
+    /// Says which way the command took, unless that is a way that only a user's row gave it.
+    fn way(&mut self, way: &'static str, then: Then) -> Then {
+        if self.invocation.command.ways().contains(&way) {
+            self.engine.log.way(way);
+        }
+        then
+    }
+
+    fn carry_on(&mut self) -> Then {
+        self.way("next", Then::Next)
+    }
+
+    /// Goes to the operand `target` if `condition` holds.
+    fn jump_if(&mut self, condition: bool) -> Then {
+        if condition {
+            self.way("jump", Then::Goto(self.target("target")))
+        } else {
+            self.carry_on()
+        }
+    }
+
+    /// Tries the command again in the next turn if `condition` holds.
+    fn retry_if(&mut self, condition: bool) -> Then {
+        if !condition {
+            return self.carry_on();
+        }
+        let then = self.yield_to(self.at);
+        self.way("wait", then)
+    }
+
+    /// The scenario's answer to a condition on state that is not modelled.
+    fn ask(&mut self) -> Result<bool, Stop> {
+        let answer = self.engine.outside.condition("conditions")?;
+        self.engine.log.event("condition").with("answer", answer);
+        Ok(answer)
+    }
+
+    /// Records an effect on something that is not kept, with the operands as its details.
+    fn record(&mut self, kind: &'static str) -> Then {
+        let event = self.engine.log.event(kind);
+        for (operand, values) in self.invocation.fields().filter(|(_, values)| !values.is_empty()) {
+            event.with(operand.name.clone(), datum(operand.kind, values, self.at));
+        }
+        Then::Next
+    }
+}
+
+/// An operand of the command at `at` as the detail of an event. An address is given whole.
+fn datum(kind: Kind, values: &[u32], at: u32) -> Datum {
+    let digits = 2 * kind.unit();
+    match (kind, values) {
+        (Kind::Signed(1), &[value]) => (value as i8).into(),
+        (Kind::Signed(_), &[value]) => (value as i16).into(),
+        (_, &[value]) => kind.target(value, at).map_or(Datum::Hex(value, digits as u8), address),
+        _ => values.iter().map(|value| format!("{value:0digits$X}")).collect::<String>().into(),
+    }
+}

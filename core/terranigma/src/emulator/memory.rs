@@ -1,0 +1,214 @@
+//! Work RAM, the engine's variables in it, and the console's memory map.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::Engine;
+use super::entity::{Entity, X, Y};
+use crate::address::advance;
+use crate::program::Program;
+use opproof_w65816::Bus;
+
+// Places in work RAM count from `$7E:0000`.
+pub(super) const RANDOM: u32 = 0x0408;
+pub(super) const HELD_BUTTONS: u32 = 0x0454;
+pub(super) const LOCKED_BUTTONS: u32 = 0x045E;
+pub(super) const WINDOW_RADIUS: u32 = 0x0474;
+pub(super) const MAP: u32 = 0x047E;
+pub(super) const MAP_KIND: u32 = 0x048A;
+pub(super) const SOUND_PORT_2: u32 = 0x04B6;
+pub(super) const SOUND_PORT_3: u32 = 0x04B7;
+pub(super) const COUNTERS: u32 = 0x0640;
+pub(super) const AWAITED_VALUE: u32 = 0x0648;
+pub(super) const FLAGS: Range<u32> = 0x06C0..0x08C0;
+pub(super) const PLAYER_FACING: u32 = 0x0956;
+pub(super) const PLAYER_X: u32 = 0x0966;
+/// The player's y, less [`PLAYER_Y_OFFSET`].
+pub(super) const PLAYER_Y: u32 = 0x0968;
+pub(super) const PLAYER_STATE: [u32; 2] = [0x097C, 0x097E];
+pub(super) const PLAYER_ENTITY: u32 = 0x0DEA;
+pub(super) const LIST_HEAD: u32 = 0x0DFA;
+pub(super) const LIST_TAIL: u32 = 0x0DFC;
+
+pub(super) const PLAYER_Y_OFFSET: u16 = 8;
+
+/// The address of the first byte of work RAM.
+pub(super) const RAM_BASE: u32 = 0x7E_0000;
+const RAM_BYTES: u32 = 0x2_0000;
+const MIRRORED_BYTES: u32 = 0x2000;
+
+/// All that is asked for only when a command first needs it lies here.
+const ASKED_FOR: Range<u32> = RANDOM..0x1080;
+
+/// An entity's block of fields fills one page.
+const PAGE_BYTES: u32 = 0x40;
+
+/// The 128 KiB of work RAM.
+#[derive(Clone, Default, Hash)]
+pub(super) struct Ram {
+    bytes: Pages,
+    /// The bits whose starting value can no longer be chosen, since they were used or replaced.
+    settled: Pages,
+}
+
+/// Bytes that are 0 until they are written. A run touches few, so these are quick to clone.
+#[derive(Clone, Default, Hash)]
+struct Pages(BTreeMap<u32, [u8; PAGE_BYTES as usize]>);
+
+/// What the processor sees during one instruction.
+pub(super) struct Console<'a> {
+    program: &'a Program<'a>,
+    ram: &'a mut Ram,
+    pub(super) writes: SmallVec<[Write; 4]>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Write {
+    pub(super) address: u32,
+    pub(super) value: u8,
+    /// What was there, unless the write went outside work RAM and was dropped.
+    pub(super) replaced: Option<u8>,
+}
+
+/// The place in work RAM that `address`, or its mirror, names.
+pub(super) fn ram_place(address: u32) -> Option<u32> {
+    match (address >> 16, address & 0xFFFF) {
+        (0x7E | 0x7F, _) => Some(address - RAM_BASE),
+        (0x00..=0x3F | 0x80..=0xBF, low @ ..MIRRORED_BYTES) => Some(low),
+        _ => None,
+    }
+}
+
+impl Ram {
+    /// Zeros, but for a file that lies in work RAM itself.
+    pub(super) fn holding(program: &Program<'_>) -> Self {
+        let mut ram = Self::default();
+        let places = (0..).map_while(|offset| ram_place(program.space.address(offset)));
+        places.zip(program.image()).for_each(|(place, &byte)| ram.set_byte(place, byte));
+        ram
+    }
+
+    pub(super) fn byte(&self, place: u32) -> u8 {
+        self.bytes.get(place)
+    }
+
+    pub(super) fn word(&self, place: u32) -> u16 {
+        u16::from_le_bytes([self.byte(place), self.byte(place + 1)])
+    }
+
+    pub(super) fn set_byte(&mut self, place: u32, value: u8) {
+        self.set_bits(place, 0xFF, value);
+    }
+
+    /// Replaces the bits of `mask` with those of `value`.
+    pub(super) fn set_bits(&mut self, place: u32, mask: u8, value: u8) {
+        self.settle(place, mask);
+        let byte = self.bytes.get_mut(place);
+        *byte = *byte & !mask | value & mask;
+    }
+
+    pub(super) fn set_word(&mut self, place: u32, value: u16) {
+        let [low, high] = value.to_le_bytes();
+        self.set_byte(place, low);
+        self.set_byte(place + 1, high);
+    }
+
+    /// Moves the player's entity, and the copy of its position that commands read.
+    pub(super) fn place_player(&mut self, x: u16, y: u16) {
+        self.set(Entity::PLAYER, X, x);
+        self.set(Entity::PLAYER, Y, y);
+        self.set_word(PLAYER_X, x);
+        self.set_word(PLAYER_Y, y.wrapping_sub(PLAYER_Y_OFFSET));
+    }
+
+    /// Zeroes the page in which `place` lies.
+    pub(super) fn clear_page(&mut self, place: u32) {
+        self.bytes.0.remove(&(place / PAGE_BYTES));
+        if ASKED_FOR.contains(&place) {
+            self.settled.0.insert(place / PAGE_BYTES, [0xFF; _]);
+        }
+    }
+
+    /// Whether the starting value of all bits of `mask` is still to be chosen.
+    pub(super) fn is_open(&self, place: u32, mask: u8) -> bool {
+        ASKED_FOR.contains(&place) && self.settled.get(place) & mask == 0
+    }
+
+    fn settle(&mut self, place: u32, mask: u8) {
+        if ASKED_FOR.contains(&place) {
+            *self.settled.get_mut(place) |= mask;
+        }
+    }
+}
+
+impl Pages {
+    fn get(&self, place: u32) -> u8 {
+        let page = self.0.get(&(place % RAM_BYTES / PAGE_BYTES));
+        page.map_or(0, |page| page[(place % PAGE_BYTES) as usize])
+    }
+
+    fn get_mut(&mut self, place: u32) -> &mut u8 {
+        let page = self.0.entry(place % RAM_BYTES / PAGE_BYTES).or_insert([0; _]);
+        &mut page[(place % PAGE_BYTES) as usize]
+    }
+}
+
+impl<'a> Console<'a> {
+    pub(super) fn new(program: &'a Program<'a>, ram: &'a mut Ram) -> Self {
+        Self { program, ram, writes: SmallVec::new() }
+    }
+}
+
+impl Bus for Console<'_> {
+    fn read(&mut self, address: u32) -> u8 {
+        let Some(place) = ram_place(address) else {
+            return self.program.byte(address).unwrap_or(0);
+        };
+        self.ram.settle(place, 0xFF);
+        self.ram.byte(place)
+    }
+
+    fn write(&mut self, address: u32, value: u8) {
+        let place = ram_place(address);
+        let replaced = place.map(|place| self.ram.byte(place));
+        if let Some(place) = place {
+            self.ram.set_byte(place, value);
+        }
+        let address = place.map_or(address, |place| RAM_BASE + place);
+        self.writes.push(Write { address, value, replaced });
+    }
+}
+
+impl Engine<'_, '_> {
+    /// The word at `place`. If nothing has used or set it yet, it is the scenario's `key`, and
+    /// `others` are the values other than 0 that lead somewhere else.
+    pub(super) fn variable(
+        &mut self,
+        place: u32,
+        key: &str,
+        others: impl IntoIterator<Item = u16>,
+    ) -> u16 {
+        let ram = &mut self.state.ram;
+        if ram.is_open(place, 0xFF) && ram.is_open(place + 1, 0xFF) {
+            let others = others.into_iter().filter(|&value| value != 0).map(i64::from);
+            let candidates: Vec<_> = std::iter::once(0).chain(others).collect();
+            ram.set_word(place, self.outside.number(key, &candidates) as u16);
+        }
+        ram.settle(place, 0xFF);
+        ram.settle(place + 1, 0xFF);
+        ram.word(place)
+    }
+
+    /// The byte of code `index` bytes after `address`, if it is at hand.
+    pub(super) fn code(&self, address: u32, index: usize) -> Option<u8> {
+        let address = advance(address, index);
+        let loaded = self.given.program.byte(address)?;
+        Some(ram_place(address).map_or(loaded, |place| self.state.ram.byte(place)))
+    }
+
+    pub(super) fn code_word(&self, address: u32, index: usize) -> Option<u16> {
+        Some(u16::from_le_bytes([self.code(address, index)?, self.code(address, index + 1)?]))
+    }
+}

@@ -1,0 +1,11 @@
+//! This game's limits on input and work, beside those that all formats share.
+
+pub(crate) use opproof_base::limits::*;
+
+opproof_base::declare_limits! {
+    /// The words of one Terranigma flag chain, which keeps decoding linear in the input.
+    pub(crate) const CHAIN_WORDS: usize = 256;
+
+    /// The faults reported on one line of a Terranigma listing, where a switch can have 256.
+    pub(crate) const FAULTS_PER_ITEM: usize = 4;
+}

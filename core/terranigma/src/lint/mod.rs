@@ -1,0 +1,164 @@
+//! The mistakes that can be found in scripts, spawn lists and ROMs without playing.
+
+mod paths;
+mod references;
+mod rules;
+
+use std::path::Path;
+
+use super::address::Long;
+use super::fault::Problem;
+use super::layout::Unreadable;
+use super::program::Program;
+use super::{Rom, Script, Spawns};
+use opproof_base::Format;
+use opproof_base::game::{Game, Mod, Place, Reference, Report, Rule, Severity};
+use paths::Paths;
+
+pub(crate) struct Terranigma;
+
+/// A decoded file of a mod.
+struct Decoded<'a> {
+    path: &'a Path,
+    program: &'a Program<'a>,
+    /// The bytes of the file that come before the program's.
+    skipped: usize,
+}
+
+impl Game for Terranigma {
+    fn name(&self) -> &'static str {
+        "terranigma"
+    }
+
+    fn formats(&self) -> &'static [&'static str] {
+        &["terranigma-script", "terranigma-spawns", "terranigma-rom", "terranigma-2016"]
+    }
+
+    fn rules(&self) -> &'static [&'static Rule] {
+        &rules::ALL
+    }
+
+    fn lint(&self, files: &Mod<'_>, report: &mut Report) {
+        let unchecked = each_decoded(files, |file| {
+            if file.program.space.origin.is_none() {
+                report.note(
+                    "in files without an origin only relative branches are followed and checked; \
+                     give one with --origin or in opproof.toml",
+                );
+            }
+            file.report_faults(report);
+            file.report_paths(report);
+        });
+        for format in unchecked {
+            report.note(format!("the game does not use {format}, so no rule applies to it"));
+        }
+    }
+
+    fn references(&self, files: &Mod<'_>) -> Vec<Reference> {
+        let mut found = Vec::new();
+        each_decoded(files, |file| {
+            references::each_use(file.program, |offset, flag, role| {
+                found.push(Reference::new(
+                    "flag",
+                    flag,
+                    format!("${flag:03X}"),
+                    role,
+                    file.place(offset),
+                ));
+            });
+        });
+        found
+    }
+}
+
+impl Decoded<'_> {
+    fn report_faults(&self, report: &mut Report) {
+        for fault in &self.program.faults {
+            let rule = match fault.problem {
+                // A fragment may end anywhere.
+                Problem::Command(_, Unreadable::CutOff) | Problem::Code(_) => continue,
+                Problem::EntryOutside(_) => continue,
+                Problem::Command(..) | Problem::Record(_) => &rules::UNKNOWN_LENGTH,
+                Problem::UnknownRecord(_) | Problem::WidthUnknown => &rules::UNKNOWN_LENGTH,
+                Problem::Overlap | Problem::Inside(_) => &rules::BAD_TARGET,
+                Problem::NotRom(_) | Problem::Blank(_) => &rules::BAD_TARGET,
+                Problem::WidthConflict => &rules::WIDTH_CONFLICT,
+                Problem::ListLoop => &rules::ENDLESS_LOOP,
+            };
+            let finding = report.add(rule, self.place(fault.offset), fault.problem.to_string());
+            match fault.problem {
+                Problem::Command(_, Unreadable::Unusable) => finding.severity = Severity::Error,
+                Problem::Command(..) => finding.fold = Some(finding.message.clone()),
+                _ => {}
+            }
+        }
+    }
+
+    fn report_paths(&self, report: &mut Report) {
+        let (paths, items) = (Paths::new(self.program), &self.program.items);
+        let place = |index: usize| self.place(items[index].offset);
+        let (nested, mut abandoned) = (paths.nested_loops(), paths.abandoned_loops());
+        abandoned.retain(|inner, _| !nested.contains_key(inner));
+        for (inner, outer) in abandoned {
+            let outer = place(outer).location;
+            let message =
+                format!("this starts a loop, but the one of {outer} never came to its end");
+            report.add(&rules::NESTED_LOOP, place(inner), message).severity = Severity::Warning;
+        }
+        for (inner, outer) in nested {
+            let outer = place(outer).location;
+            let message = format!("this starts a loop while the one of {outer} is running");
+            report.add(&rules::NESTED_LOOP, place(inner), message);
+        }
+        for (inner, (outer, is_needed)) in paths.nested_calls() {
+            let outer = place(outer).location;
+            let message = format!("this overwrites the return point of the call at {outer}");
+            let finding = report.add(&rules::NESTED_CALL, place(inner), message);
+            if !is_needed {
+                finding.severity = Severity::Warning;
+            }
+        }
+        for end in paths.endless_loops() {
+            let message = "this closes a loop that has no pause and no way out".to_owned();
+            report.add(&rules::ENDLESS_LOOP, place(end), message);
+        }
+    }
+
+    fn place(&self, offset: usize) -> Place {
+        let Program { space, items, .. } = self.program;
+        let holder = self.program.holding(offset).map(|index| &items[index]);
+        // A stop lies in opaque bytes, whose mirror is that of the code before them.
+        let before = || Some(&items[self.program.holding(offset.checked_sub(1)?)?]);
+        let near = holder.into_iter().chain(before()).find(|placed| !placed.item.is_opaque());
+        let address =
+            near.map_or(space.address(offset), |it| it.address + (offset - it.offset) as u32);
+        let location = match space.origin {
+            Some(_) => Long(address).to_string(),
+            None => format!("offset {offset}"),
+        };
+        Place::new(self.path, self.skipped + offset, location)
+    }
+}
+
+/// Visits the files that hold the game's own encoding, and that decode. Gives the formats of
+/// the files that hold another.
+fn each_decoded(files: &Mod<'_>, mut visit: impl FnMut(&Decoded<'_>)) -> Vec<&'static str> {
+    let mut others = Vec::new();
+    for file in files.files {
+        let Some(bytes) = files.world.read(&file.path) else { continue };
+        let options = &file.setting.options;
+        let decoded = match file.format {
+            name if name == Script::info().name => Script::decode(&bytes, options),
+            name if name == Spawns::info().name => Spawns::decode(&bytes, options),
+            name if name == Rom::info().name => Rom::decode(&bytes, options).map(|rom| rom.program),
+            name => {
+                others.push(name);
+                continue;
+            }
+        };
+        if let Ok(program) = &decoded {
+            visit(&Decoded { path: &file.path, program, skipped: bytes.len() - program.space.len });
+        }
+    }
+    others
+}

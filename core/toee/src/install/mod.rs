@@ -1,0 +1,91 @@
+//! The files around an object: a module's layers, and the prototypes, traps and scripts in them.
+//!
+//! Each is read when it is first needed, and once for all the files of a module.
+
+mod layers;
+mod prototypes;
+mod scripts;
+mod traps;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use layers::Layers;
+pub(super) use prototypes::{Prototype, Prototypes};
+pub(super) use scripts::{Handler, IDS, ScriptFile, Scripts};
+pub(super) use traps::{Trap, Traps};
+
+use opproof_base::{MemoryFiles, Site, World};
+
+/// A module with everything that the game would load beneath it.
+#[derive(Clone)]
+pub(super) struct Install<'w> {
+    pub(super) world: &'w World,
+    shared: Arc<Shared>,
+}
+
+struct Shared {
+    layers: Layers,
+    summary: String,
+    prototypes: OnceLock<Prototypes>,
+    scripts: OnceLock<Scripts>,
+    traps: OnceLock<Option<Traps>>,
+}
+
+/// The module that the files of a folder belong to.
+struct ModuleOfFolder(PathBuf);
+
+impl<'w> Install<'w> {
+    pub(super) fn at(site: Site<'w>) -> Self {
+        static NOWHERE: LazyLock<World> = LazyLock::new(|| World::new(MemoryFiles::default(), ""));
+        let (world, file) = site.get().unwrap_or((&NOWHERE, Path::new("")));
+        Self::around(world, file.parent().unwrap_or(file))
+    }
+
+    /// The install that the files in `folder` belong to.
+    pub(super) fn around(world: &'w World, folder: &Path) -> Self {
+        let module = world.shared(folder, || ModuleOfFolder(layers::module_of(world, folder)));
+        let shared = world.shared(&module.0, || {
+            let layers = Layers::find(world, &module.0);
+            let (prototypes, scripts, traps) = Default::default();
+            Shared { summary: layers.summary(world), layers, prototypes, scripts, traps }
+        });
+        Self { world, shared }
+    }
+
+    /// The folder that holds `maps/`, or would.
+    pub(super) fn module(&self) -> &Path {
+        &self.shared.layers.module
+    }
+
+    /// Whether the module has a `_core` folder, and so is the top of its layers.
+    pub(super) fn has_core(&self) -> bool {
+        layers::core_of(self.world, self.module()).is_some()
+    }
+
+    /// Says which layers were chosen.
+    pub(super) fn summary(&self) -> &str {
+        &self.shared.summary
+    }
+
+    /// Whether the user named the base game's scripts, so that an id with no file has none at all.
+    pub(super) fn has_base_scripts(&self) -> bool {
+        self.world.named(layers::SCRIPTS_ROLE).next().is_some()
+    }
+
+    pub(super) fn prototypes(&self) -> &Prototypes {
+        let Shared { layers, prototypes, .. } = &*self.shared;
+        prototypes.get_or_init(|| Prototypes::load(self.world, &layers.rules))
+    }
+
+    pub(super) fn scripts(&self) -> &Scripts {
+        let Shared { layers, scripts, .. } = &*self.shared;
+        scripts.get_or_init(|| Scripts::list(self.world, &layers.scripts))
+    }
+
+    /// The types of trap, if a layer has a `traps.tab`.
+    pub(super) fn traps(&self) -> Option<&Traps> {
+        let Shared { layers, traps, .. } = &*self.shared;
+        traps.get_or_init(|| Traps::load(self.world, &layers.rules)).as_ref()
+    }
+}

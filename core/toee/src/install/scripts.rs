@@ -1,0 +1,153 @@
+//! The index of layered `scr/` folders: which file has an id, and which handlers it has.
+
+use std::collections::{BTreeMap, HashSet};
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use crate::event::San;
+use crate::python::Source;
+use opproof_base::World;
+
+#[derive(Debug, Default)]
+pub(crate) struct Scripts {
+    /// The visible files, by the name that imports them, in lower case.
+    modules: BTreeMap<String, Arc<ScriptFile>>,
+    /// The files that have each id: highest layer first, and then by name.
+    by_id: BTreeMap<i32, Vec<Arc<ScriptFile>>>,
+    raised: OnceLock<HashSet<San>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct ScriptFile {
+    pub(crate) path: PathBuf,
+    /// What the names of the modules beside it start with: nothing, or their package and a dot.
+    package: String,
+    source: OnceLock<Arc<Option<Source>>>,
+}
+
+/// Whether a file has a function.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Handler {
+    Found,
+    /// It could come from a module that is not at hand.
+    Unverified,
+    Missing,
+}
+
+/// The ids that a file's name can spell.
+pub(crate) const IDS: RangeInclusive<i32> = 0..=99_999;
+
+/// The engine's own module, which every script imports and which holds no handler.
+const ENGINE_MODULE: &str = "toee";
+
+impl Scripts {
+    /// Lists the `folders`, highest layer first. No file is read yet.
+    pub(super) fn list(world: &World, folders: &[PathBuf]) -> Self {
+        let mut scripts = Self::default();
+        for folder in folders {
+            scripts.add_folder(world, folder, "");
+            for package in world.list(folder).iter().filter(|entry| entry.is_folder) {
+                scripts.add_folder(world, &package.path, &(package.name().to_lowercase() + "."));
+            }
+        }
+        scripts
+    }
+
+    fn add_folder(&mut self, world: &World, folder: &Path, package: &str) {
+        let entries = world.list(folder);
+        let files = entries.iter().filter(|entry| !entry.is_folder);
+        let mut files: Vec<_> = files.map(|file| (file.name().to_lowercase(), file)).collect();
+        files.sort();
+        for (name, file) in files {
+            let Some(stem) = name.strip_suffix(".py") else { continue };
+            let (module, id) = (format!("{package}{stem}"), id_of(stem));
+            // The game looks for ids only in `scr/` itself, so one in a subfolder is a spare copy.
+            if self.modules.contains_key(&module) || (id.is_some() && !package.is_empty()) {
+                continue;
+            }
+            let (path, package) = (file.path.clone(), package.to_owned());
+            let file = Arc::new(ScriptFile { path, package, source: OnceLock::new() });
+            if let Some(id) = id {
+                self.by_id.entry(id).or_default().push(Arc::clone(&file));
+            }
+            self.modules.insert(module, file);
+        }
+    }
+
+    pub(crate) fn files(&self) -> impl Iterator<Item = &ScriptFile> {
+        self.modules.values().map(|file| &**file)
+    }
+
+    /// Each id with the files that have it.
+    pub(crate) fn ids(&self) -> impl Iterator<Item = (i32, &[Arc<ScriptFile>])> {
+        self.by_id.iter().map(|(&id, files)| (id, &files[..]))
+    }
+
+    /// The files that have an id. The first is the one that is taken to run.
+    pub(crate) fn with_id(&self, id: i32) -> &[Arc<ScriptFile>] {
+        self.by_id.get(&id).map_or(&[], |files| files)
+    }
+
+    /// Whether any script raises the event itself.
+    pub(crate) fn raise(&self, world: &World, san: San) -> bool {
+        let sources = || self.files().filter_map(|file| file.source(world));
+        self.raised
+            .get_or_init(|| sources().flat_map(|source| &source.raises).copied().collect())
+            .contains(&san)
+    }
+
+    /// Looks for an event's handler in a file, and through its imports.
+    pub(crate) fn handler(&self, world: &World, file: &ScriptFile, san: San) -> Handler {
+        let (mut pending, mut seen) = (vec![(Some(file), san.name())], HashSet::new());
+        let mut verdict = Handler::Missing;
+        while let Some((file, wanted)) = pending.pop() {
+            let Some((file, source)) = file.and_then(|file| Some((file, file.source(world)?)))
+            else {
+                verdict = Handler::Unverified;
+                continue;
+            };
+            if source.callables.contains(wanted) {
+                return Handler::Found;
+            }
+            for import in source.imports.iter().filter(|import| import.module != ENGINE_MODULE) {
+                let module = self.imported_by(file, &import.module);
+                let source = || module?.source(world);
+                let name = match &import.names {
+                    Some((there, here)) if here == wanted => there,
+                    None if source().is_none_or(|source| source.exports(wanted)) => wanted,
+                    _ => continue,
+                };
+                if seen.insert((module.map(|module| &module.path), name)) {
+                    pending.push((module, name));
+                }
+            }
+        }
+        verdict
+    }
+
+    /// The file that `importer` means by a module's name. Python 2 looks in its own package first.
+    fn imported_by(&self, importer: &ScriptFile, name: &str) -> Option<&ScriptFile> {
+        let beside = format!("{}{}", importer.package, name.trim_start_matches('.'));
+        let names = [&*beside, name, &format!("{name}.__init__")];
+        names.into_iter().find_map(|name| self.modules.get(name)).map(|file| &**file)
+    }
+}
+
+impl ScriptFile {
+    pub(crate) fn name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// What it holds, if it can be read.
+    pub(crate) fn source(&self, world: &World) -> Option<&Source> {
+        let read = || world.read(&self.path).map(|bytes| Source::read(&bytes));
+        self.source.get_or_init(|| world.shared(&self.path, read)).as_ref().as_ref()
+    }
+}
+
+/// The five digits after `py` in a module's name.
+fn id_of(module: &str) -> Option<i32> {
+    let digits = module.strip_prefix("py")?.get(..5)?;
+    digits.parse().ok().filter(|_| digits.bytes().all(|digit| digit.is_ascii_digit()))
+}

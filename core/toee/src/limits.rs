@@ -1,0 +1,14 @@
+//! This game's limits on input and work, beside those that all formats share.
+
+pub(crate) use opproof_base::limits::*;
+
+opproof_base::declare_limits! {
+    /// The words in the bitmap of a ToEE array, so that one listing line stands for few bytes.
+    pub(crate) const ARRAY_WORDS: usize = RUN_BYTES / 4;
+
+    /// The cells in a row of a ToEE prototype table, of which the game reads 334.
+    pub(crate) const ROW_CELLS: usize = RUN_BYTES;
+
+    /// How deeply ToEE handlers may raise events within events.
+    pub(crate) const EVENT_DEPTH: usize = 64;
+}

@@ -1,0 +1,30 @@
+//! The status register.
+
+/// The flags, each kept apart: packed in one byte, every instruction would wait for the last.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Status {
+    pub carry: bool,
+    pub zero: bool,
+    pub no_irq: bool,
+    pub decimal: bool,
+    pub narrow_index: bool,
+    pub narrow_a: bool,
+    pub overflow: bool,
+    pub negative: bool,
+}
+
+impl From<u8> for Status {
+    fn from(byte: u8) -> Self {
+        let [carry, zero, no_irq, decimal, narrow_index, narrow_a, overflow, negative] =
+            std::array::from_fn(|bit| byte >> bit & 1 != 0);
+        Self { carry, zero, no_irq, decimal, narrow_index, narrow_a, overflow, negative }
+    }
+}
+
+impl From<Status> for u8 {
+    fn from(p: Status) -> Self {
+        [p.negative, p.overflow, p.narrow_a, p.narrow_index, p.decimal, p.no_irq, p.zero, p.carry]
+            .into_iter()
+            .fold(0, |byte, flag| byte << 1 | u8::from(flag))
+    }
+}

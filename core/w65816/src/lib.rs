@@ -1,0 +1,19 @@
+//! The WDC 65816 processor. Nothing here knows of any game.
+
+mod cpu;
+mod flat;
+mod mnemonic;
+mod mode;
+mod opcodes;
+mod vectors;
+
+pub use cpu::{Bus, Cpu, Size, Status, Sum, decimal_add, decimal_subtract, long};
+pub use flat::run_65816;
+pub use mnemonic::Mnemonic;
+pub use mode::{Mode, Widths};
+pub use opcodes::{Control, NOT_TAKEN, Opcode, TABLE, TAKEN};
+
+/// Adds the format of test vectors to a registry.
+pub fn register(registry: &mut opproof_base::Registry) {
+    registry.add_suite::<vectors::Vectors>();
+}

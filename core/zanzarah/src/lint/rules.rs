@@ -1,0 +1,74 @@
+//! The lint rules. Errors are what breaks in play.
+
+use opproof_base::game::Rule;
+use opproof_base::game::Severity::{Error, Warning};
+
+macro_rules! rules {
+    ($($rule:ident $name:literal $severity:ident $summary:literal $why:literal $mend:literal;)*) => {
+        $(pub(super) static $rule: Rule = Rule::new($name, $severity, $summary, $why, $mend);)*
+        pub(super) static RULES: &[&Rule] = &[$(&$rule),*];
+    };
+}
+
+rules! {
+    UNKNOWN_COMMAND "unknown-command" Error
+        "A line is not a command byte followed by arguments after dots."
+        "The game reads only the stored form: no long names, comments or indentation."
+        "Correct or remove the line. `opproof encode` turns the long form into the stored one.";
+    WRONG_CONTEXT "wrong-context" Error
+        "A command stands in a slot whose context does not know it."
+        "The game raises an error when it reaches the line."
+        "Move the command to a slot of its context. From Update, startPrelude opens the dialog.";
+    ARGUMENT_COUNT "argument-count" Warning
+        "A command has too few or too many arguments."
+        "What the game reads for a missing argument is not known, and other tools refuse the line."
+        "Give the command the arguments that the message names.";
+    BAD_ARGUMENT "bad-argument" Error
+        "An argument does not parse or is out of range. An unlisted value that may work is a warning."
+        "The command cannot do what was meant."
+        "Write numbers in decimal and UIDs in hex, within the values that the command takes.";
+    MISSING_LABEL "missing-label" Error
+        "A jump, choice, button, mini game or random range leads to a label that is not defined."
+        "The script cannot go on when that way is taken."
+        "Add the label to this script, or correct the number.";
+    DUPLICATE_LABEL "duplicate-label" Warning
+        "A script defines a label twice."
+        "Jumps reach only one of the two, and the sources disagree on which."
+        "Give one of them a new number.";
+    NESTED_CONDITION "nested-condition" Warning
+        "A condition stands inside the block of another."
+        "Blocks do not nest: a skip stops at the first else or endIf, so the rest of the outer block runs anyway."
+        "Leave the outer block with goto, and test the second condition at the label.";
+    UNREACHABLE "unreachable" Warning
+        "No path leads to some lines."
+        "They never run, which often means that a jump or a label is wrong."
+        "Jump to them, or remove them.";
+    ENDLESS_LOOP "endless-loop" Error
+        "A loop has no pause and no way out."
+        "A script runs until it pauses, so the game freezes."
+        "Add idle (in a dialog, waitForUser or delay) or a way out.";
+    DANGLING_UID "dangling-uid" Error
+        "A script names a row that its table does not hold. In a reference cell it is a warning."
+        "The game has no text, card or NPC to use there."
+        "Add the row, or correct the UID.";
+    DUPLICATE_UID "duplicate-uid" Warning
+        "Two rows of a table have the same UID."
+        "Only one of them can be found, and it is not known which the game takes."
+        "Remove one row, or give it a new UID with the same last digit.";
+    WRONG_ROW_COUNT "wrong-row-count" Warning
+        "A table counts more or fewer rows than it holds."
+        "Rows beyond the count are never read, and a count that is too high reads past the file."
+        "Decode the table, remove `missing_rows` and encode it; or raise the count in its first 4 bytes.";
+    TRAILING_BYTES "trailing-bytes" Warning
+        "Bytes follow the end of a table, the index or a loose actor file."
+        "They are often the rest of a longer version that a tool wrote over, and other tools drop them."
+        "Decode the file, remove `trailing` and encode it.";
+    MISSING_ACTOR "missing-actor" Error
+        "setModel or a fairy names an actor file that is not there. With only loose actors at hand it is a warning."
+        "The game cannot load the model."
+        "Add the AED file, or correct the name. Give the base game's actors with --actors.";
+    MISSING_ANIMATION "missing-animation" Warning
+        "playAnimation asks for a type that the NPC's actor has no file for."
+        "The NPC has nothing to play."
+        "Pick a type that the actor has, or add an AnimationFilename_Body section to it.";
+}

@@ -1,0 +1,124 @@
+//! The rules that look at how the lines of a script lead to each other.
+
+use super::rules::*;
+use super::walk::PlacedScript;
+use crate::command::{Command, Control};
+use crate::paths::Paths;
+use crate::program::Program;
+use crate::slot::Slot;
+use opproof_base::game::Report;
+
+pub(super) fn check(script: &PlacedScript, report: &mut Report) {
+    duplicate_labels(script, report);
+    nested_conditions(script, report);
+    let paths = Paths::of(&script.program, script.search);
+    if !paths.is_complete {
+        return report
+            .note("a script has too many paths to look for unreachable lines and endless loops");
+    }
+    unreachable_lines(script, &paths, report);
+    endless_loops(script, &paths, report);
+}
+
+fn duplicate_labels(script: &PlacedScript, report: &mut Report) {
+    let instructions = &script.program.instructions;
+    for (label, places) in &script.program.labels {
+        for &again in &places[1..] {
+            let message =
+                format!("line {} defines label {label} already", instructions[places[0]].line);
+            report.add(&DUPLICATE_LABEL, script.place_of(&instructions[again]), message);
+        }
+    }
+}
+
+fn nested_conditions(script: &PlacedScript, report: &mut Report) {
+    let mut open = None;
+    for instruction in &script.program.instructions {
+        match (instruction.control(script.program.slot.context()), open) {
+            (Control::Condition, Some(line)) => {
+                let message = format!("this condition is inside the block that line {line} opens");
+                report.add(&NESTED_CONDITION, script.place_of(instruction), message);
+            }
+            (Control::Condition | Control::Skip, _) => open = Some(instruction.line),
+            _ if instruction.is(Command::EndIf) => open = None,
+            _ => {}
+        }
+    }
+}
+
+/// Reports each stretch of unreached lines once, from its first line that does something.
+fn unreachable_lines(script: &PlacedScript, paths: &Paths, report: &mut Report) {
+    let (program, mut start) = (&script.program, 0usize);
+    for stretch in paths.reached.chunk_by(|one, other| one == other) {
+        let lines = &program.instructions[start..start + stretch.len()];
+        let before = start.checked_sub(1).map(|last| &program.instructions[last]);
+        start += stretch.len();
+        let Some(before) = before.filter(|_| !stretch[0]) else { continue };
+        let control = before.control(program.slot.context());
+        // An exit after a command that ends the script in passing is only tidy.
+        let is_tidy = control != Control::Jump && !before.is(Command::Exit);
+        let mut working = lines.iter().filter(|line| match line.command {
+            Some(Command::Label | Command::Else | Command::EndIf) => false,
+            Some(Command::Exit) => !is_tidy,
+            _ => true,
+        });
+        let Some(first) = working.next() else { continue };
+        let which = match working.next_back() {
+            Some(last) => format!("lines {} to {}", first.line, last.line),
+            None => "this line".to_owned(),
+        };
+        let cause = match control {
+            Control::Pause | Control::Halt if program.slot == Slot::Init => {
+                format!(": Init ends at its first pause, on line {}", before.line)
+            }
+            Control::Halt => format!(": the wait on line {} has no time limit", before.line),
+            _ => String::new(),
+        };
+        report.add(
+            &UNREACHABLE,
+            script.place_of(first),
+            format!("nothing leads to {which}{cause}"),
+        );
+    }
+}
+
+/// Reports each loop from which no path leads to a pause or an end, at its last line.
+fn endless_loops(script: &PlacedScript, paths: &Paths, report: &mut Report) {
+    let instructions = &script.program.instructions;
+    let escapes = escapes(&script.program, paths);
+    let mut walked_from = vec![None; instructions.len()];
+    for start in (0..instructions.len()).filter(|&at| paths.reached[at] && !escapes[at]) {
+        let (mut at, mut path) = (start, Vec::new());
+        while walked_from[at].is_none() {
+            walked_from[at] = Some(start);
+            path.push(at);
+            at = paths.edges[at].first().map_or(at, |&(to, _)| to);
+        }
+        // Unless the walk has met itself, it has run into a loop that is reported already.
+        let cycle = path.iter().skip_while(|&&place| place != at);
+        if let (Some(&first), Some(&last)) = (cycle.clone().min(), cycle.max()) {
+            let line = instructions[first].line;
+            let message = format!("this jump repeats from line {line} for ever, and never pauses");
+            report.add(&ENDLESS_LOOP, script.place_of(&instructions[last]), message);
+        }
+    }
+}
+
+/// For each instruction, whether some path from it pauses, faults or ends.
+fn escapes(program: &Program, paths: &Paths) -> Vec<bool> {
+    let end = program.instructions.len();
+    let (mut sources, mut open) = (vec![Vec::new(); end + 1], vec![end]);
+    for (at, (instruction, edges)) in program.instructions.iter().zip(&paths.edges).enumerate() {
+        edges.iter().for_each(|&(to, _)| sources[to].push(at));
+        if edges.is_empty() || instruction.control(program.slot.context()) == Control::Pause {
+            open.push(at);
+        }
+    }
+    let mut escapes = vec![false; end + 1];
+    while let Some(at) = open.pop() {
+        if !std::mem::replace(&mut escapes[at], true) {
+            open.extend(&sources[at]);
+        }
+    }
+    escapes
+}

@@ -1,0 +1,48 @@
+//! Makes archives of actors and other files, some with gaps, overlaps or an unsorted directory.
+
+use super::{Archive, Content, Entry, Item, MARKER};
+use crate::aed::Aed;
+use opproof_base::{Dice, Format, Setting};
+
+const TAIL: [u8; 4] = [2, 2, 0, 0];
+
+pub(super) fn archive<'a>(dice: &mut Dice<'_>, setting: &mut Setting) -> Archive<'a> {
+    let mut entries = Vec::new();
+    let has_oddities = dice.one_in(3);
+    for index in 0..dice.range(0..=4) {
+        let (path, content) = file(dice, index, setting);
+        entries.push((path, content));
+        if has_oddities && dice.one_in(3) {
+            // Every file is longer than this, so the overlap starts inside it.
+            let back = dice.range(1..=7);
+            let content = Content::Overlap { back, size: dice.range(0..=back) };
+            entries.push((format!("..\\SHARED{index}.BIN"), content));
+        }
+    }
+    let mut orders: Vec<_> = (0..entries.len() as u32).collect();
+    if has_oddities {
+        orders.rotate_left(dice.below(entries.len()));
+    }
+    let mut items = Vec::new();
+    for ((path, content), order) in entries.into_iter().zip(orders) {
+        if has_oddities && !matches!(content, Content::Overlap { .. }) && dice.one_in(3) {
+            items.push(Item::Gap(dice.bytes(1..=8).into()));
+        }
+        items.push(Item::Entry(Entry { path: path.into_bytes().into(), order, content }));
+    }
+    if has_oddities && dice.one_in(3) {
+        items.push(Item::Gap(dice.bytes(1..=8).into()));
+    }
+    Archive { items }
+}
+
+fn file<'a>(dice: &mut Dice<'_>, index: u8, setting: &mut Setting) -> (String, Content<'a>) {
+    if dice.one_in(2) {
+        let bytes = [&MARKER.to_le_bytes()[..], &dice.bytes(0..=40), &TAIL].concat();
+        return (format!("../Resources/file{index}.bin"), Content::Bytes(bytes.into()));
+    }
+    let mut actor = Aed::generate(dice, setting);
+    actor.trailing.to_mut().extend(TAIL);
+    let marker = if dice.one_in(16) { dice.u32() } else { MARKER };
+    (format!("..\\RESOURCES\\MODELS\\ACTORSEX\\A{index:03}.AED"), Content::Actor { marker, actor })
+}
