@@ -1,29 +1,21 @@
 //! The Temple of Elemental Evil: objects, sectors, prototypes, and the scripts attached to them.
 
-mod attachment;
-mod dispatch;
-mod event;
-mod field;
-mod field_rows;
-mod game;
-mod holder;
+mod emulator;
+mod formats;
+mod generate;
 mod install;
 mod limits;
-mod mob;
-mod object;
-mod protos;
+mod lint;
+mod listing;
+mod model;
 mod python;
-mod sector;
-mod spelling;
+mod tables;
 #[cfg(test)]
 mod testing;
 #[cfg(test)]
 mod tests;
 
-use game::Toee;
-use mob::Mob;
-use protos::Protos;
-use sector::Sec;
+use formats::{Mob, Protos, Sec, Toee};
 
 #[doc(hidden)]
 pub use limits::ALL as LIMITS;

@@ -38,6 +38,15 @@ impl Layers {
         }
     }
 
+    /// The folders called `name` in every layer. `--scripts X/scr` stands for the layer `X`.
+    pub(super) fn folders(&self, world: &World, name: &str) -> Vec<PathBuf> {
+        let found = layer_folders(world, &self.module).into_iter();
+        let named = world.named(SCRIPTS_ROLE).filter_map(|path| {
+            subfolder(world, path, name).or_else(|| subfolder(world, path.parent()?, name))
+        });
+        stacked(found.filter_map(|layer| subfolder(world, &layer, name)), &Vec::from_iter(named))
+    }
+
     pub(super) fn summary(&self, world: &World) -> String {
         let list =
             |paths: Vec<String>| if paths.is_empty() { "none".into() } else { paths.join(", ") };

@@ -7,6 +7,7 @@ mod prototypes;
 mod scripts;
 mod traps;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, OnceLock};
 
@@ -71,6 +72,21 @@ impl<'w> Install<'w> {
     /// Whether the user named the base game's scripts, so that an id with no file has none at all.
     pub(super) fn has_base_scripts(&self) -> bool {
         self.world.named(layers::SCRIPTS_ROLE).next().is_some()
+    }
+
+    /// The files that the game sees in a folder such as `dlg`, by their names in lower case. A
+    /// file hides those of its name in lower layers. [`World::read`] reads each path.
+    #[allow(dead_code, reason = "dialogs are not read yet")]
+    pub(super) fn files_in(&self, folder: &str) -> Arc<BTreeMap<String, PathBuf>> {
+        self.world.shared(&self.module().join(folder), || {
+            let mut files = BTreeMap::new();
+            for folder in self.shared.layers.folders(self.world, folder) {
+                for file in self.world.list(&folder).iter().filter(|entry| !entry.is_folder) {
+                    files.entry(file.name().to_lowercase()).or_insert_with(|| file.path.clone());
+                }
+            }
+            files
+        })
     }
 
     pub(super) fn prototypes(&self) -> &Prototypes {

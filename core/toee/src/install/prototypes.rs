@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::layers::{is_called, subfolder};
-use crate::holder::{Holder, Slot};
-use crate::protos::Protos;
-use opproof_base::{DirEntry, Format, Options, World};
+use crate::model::owner::{ScriptOwner, Slot};
+use crate::model::protos::Table;
+use opproof_base::{DirEntry, World};
 
 #[derive(Debug, Default)]
 pub(crate) struct Prototypes {
@@ -68,15 +68,15 @@ impl Prototypes {
     }
 
     fn add_table(&mut self, tier: Tier, table: Arc<Path>, bytes: &[u8]) {
-        let Ok(decoded) = Protos::decode(bytes, &Options::default()) else { return };
+        let Ok(decoded) = Table::read(bytes) else { return };
         let numbered = decoded.rows.iter().filter(|row| row.number.is_some());
-        for (row, (number, holder)) in numbered.zip(Holder::of_table(&decoded)) {
+        for (row, (number, owner)) in numbered.zip(ScriptOwner::of_table(&decoded)) {
             match self.rows.entry(number) {
                 Entry::Occupied(mut winner) => {
                     winner.get_mut().is_contested |= winner.get().tier == tier;
                 }
                 Entry::Vacant(place) => {
-                    let (table, slots) = (Arc::clone(&table), holder.slots);
+                    let (table, slots) = (Arc::clone(&table), owner.slots);
                     let (is_contested, has_bad_cell) = (false, row.has_bad_cell());
                     place.insert(Prototype { table, slots, is_contested, has_bad_cell, tier });
                 }

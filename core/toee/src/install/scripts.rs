@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use crate::event::San;
-use crate::python::Source;
+use crate::python::Outline;
+use crate::tables::event::San;
 use opproof_base::World;
 
 #[derive(Debug, Default)]
@@ -23,7 +23,7 @@ pub(crate) struct ScriptFile {
     pub(crate) path: PathBuf,
     /// What the names of the modules beside it start with: nothing, or their package and a dot.
     package: String,
-    source: OnceLock<Arc<Option<Source>>>,
+    source: OnceLock<Arc<Option<Outline>>>,
 }
 
 /// Whether a file has a function.
@@ -140,8 +140,8 @@ impl ScriptFile {
     }
 
     /// What it holds, if it can be read.
-    pub(crate) fn source(&self, world: &World) -> Option<&Source> {
-        let read = || world.read(&self.path).map(|bytes| Source::read(&bytes));
+    pub(crate) fn source(&self, world: &World) -> Option<&Outline> {
+        let read = || world.read(&self.path).map(|bytes| Outline::read(&bytes));
         self.source.get_or_init(|| world.shared(&self.path, read)).as_ref().as_ref()
     }
 }

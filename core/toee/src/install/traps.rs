@@ -1,7 +1,7 @@
 //! The types of trap, from `rules/traps.tab`.
 
-use crate::event::San;
-use crate::protos::{decimal, trim};
+use crate::model::protos::row::{decimal, trim};
+use crate::tables::event::San;
 use opproof_base::{DirEntry, World};
 
 #[derive(Debug)]

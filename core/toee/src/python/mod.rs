@@ -7,10 +7,10 @@ use std::collections::BTreeSet;
 use lexer::Token::{self, Sign, Text, Word};
 use lexer::{Lexer, Line};
 
-use super::event::San;
+use crate::tables::event::San;
 
 #[derive(Debug, Default)]
-pub(super) struct Source {
+pub(super) struct Outline {
     /// The top-level names that may be callable.
     pub(super) callables: BTreeSet<String>,
     pub(super) imports: Vec<Import>,
@@ -40,7 +40,7 @@ pub(super) struct Assignment {
     pub(super) line: usize,
 }
 
-impl Source {
+impl Outline {
     pub(super) fn read(bytes: &[u8]) -> Self {
         let (mut source, mut lexer, mut line) =
             (Self::default(), Lexer::new(bytes), Line::default());
@@ -210,7 +210,7 @@ mod tests {
 
     #[track_caller]
     fn check_defines(source: &[u8], expected: &[&str]) {
-        assert_eq!(Vec::from_iter(Source::read(source).callables), expected);
+        assert_eq!(Vec::from_iter(Outline::read(source).callables), expected);
     }
 
     #[test]
@@ -246,7 +246,7 @@ mod tests {
 
     #[test]
     fn imports_count_outside_functions() {
-        let source = Source::read(
+        let source = Outline::read(
             b"import x; from A import *\ntry:\n from b.c import (d,\n e as f)\ndef g():\n from h import *",
         );
         let imports = source.imports.iter().map(|i| (&*i.module, i.names.as_ref().map(|n| &*n.1)));
@@ -255,7 +255,7 @@ mod tests {
 
     #[test]
     fn only_literal_assignments_attach() {
-        let source = Source::read(
+        let source = Outline::read(
             b"o.scripts[sn_use] = 7\r\n\to.scripts[12] = 010; o.scripts[san_join]=0 # off\r\
               o.scripts[sn_use] == 8\no.scripts[x] = 9\no.scripts[1] = 5 + n\n# o.scripts[1] = 6",
         );
@@ -268,7 +268,7 @@ mod tests {
 
     #[test]
     fn an_event_may_be_named_with_its_module() {
-        let source = Source::read(
+        let source = Outline::read(
             b"if a: b.c().scripts[ consts.sn_get ] = 7\no.scripts[toee.san_use] = consts.ID\n\
               o.scripts[1 + toee.san_use] = 8\no.object_script_execute(p[0], my.consts.sn_hit)",
         );
@@ -279,7 +279,7 @@ mod tests {
 
     #[test]
     fn raised_events_are_found() {
-        let source = Source::read(b"o.object_script_execute(f(a, 1), sn_bust)\ng(a, sn_hit)");
+        let source = Outline::read(b"o.object_script_execute(f(a, 1), sn_bust)\ng(a, sn_hit)");
         assert_eq!(Vec::from_iter(source.raises.iter().map(|san| san.name())), ["san_bust"]);
     }
 }

@@ -2,8 +2,8 @@
 
 use super::{decoded, words};
 use crate::Toee;
-use crate::event::EVENTS;
-use crate::field::{FIELDS, Field, ObjectType};
+use crate::tables::event::EVENTS;
+use crate::tables::field::{FIELDS, Field, ObjectType};
 use crate::testing::registry;
 use opproof_base::game::Game;
 use opproof_base::{Dice, Site, Table};

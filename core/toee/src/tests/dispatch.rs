@@ -1,7 +1,7 @@
 //! Event dispatch: results, traps, `new_sid`, counters and nested events.
 
 use super::{RULES, SCR, object, script, table, trace_in, traps};
-use crate::event::San;
+use crate::tables::event::San;
 use crate::testing::registry;
 use crate::testing::{assemble, trace};
 use opproof_base::trace::{End, Scenario, Trace};

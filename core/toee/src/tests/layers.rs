@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::{MOB, RULES, SCR, table};
 use crate::Toee;
-use crate::event::San;
 use crate::install::{Handler, Install, Traps};
+use crate::tables::event::San;
 use opproof_base::game::Game;
 use opproof_base::{Dice, MemoryFiles, World};
 

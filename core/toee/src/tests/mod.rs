@@ -3,6 +3,7 @@
 mod catalogue;
 mod dispatch;
 mod findings;
+mod imports;
 mod layers;
 mod lint;
 mod listings;

@@ -4,7 +4,7 @@ use super::{
     VALUES, check_refused_at, decoded, inserted, lines_of, object, parsed, portal, relisted,
     warnings, words,
 };
-use crate::object::Guid;
+use crate::model::object::id::Guid;
 use opproof_base::ErrorKind::{
     Limit, Mismatch, Name, Part, Range, Syntax, Trailing, Truncated, Value, Version,
 };

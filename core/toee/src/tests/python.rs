@@ -1,9 +1,9 @@
 //! What is learnt from a Python file, at the edges of each rule.
 
-use crate::python::Source;
+use crate::python::Outline;
 
-fn read(text: &str) -> Source {
-    Source::read(text.as_bytes())
+fn read(text: &str) -> Outline {
+    Outline::read(text.as_bytes())
 }
 
 #[test]

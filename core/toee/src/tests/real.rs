@@ -7,8 +7,8 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::{lint, script};
-use crate::holder::{Holder, Kind, Slot};
 use crate::install::Install;
+use crate::model::owner::{OwnerKind, ScriptOwner, Slot};
 use crate::testing::registry;
 use crate::testing::{assemble, real};
 use crate::{Mob, Sec};
@@ -43,14 +43,14 @@ fn objects_and_their_attachments_are_as_expected() {
     let (world, mut objects, mut slots) = (World::new(files, ""), 0, 0);
     for (path, file) in expected["files"].as_object().unwrap() {
         let (bytes, options) = (world.read(Path::new(path)).unwrap(), Options::default());
-        let holders = match path.ends_with(".mob") {
-            true => vec![Holder::of_object(&Mob::decode(&bytes, &options).unwrap(), 0, 0)],
-            false => Holder::of_sector(&Sec::decode(&bytes, &options).unwrap()).collect(),
+        let owners = match path.ends_with(".mob") {
+            true => vec![ScriptOwner::of_object(&Mob::decode(&bytes, &options).unwrap(), 0, 0)],
+            false => ScriptOwner::of_sector(&Sec::decode(&bytes, &options).unwrap()).collect(),
         };
-        let described = holders.iter().filter_map(|holder| {
-            let Kind::Object(placed) = holder.kind else { return None };
-            (objects, slots) = (objects + 1, slots + holder.slots.len());
-            let own = placed.array_offset.map(|_| attachments(&holder.slots));
+        let described = owners.iter().filter_map(|owner| {
+            let OwnerKind::Object(placed) = owner.kind else { return None };
+            (objects, slots) = (objects + 1, slots + owner.slots.len());
+            let own = placed.array_offset.map(|_| attachments(&owner.slots));
             Some(json!({"type": placed.object_type.name(), "proto": placed.prototype, "attachments": own}))
         });
         assert_eq!(described.collect::<Value>(), file["objects"], "{path}");
@@ -69,7 +69,7 @@ fn the_winning_prototypes_are_as_expected() {
         attached.map(|(number, row)| (number.to_string(), attachments(&row.slots))).collect();
     assert_eq!(attached, expected["protos"]);
     assert_eq!(rows().count(), expected["totals"]["protos"]);
-    assert_eq!(rows().flat_map(|(_, row)| crate::holder::attached(&row.slots)).count(), 3152);
+    assert_eq!(rows().flat_map(|(_, row)| crate::model::owner::attached(&row.slots)).count(), 3152);
 }
 
 #[test]
@@ -142,9 +142,9 @@ fn lint_gives_the_expected_verdicts() {
             "duplicate-script-id" => "duplicate_id",
             _ => continue,
         };
-        let (holder, event) = finding.place.location.split_once(", ").unwrap();
-        let (kind, number) = holder.split_once('#').unwrap();
-        let san = crate::event::San::named(event).unwrap().number();
+        let (owner, event) = finding.place.location.split_once(", ").unwrap();
+        let (kind, number) = owner.split_once('#').unwrap();
+        let san = crate::tables::event::San::named(event).unwrap().number();
         let path =
             Vec::from_iter(finding.place.path.iter().map(|step| step.to_string_lossy())).join("/");
         let place =

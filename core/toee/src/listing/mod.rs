@@ -1,0 +1,11 @@
+//! Writing each value as a listing, and reading it back.
+
+mod attachment;
+mod id;
+mod light;
+mod object;
+mod parse_object;
+mod protos;
+mod sector;
+mod spelling;
+mod tiles;

@@ -1,0 +1,8 @@
+//! The decoded files, each with its `read` and `write`.
+
+pub(crate) mod attachment;
+pub(crate) mod float;
+pub(crate) mod object;
+pub(crate) mod owner;
+pub(crate) mod protos;
+pub(crate) mod sector;
