@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::address::{ROM_BYTES, rom_offset};
-use super::item::{Item, Placed};
-use super::program::Program;
-use super::shape::Shape;
-use super::{Rom, Script, Spawns};
+use crate::formats::{Rom, Script, Spawns};
+use crate::model::item::{Item, Placed};
+use crate::model::program::Program;
+use crate::tables::address::{ROM_BYTES, rom_offset};
+use crate::tables::shape::Shape;
 use crate::testing;
 use opproof_base::{Format, Options};
 

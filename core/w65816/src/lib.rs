@@ -17,3 +17,14 @@ pub use opcodes::{Control, NOT_TAKEN, Opcode, TABLE, TAKEN};
 pub fn register(registry: &mut opproof_base::Registry) {
     registry.add_suite::<vectors::Vectors>();
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn each_module_imports_only_from_earlier_layers() {
+        opproof_testing::layers::check(
+            env!("CARGO_MANIFEST_DIR"),
+            &[&["mnemonic", "mode"], &["opcodes"], &["cpu"], &["flat", "vectors"]],
+        );
+    }
+}

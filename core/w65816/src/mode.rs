@@ -3,31 +3,57 @@
 /// How an instruction finds its operand.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Mode {
+    /// No operand: `nop`.
     Implied,
+    /// `inc a`
     Accumulator,
+    /// `lda #$1234`, as wide as the accumulator.
     ImmediateM,
+    /// `ldx #$1234`, as wide as the index registers.
     ImmediateX,
+    /// `rep #$30`, always one byte.
     Immediate8,
+    /// `lda $12`
     Direct,
+    /// `lda $12,x`
     DirectX,
+    /// `ldx $12,y`
     DirectY,
+    /// `lda ($12)`
     DirectIndirect,
+    /// `lda ($12,x)`
     DirectXIndirect,
+    /// `lda ($12),y`
     DirectIndirectY,
+    /// `lda [$12]`
     DirectIndirectLong,
+    /// `lda [$12],y`
     DirectIndirectLongY,
+    /// `lda $1234`
     Absolute,
+    /// `lda $1234,x`
     AbsoluteX,
+    /// `lda $1234,y`
     AbsoluteY,
+    /// `jmp ($1234)`
     AbsoluteIndirect,
+    /// `jmp ($1234,x)`
     AbsoluteXIndirect,
+    /// `jml [$1234]`
     AbsoluteIndirectLong,
+    /// `lda $12:3456`
     Long,
+    /// `lda $12:3456,x`
     LongX,
+    /// `lda $01,s`
     Stack,
+    /// `lda ($01,s),y`
     StackIndirectY,
+    /// `bra target`, with a distance of one byte.
     Relative,
+    /// `brl target`, with a distance of two bytes.
     RelativeLong,
+    /// `mvn $12,$34`
     BlockMove,
 }
 

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::Engine;
+use super::engine::{Actors, Engine};
 use super::entity::{CONTROL, Entity, PARAMETER, POSE, STATUS, X, Y, position_of_cell};
 use super::list::Position;
 use super::memory::MAP;
-use crate::address::{Long, advance, in_bank, rom_offset};
-use crate::layout::{Unreadable, Values};
-use crate::shape::Shape;
+use crate::tables::address::{Long, advance, in_bank, rom_offset};
+use crate::tables::layout::{Unreadable, Values};
+use crate::tables::shape::Shape;
 use opproof_base::trace::{End, Stop};
 
 /// Where the player's own script starts. A record that names it only places the player.
@@ -16,15 +16,6 @@ const PLAYER_SCRIPT: u32 = 0x84_A12E;
 
 /// The bit that continues the chain of a spawn list, but not that of a command.
 const LIST_JOIN: u32 = 0x0800;
-
-/// What a trace starts with.
-#[derive(Clone, Copy)]
-pub(crate) enum Actors {
-    /// Whatever was decoded at an address: a spawn list, a record, an actor's header, or else code.
-    At(u32),
-    /// The spawn list of a map.
-    OfMap { map: u16, list: u32 },
-}
 
 /// A record of a spawn list, or a header.
 struct Record {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::memory::Ram;
+use super::memory::{PLAYER_X, PLAYER_Y, PLAYER_Y_OFFSET, Ram};
 use opproof_w65816::long;
 
 /// How many entities there is room for, the player included.
@@ -152,6 +152,14 @@ impl Ram {
 
     pub(super) fn set_resume_point(&mut self, entity: Entity, address: u32) {
         self.set_pointer(entity, RESUME, address);
+    }
+
+    /// Moves the player's entity, and the copy of its position that commands read.
+    pub(super) fn place_player(&mut self, x: u16, y: u16) {
+        self.set(Entity::PLAYER, X, x);
+        self.set(Entity::PLAYER, Y, y);
+        self.set_word(PLAYER_X, x);
+        self.set_word(PLAYER_Y, y.wrapping_sub(PLAYER_Y_OFFSET));
     }
 
     /// Makes `script` the resume point of a new entity, and its bank that of the callbacks.

@@ -1,13 +1,11 @@
 //! Event flags, which are bits of work RAM, and the chains that combine them.
 
-use super::memory::{FLAGS, Ram, Write, ram_place};
-use super::{Change, Engine};
-use crate::item::Instruction;
+use super::engine::Engine;
+use super::memory::{FLAG_NUMBER, FLAGS, Write, locate_flag, ram_place};
+use super::state::Change;
+use crate::model::item::Instruction;
 use opproof_base::trace::Datum;
 use opproof_w65816::{Mnemonic, Mode};
-
-/// The bits of a flag word that name the flag.
-pub(super) const NUMBER: u16 = 0x0FFF;
 
 /// The bit of a flag word whose meaning depends on the command.
 pub(super) const SENSE: u16 = 0x8000;
@@ -19,24 +17,12 @@ const AND: u16 = 0x2000;
 /// A mask with more bits than this is taken to clear flags, and not to test them.
 const MOST_TESTED_BITS: u32 = 4;
 
-/// The place and the mask of the flag that a word names.
-fn locate(word: u16) -> (u32, u8) {
-    (FLAGS.start + u32::from((word & NUMBER) >> 3), 1 << (word & 7))
-}
-
-impl Ram {
-    pub(super) fn set_flag(&mut self, word: u16, on: bool) {
-        let (place, mask) = locate(word);
-        self.set_bits(place, mask, if on { mask } else { 0 });
-    }
-}
-
 impl Engine<'_, '_> {
     /// Whether the flag that `word` names is set. The first use of a flag asks how it started.
     pub(super) fn flag(&mut self, word: u16) -> bool {
-        let (place, mask) = locate(word);
+        let (place, mask) = locate_flag(word);
         if self.state.ram.is_open(place, mask) {
-            self.state.ram.set_flag(word, self.outside.holds("flags", (word & NUMBER).into()));
+            self.state.ram.set_flag(word, self.outside.holds("flags", (word & FLAG_NUMBER).into()));
         }
         self.state.ram.byte(place) & mask != 0
     }
@@ -84,7 +70,7 @@ impl Engine<'_, '_> {
 
     pub(super) fn write_flag(&mut self, word: u16, on: bool) {
         self.state.ram.set_flag(word, on);
-        self.report_flag(word & NUMBER, on);
+        self.report_flag(word & FLAG_NUMBER, on);
     }
 
     /// Names the flags that a plain store changed.

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use super::engine::{Engine, address, cut_off};
 use super::memory::{Console, Write};
-use super::scheduler::{STACK_AFTER_TURN, Turn};
-use super::{Engine, address};
-use crate::address::{Long, advance};
-use crate::assembly::Printer;
-use crate::item::{Instruction, Item};
+use super::scheduler::STACK_AFTER_TURN;
+use super::state::Turn;
+use crate::listing::Printer;
+use crate::model::item::{Instruction, Item};
+use crate::tables::address::{Long, advance};
 use opproof_base::Op;
 use opproof_base::trace::{Datum, End, Stop};
 use opproof_w65816::{Cpu, Mnemonic, Opcode};
@@ -99,9 +100,4 @@ impl Engine<'_, '_> {
 
 fn left(turn: Turn, at: u32) -> Stop {
     Stop::new(End::Outside, format!("{} goes to {}, which is not at hand", turn.entity, Long(at)))
-}
-
-/// The end for code or a table at `at` that does not lie wholly in the bytes at hand.
-pub(super) fn cut_off(at: u32) -> Stop {
-    Stop::new(End::Outside, format!("the bytes at hand end inside what starts at {}", Long(at)))
 }

@@ -1,16 +1,8 @@
 //! The list of entities. Its links lie in work RAM, where scripts can see and change them.
 
-use super::State;
-use super::entity::{Entity, NEXT, PREVIOUS, SLOTS};
+use super::entity::{Entity, NEXT, PREVIOUS};
 use super::memory::{LIST_HEAD, LIST_TAIL};
-
-/// A bit for each slot.
-#[derive(Clone, Copy, Default, Hash)]
-pub(super) struct Slots {
-    listed: u64,
-    /// A deleted entity keeps its slot until the frame ends.
-    deleted: u64,
-}
+use super::state::State;
 
 /// Where in the list an entity goes.
 #[derive(Clone, Copy)]
@@ -19,36 +11,6 @@ pub(super) enum Position {
     Last,
     Before(Entity),
     After(Entity),
-}
-
-impl Slots {
-    pub(super) fn is_listed(self, entity: Entity) -> bool {
-        self.listed & bit(entity) != 0
-    }
-
-    pub(super) fn is_empty(self) -> bool {
-        self.listed == 0
-    }
-
-    /// The entities in the list, in the order of their slots.
-    pub(super) fn listed(self) -> impl Iterator<Item = Entity> {
-        let slots = 0..(u64::BITS - self.listed.leading_zeros()) as u16;
-        slots.map(Entity::in_slot).filter(move |&entity| self.is_listed(entity))
-    }
-
-    /// The lowest free slot. The player's is never free.
-    pub(super) fn free(self) -> Option<Entity> {
-        let slot = (self.listed | self.deleted | bit(Entity::PLAYER)).trailing_ones() as u16;
-        (usize::from(slot) < SLOTS).then(|| Entity::in_slot(slot))
-    }
-
-    pub(super) fn release_deleted(&mut self) {
-        self.deleted = 0;
-    }
-}
-
-fn bit(entity: Entity) -> u64 {
-    entity.slot().map_or(0, |slot| 1 << slot)
 }
 
 impl State {
@@ -66,7 +28,7 @@ impl State {
         };
         self.join(previous, entity);
         self.join(entity, next);
-        self.slots.listed |= bit(entity);
+        self.slots.add(entity);
     }
 
     /// Takes an entity out of the list, and says whether it was there. It keeps its own links.
@@ -74,8 +36,7 @@ impl State {
         let was_listed = self.slots.is_listed(entity);
         if was_listed {
             self.join(Entity(self.ram.get(entity, PREVIOUS)), Entity(self.ram.get(entity, NEXT)));
-            self.slots.listed &= !bit(entity);
-            self.slots.deleted |= bit(entity);
+            self.slots.delete(entity);
         }
         was_listed
     }

@@ -5,10 +5,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::Engine;
-use super::entity::{Entity, X, Y};
-use crate::address::advance;
-use crate::program::Program;
+use crate::model::program::Program;
 use opproof_w65816::Bus;
 
 // Places in work RAM count from `$7E:0000`.
@@ -33,6 +30,9 @@ pub(super) const LIST_HEAD: u32 = 0x0DFA;
 pub(super) const LIST_TAIL: u32 = 0x0DFC;
 
 pub(super) const PLAYER_Y_OFFSET: u16 = 8;
+
+/// The bits of a flag word that name the flag.
+pub(super) const FLAG_NUMBER: u16 = 0x0FFF;
 
 /// The address of the first byte of work RAM.
 pub(super) const RAM_BASE: u32 = 0x7E_0000;
@@ -81,6 +81,11 @@ pub(super) fn ram_place(address: u32) -> Option<u32> {
     }
 }
 
+/// The place and the mask of the flag that a word names.
+pub(super) fn locate_flag(word: u16) -> (u32, u8) {
+    (FLAGS.start + u32::from((word & FLAG_NUMBER) >> 3), 1 << (word & 7))
+}
+
 impl Ram {
     /// Zeros, but for a file that lies in work RAM itself.
     pub(super) fn holding(program: &Program<'_>) -> Self {
@@ -115,12 +120,9 @@ impl Ram {
         self.set_byte(place + 1, high);
     }
 
-    /// Moves the player's entity, and the copy of its position that commands read.
-    pub(super) fn place_player(&mut self, x: u16, y: u16) {
-        self.set(Entity::PLAYER, X, x);
-        self.set(Entity::PLAYER, Y, y);
-        self.set_word(PLAYER_X, x);
-        self.set_word(PLAYER_Y, y.wrapping_sub(PLAYER_Y_OFFSET));
+    pub(super) fn set_flag(&mut self, word: u16, on: bool) {
+        let (place, mask) = locate_flag(word);
+        self.set_bits(place, mask, if on { mask } else { 0 });
     }
 
     /// Zeroes the page in which `place` lies.
@@ -136,7 +138,7 @@ impl Ram {
         ASKED_FOR.contains(&place) && self.settled.get(place) & mask == 0
     }
 
-    fn settle(&mut self, place: u32, mask: u8) {
+    pub(super) fn settle(&mut self, place: u32, mask: u8) {
         if ASKED_FOR.contains(&place) {
             *self.settled.get_mut(place) |= mask;
         }
@@ -178,37 +180,5 @@ impl Bus for Console<'_> {
         }
         let address = place.map_or(address, |place| RAM_BASE + place);
         self.writes.push(Write { address, value, replaced });
-    }
-}
-
-impl Engine<'_, '_> {
-    /// The word at `place`. If nothing has used or set it yet, it is the scenario's `key`, and
-    /// `others` are the values other than 0 that lead somewhere else.
-    pub(super) fn variable(
-        &mut self,
-        place: u32,
-        key: &str,
-        others: impl IntoIterator<Item = u16>,
-    ) -> u16 {
-        let ram = &mut self.state.ram;
-        if ram.is_open(place, 0xFF) && ram.is_open(place + 1, 0xFF) {
-            let others = others.into_iter().filter(|&value| value != 0).map(i64::from);
-            let candidates: Vec<_> = std::iter::once(0).chain(others).collect();
-            ram.set_word(place, self.outside.number(key, &candidates) as u16);
-        }
-        ram.settle(place, 0xFF);
-        ram.settle(place + 1, 0xFF);
-        ram.word(place)
-    }
-
-    /// The byte of code `index` bytes after `address`, if it is at hand.
-    pub(super) fn code(&self, address: u32, index: usize) -> Option<u8> {
-        let address = advance(address, index);
-        let loaded = self.given.program.byte(address)?;
-        Some(ram_place(address).map_or(loaded, |place| self.state.ram.byte(place)))
-    }
-
-    pub(super) fn code_word(&self, address: u32, index: usize) -> Option<u16> {
-        Some(u16::from_le_bytes([self.code(address, index)?, self.code(address, index + 1)?]))
     }
 }

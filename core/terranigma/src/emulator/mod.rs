@@ -2,37 +2,38 @@
 
 mod cast;
 mod commands;
+mod engine;
 mod entity;
 mod flags;
 mod instruction;
 mod list;
 mod memory;
 mod scheduler;
+pub(crate) mod script_2016;
 mod setup;
+mod slots;
+mod state;
 #[cfg(test)]
 mod tests;
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
-use std::sync::Arc;
 
-pub(super) use self::cast::Actors;
-use self::entity::{Entity, Kept, SLOTS};
-use self::list::Slots;
+pub(crate) use self::engine::Actors;
+use self::engine::{Engine, Given};
+use self::entity::SLOTS;
 use self::memory::Ram;
-use self::scheduler::Phase;
 use self::setup::Setup;
-use super::address::{LAST, Long};
-use super::program::Program;
+use self::state::{Change, State};
+use crate::model::program::Program;
+use crate::tables::address::{LAST, Long};
 use opproof_base::text::excerpt;
-use opproof_base::trace::{Datum, Log, Machine, Outside, Run, Start, Stop};
+use opproof_base::trace::{Log, Machine, Outside, Run, Start, Stop};
 use opproof_base::{Error, ErrorKind, Result};
-use opproof_w65816::Cpu;
 
 /// Starts `actors` in an otherwise empty world. `program` holds the bytes at hand.
-pub(super) fn start<'v>(
+pub(crate) fn start<'v>(
     program: &'v Program<'v>,
     actors: Actors,
     start: &Start<'_>,
@@ -46,7 +47,7 @@ pub(super) fn start<'v>(
 }
 
 /// Starts a file at its first byte, or at the address that the scenario selects.
-pub(super) fn start_file<'v>(program: &'v Program<'v>, with: &Start<'_>) -> Result<Run<'v>> {
+pub(crate) fn start_file<'v>(program: &'v Program<'v>, with: &Start<'_>) -> Result<Run<'v>> {
     let selected = |part: &str| {
         let digits = part.trim_start_matches('$').trim_start_matches("0x").replacen(':', "", 1);
         let address = u32::from_str_radix(&digits, 16).ok();
@@ -71,48 +72,6 @@ struct Emulator<'v> {
     state: State,
     /// The frame that is running, from 1.
     frame: u32,
-}
-
-/// What stays the same throughout a run.
-struct Given<'v> {
-    program: &'v Program<'v>,
-    actors: Actors,
-    setup: Setup,
-    /// The last frame for which the scenario plans anything.
-    last_cue: u32,
-    /// What a trace calls the entity in each slot.
-    names: [OnceCell<Arc<str>>; SLOTS],
-}
-
-#[derive(Clone, Default, Hash)]
-struct State {
-    cpu: Cpu,
-    ram: Ram,
-    phase: Phase,
-    slots: Slots,
-    kept: BTreeMap<Entity, Kept>,
-    /// Whether the trace ends with this frame.
-    leaving_map: bool,
-    changes: BTreeSet<Change>,
-}
-
-/// A change that outlasts the script.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Change {
-    Flag(u16, bool),
-    Gives(u16),
-    Takes(u16),
-    Warps(Option<u16>),
-    Deletes(Entity),
-}
-
-/// The emulator during one step, with its source of answers and its log.
-struct Engine<'a, 'o> {
-    given: &'a Given<'a>,
-    state: &'a mut State,
-    frame: &'a mut u32,
-    outside: &'a mut Outside<'o>,
-    log: &'a mut Log,
 }
 
 impl Machine for Emulator<'_> {
@@ -140,12 +99,4 @@ impl Hash for Emulator<'_> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         (&self.state, self.frame.min(self.given.last_cue.saturating_add(1))).hash(hasher);
     }
-}
-
-fn word(value: u16) -> Datum {
-    Datum::Hex(value.into(), 4)
-}
-
-fn address(value: u32) -> Datum {
-    Datum::Hex(value, 6)
 }

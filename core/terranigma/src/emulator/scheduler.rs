@@ -1,12 +1,13 @@
 //! Frames and turns: who runs next, and what the scenario does to them in between.
 
-use super::Engine;
+use super::engine::Engine;
 use super::entity::{
     CALLBACK_BANK_BYTE, CONTROL, Entity, HURT, NEXT, OFF_SCREEN, ON_TALK, ON_WALL, PAUSED, SLEEP,
     SLOTS, STATUS,
 };
 use super::memory::{HELD_BUTTONS, LIST_HEAD, LOCKED_BUTTONS};
-use crate::address::in_bank;
+use super::state::{Phase, Turn};
+use crate::tables::address::in_bank;
 use opproof_base::trace::{End, Stop};
 use opproof_w65816::{Cpu, long};
 
@@ -18,27 +19,6 @@ pub(super) const STACK_AFTER_TURN: u16 = 0x01FF;
 
 /// The scenario's keys for bumps, in the order of the wall callbacks.
 const BUMP_KEYS: [&str; 4] = ["bumps.left", "bumps.right", "bumps.up", "bumps.down"];
-
-/// What the emulator does next.
-#[derive(Clone, Copy, Default, Hash)]
-pub(super) enum Phase {
-    #[default]
-    Casting,
-    FrameStart,
-    /// The scenario's hits and bumps come, and then the list.
-    Collisions,
-    /// The list is walked on from this entity.
-    Visit(Entity),
-    Running(Turn),
-}
-
-/// A script that is running.
-#[derive(Clone, Copy, Hash)]
-pub(super) struct Turn {
-    pub(super) entity: Entity,
-    is_talk: bool,
-    has_begun: bool,
-}
 
 impl Engine<'_, '_> {
     /// Runs one instruction, or does the next piece of work between turns.

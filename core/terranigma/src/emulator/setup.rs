@@ -6,8 +6,7 @@ use std::num::NonZeroU16;
 use serde::Deserialize;
 
 use super::entity::{self, Entity};
-use super::flags;
-use super::memory::{self, Ram, ram_place};
+use super::memory::{self, FLAG_NUMBER, Ram, ram_place};
 
 /// The bits of a counter operand that say which counter it is.
 pub(super) const COUNTER_BITS: u16 = 0x3F;
@@ -218,8 +217,8 @@ impl TryFrom<u16> for Flag {
     type Error = String;
 
     fn try_from(number: u16) -> Result<Self, String> {
-        let flag = (number <= flags::NUMBER).then_some(Self(number));
-        flag.ok_or_else(|| format!("{number:#x} is no flag: they end at {:#x}", flags::NUMBER))
+        let flag = (number <= FLAG_NUMBER).then_some(Self(number));
+        flag.ok_or_else(|| format!("{number:#x} is no flag: they end at {:#x}", FLAG_NUMBER))
     }
 }
 

@@ -2,14 +2,14 @@
 //! that any phrase can be the target of any jump.
 
 use super::Draft;
-use crate::address::MIRROR_BITS;
-use crate::command_set::Spec;
-use crate::commands::{COP, Command, Passage};
-use crate::fault::{Fault, Problem};
-use crate::item::{Instruction, Item, Route, skipped_bytes};
-use crate::layout::{Pointee, Values};
-use crate::shape::Shape;
-use crate::walk::KNOWN_CATALOGS;
+use crate::model::fault::{Fault, Problem};
+use crate::model::item::{Instruction, Item, Route, skipped_bytes};
+use crate::model::walk::KNOWN_CATALOGS;
+use crate::tables::address::MIRROR_BITS;
+use crate::tables::commands::{COP, Command, Passage};
+use crate::tables::layout::{Pointee, Values};
+use crate::tables::shape::Shape;
+use crate::tables::spec::Spec;
 use opproof_w65816::{Mnemonic, Mode, Opcode, Widths};
 
 const NOP: u8 = 0xEA;

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::Draft;
-use crate::item::Item;
-use crate::layout::Pointee;
-use crate::shape::Shape;
+use crate::model::item::Item;
+use crate::tables::layout::Pointee;
+use crate::tables::shape::Shape;
 
 impl Draft<'_, '_> {
     /// Adds a spawn list, and gives the indices of its items.

@@ -5,18 +5,20 @@
 
 mod code;
 mod list;
+pub(crate) mod rom;
+pub(crate) mod script_2016;
 
-use super::address::{DEFAULT_ORIGIN, Space};
-use super::command_set::CommandSet;
-use super::fault::Fault;
-use super::item::{Item, Placed};
-use super::layout::{Kind, Layout, Pointee, Values};
-use super::program::Program;
+use crate::model::fault::Fault;
+use crate::model::item::{Item, Placed};
+use crate::model::program::Program;
+use crate::tables::address::{DEFAULT_ORIGIN, Space};
+use crate::tables::command_set::CommandSet;
+use crate::tables::layout::{Kind, Layout, Pointee, Values};
 use opproof_base::{Dice, Setting};
 
 /// Items being placed.
-pub(super) struct Draft<'d, 'e> {
-    pub(super) dice: &'d mut Dice<'e>,
+pub(crate) struct Draft<'d, 'e> {
+    pub(crate) dice: &'d mut Dice<'e>,
     commands: CommandSet,
     /// Whether absolute addresses will be followed.
     has_origin: bool,
@@ -31,14 +33,14 @@ pub(super) struct Draft<'d, 'e> {
 
 impl<'d, 'e> Draft<'d, 'e> {
     /// A draft whose first byte lies at `origin`.
-    pub(super) fn new(dice: &'d mut Dice<'e>, origin: Option<u32>) -> Self {
+    pub(crate) fn new(dice: &'d mut Dice<'e>, origin: Option<u32>) -> Self {
         let (commands, items, faults, entries) = Default::default();
         let (has_origin, address) = (origin.is_some(), origin.unwrap_or(DEFAULT_ORIGIN));
         let (mixes_mirrors, offset) = (false, 0);
         Self { dice, commands, has_origin, mixes_mirrors, offset, address, items, faults, entries }
     }
 
-    pub(super) fn script(dice: &'d mut Dice<'e>, setting: &mut Setting) -> Program<'static> {
+    pub(crate) fn script(dice: &'d mut Dice<'e>, setting: &mut Setting) -> Program<'static> {
         let origin = (!dice.one_in(8)).then(|| some_origin(dice));
         let mut draft = Self { mixes_mirrors: true, ..Self::new(dice, origin) };
         draft.code(40, &[]);
@@ -46,7 +48,7 @@ impl<'d, 'e> Draft<'d, 'e> {
     }
 
     /// A spawn list, followed by the actors that it names.
-    pub(super) fn spawns(dice: &'d mut Dice<'e>, setting: &mut Setting) -> Program<'static> {
+    pub(crate) fn spawns(dice: &'d mut Dice<'e>, setting: &mut Setting) -> Program<'static> {
         let origin = Some(some_origin(dice));
         let mut draft = Self::new(dice, origin);
         let records = draft.list();
@@ -55,13 +57,13 @@ impl<'d, 'e> Draft<'d, 'e> {
     }
 
     /// Fills the space up to `offset` with `fill`, and goes on there at `address`.
-    pub(super) fn skip_to(&mut self, offset: usize, address: u32, fill: u8) {
+    pub(crate) fn skip_to(&mut self, offset: usize, address: u32, fill: u8) {
         self.opaque(vec![fill; offset - self.offset]);
         self.address = address;
     }
 
     /// Adds bytes that nothing reaches.
-    pub(super) fn opaque(&mut self, bytes: Vec<u8>) {
+    pub(crate) fn opaque(&mut self, bytes: Vec<u8>) {
         match self.items.last_mut() {
             _ if bytes.is_empty() => {}
             Some(Placed { item: Item::Opaque(before), len, .. }) => {
@@ -75,7 +77,7 @@ impl<'d, 'e> Draft<'d, 'e> {
     }
 
     /// Places an item, and gives its index.
-    pub(super) fn push(&mut self, item: Item<'static>) -> usize {
+    pub(crate) fn push(&mut self, item: Item<'static>) -> usize {
         let placed = Placed::new(self.offset, self.address, item, &self.commands);
         self.offset += placed.len;
         self.address += placed.len as u32;
@@ -84,7 +86,7 @@ impl<'d, 'e> Draft<'d, 'e> {
     }
 
     /// The program, with the options and a scenario to go with it in `setting`.
-    pub(super) fn finish(mut self, origin: Option<u32>, setting: &mut Setting) -> Program<'static> {
+    pub(crate) fn finish(mut self, origin: Option<u32>, setting: &mut Setting) -> Program<'static> {
         let space = Space { origin, len: self.offset };
         for placed in self.items.iter_mut().filter(|placed| placed.item.is_opaque()) {
             placed.address = space.address(placed.offset);

@@ -2,76 +2,45 @@
 
 mod paths;
 mod references;
-mod rules;
+pub(crate) mod rules;
 
 use std::path::Path;
 
-use super::address::Long;
-use super::fault::Problem;
-use super::layout::Unreadable;
-use super::program::Program;
-use super::{Rom, Script, Spawns};
-use opproof_base::Format;
-use opproof_base::game::{Game, Mod, Place, Reference, Report, Rule, Severity};
+use crate::model::fault::Problem;
+use crate::model::program::Program;
+use crate::tables::address::Long;
+use crate::tables::layout::Unreadable;
+use opproof_base::game::{Place, Reference, Report, Severity};
 use paths::Paths;
 
-pub(crate) struct Terranigma;
-
 /// A decoded file of a mod.
-struct Decoded<'a> {
-    path: &'a Path,
-    program: &'a Program<'a>,
+pub(crate) struct Decoded<'a> {
+    pub(crate) path: &'a Path,
+    pub(crate) program: &'a Program<'a>,
     /// The bytes of the file that come before the program's.
-    skipped: usize,
-}
-
-impl Game for Terranigma {
-    fn name(&self) -> &'static str {
-        "terranigma"
-    }
-
-    fn formats(&self) -> &'static [&'static str] {
-        &["terranigma-script", "terranigma-spawns", "terranigma-rom", "terranigma-2016"]
-    }
-
-    fn rules(&self) -> &'static [&'static Rule] {
-        &rules::ALL
-    }
-
-    fn lint(&self, files: &Mod<'_>, report: &mut Report) {
-        let unchecked = each_decoded(files, |file| {
-            if file.program.space.origin.is_none() {
-                report.note(
-                    "in files without an origin only relative branches are followed and checked; \
-                     give one with --origin or in opproof.toml",
-                );
-            }
-            file.report_faults(report);
-            file.report_paths(report);
-        });
-        for format in unchecked {
-            report.note(format!("the game does not use {format}, so no rule applies to it"));
-        }
-    }
-
-    fn references(&self, files: &Mod<'_>) -> Vec<Reference> {
-        let mut found = Vec::new();
-        each_decoded(files, |file| {
-            references::each_use(file.program, |offset, flag, role| {
-                found.push(Reference::new(
-                    "flag",
-                    flag,
-                    format!("${flag:03X}"),
-                    role,
-                    file.place(offset),
-                ));
-            });
-        });
-        found
-    }
+    pub(crate) skipped: usize,
 }
 
 impl Decoded<'_> {
+    pub(crate) fn lint(&self, report: &mut Report) {
+        if self.program.space.origin.is_none() {
+            report.note(
+                "in files without an origin only relative branches are followed and checked; \
+                 give one with --origin or in opproof.toml",
+            );
+        }
+        self.report_faults(report);
+        self.report_paths(report);
+    }
+
+    /// Adds each use of an event flag to `found`.
+    pub(crate) fn references(&self, found: &mut Vec<Reference>) {
+        references::each_use(self.program, |offset, flag, role| {
+            let name = format!("${flag:03X}");
+            found.push(Reference::new("flag", flag, name, role, self.place(offset)));
+        });
+    }
+
     fn report_faults(&self, report: &mut Report) {
         for fault in &self.program.faults {
             let rule = match fault.problem {
@@ -138,27 +107,4 @@ impl Decoded<'_> {
         };
         Place::new(self.path, self.skipped + offset, location)
     }
-}
-
-/// Visits the files that hold the game's own encoding, and that decode. Gives the formats of
-/// the files that hold another.
-fn each_decoded(files: &Mod<'_>, mut visit: impl FnMut(&Decoded<'_>)) -> Vec<&'static str> {
-    let mut others = Vec::new();
-    for file in files.files {
-        let Some(bytes) = files.world.read(&file.path) else { continue };
-        let options = &file.setting.options;
-        let decoded = match file.format {
-            name if name == Script::info().name => Script::decode(&bytes, options),
-            name if name == Spawns::info().name => Spawns::decode(&bytes, options),
-            name if name == Rom::info().name => Rom::decode(&bytes, options).map(|rom| rom.program),
-            name => {
-                others.push(name);
-                continue;
-            }
-        };
-        if let Ok(program) = &decoded {
-            visit(&Decoded { path: &file.path, program, skipped: bytes.len() - program.space.len });
-        }
-    }
-    others
 }

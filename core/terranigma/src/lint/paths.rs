@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashSet};
 use std::mem::discriminant;
 
-use crate::commands::{Command, Passage};
-use crate::item::{Item, Route};
-use crate::program::Program;
-use crate::tracked::jumps_next_turn;
+use crate::model::item::{Item, Route};
+use crate::model::program::Program;
+use crate::model::tracked::jumps_next_turn;
+use crate::tables::commands::{Command, Passage};
 use opproof_w65816::{Control, Mnemonic};
 
 /// The steps that one entity can take between a program's items, which are named by index.

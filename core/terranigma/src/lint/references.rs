@@ -1,9 +1,9 @@
 //! Who sets, clears and tests each event flag.
 
-use crate::commands::Command;
-use crate::item::{Instruction, Item, Placed};
-use crate::layout::Kind;
-use crate::program::Program;
+use crate::model::item::{Instruction, Item, Placed};
+use crate::model::program::Program;
+use crate::tables::commands::Command;
+use crate::tables::layout::Kind;
 use opproof_w65816::{Mnemonic, Mode};
 
 const SETS: &str = "sets";

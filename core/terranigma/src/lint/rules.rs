@@ -2,7 +2,7 @@
 
 use opproof_base::game::{Rule, Severity};
 
-pub(super) static ALL: [&Rule; 6] =
+pub(crate) static ALL: [&Rule; 6] =
     [&UNKNOWN_LENGTH, &BAD_TARGET, &WIDTH_CONFLICT, &NESTED_LOOP, &NESTED_CALL, &ENDLESS_LOOP];
 
 pub(super) static UNKNOWN_LENGTH: Rule = Rule::new(

@@ -119,3 +119,8 @@ fn image(pieces: &[(u32, &[u8])]) -> Vec<u8> {
     }
     rom
 }
+
+#[test]
+fn each_module_imports_only_from_earlier_layers() {
+    opproof_testing::layers::check(env!("CARGO_MANIFEST_DIR"), opproof_testing::layers::GAME);
+}

@@ -6,9 +6,11 @@ use crate::Mode;
 /// The result of an addition or a subtraction.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Sum {
+    /// The result, cut to the size of the operands.
     pub value: u16,
     /// After a subtraction, that nothing was borrowed.
     pub carry: bool,
+    /// Whether the result does not fit as a signed number.
     pub overflow: bool,
 }
 

@@ -2,9 +2,26 @@
 
 use super::control::{BRK_VECTOR, COP_VECTOR};
 use super::{Bus, Cpu, Size};
+use crate::opcodes::with_rows;
 use crate::{Mnemonic, Mode};
 
 impl Cpu {
+    /// Runs one instruction. A block move copies one byte, and stays in place until it is done.
+    /// `wai` and `stp` only move on: what waiting means is up to the caller.
+    #[inline(always)]
+    pub fn step(&mut self, bus: &mut impl Bus) {
+        // With an arm for each row, the optimiser resolves its mnemonic and mode ahead of time,
+        // which leaves one jump an instruction.
+        macro_rules! dispatch {
+            ($($code:literal $mnemonic:ident $mode:ident,)*) => {
+                match self.fetch(bus) {
+                    $($code => self.execute(bus, Mnemonic::$mnemonic, Mode::$mode),)*
+                }
+            };
+        }
+        with_rows!(dispatch);
+    }
+
     /// Runs an instruction whose opcode has been fetched. A debug build would keep all of this in
     /// each of its 256 copies, so only other builds inline it.
     #[cfg_attr(not(debug_assertions), inline(always))]

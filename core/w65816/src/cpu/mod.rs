@@ -16,11 +16,13 @@ mod tests;
 pub use arithmetic::{Sum, decimal_add, decimal_subtract};
 pub use status::Status;
 
-use super::{Mnemonic, NOT_TAKEN, Opcode, TAKEN, Widths, opcodes};
+use super::{Mnemonic, NOT_TAKEN, Opcode, TAKEN, Widths};
 
 /// The 16 MiB that the processor sees. Every address has at most 24 bits.
 pub trait Bus {
+    /// The byte at `address`.
     fn read(&mut self, address: u32) -> u8;
+    /// Stores `value` at `address`.
     fn write(&mut self, address: u32, value: u8);
 }
 
@@ -29,13 +31,21 @@ pub trait Bus {
 pub struct Cpu {
     /// All 16 bits, also while the accumulator is narrow.
     pub a: u16,
+    /// The index register X. Its high byte is 0 while it is narrow.
     pub x: u16,
+    /// The index register Y. Its high byte is 0 while it is narrow.
     pub y: u16,
+    /// The stack pointer, in bank 0.
     pub s: u16,
+    /// The start of the direct page, in bank 0.
     pub d: u16,
+    /// The program counter, within its bank.
     pub pc: u16,
+    /// The bank of the program counter.
     pub pbr: u8,
+    /// The bank of 16-bit data addresses.
     pub dbr: u8,
+    /// The status flags.
     pub p: Status,
     /// `xce` can set this. Emulation mode is not modelled, so the caller must then stop.
     pub emulation: bool,
@@ -44,19 +54,13 @@ pub struct Cpu {
 /// The size of a register or of an operand in memory.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Size {
+    /// 8 bits.
     Byte,
+    /// 16 bits.
     Word,
 }
 
 impl Cpu {
-    /// Runs one instruction. A block move copies one byte, and stays in place until it is done.
-    /// `wai` and `stp` only move on: what waiting means is up to the caller.
-    #[inline(always)]
-    pub fn step(&mut self, bus: &mut impl Bus) {
-        let code = self.fetch(bus);
-        opcodes::dispatch(self, bus, code);
-    }
-
     /// The address of the next instruction.
     pub fn counter(&self) -> u32 {
         long(self.pbr, self.pc)
@@ -82,6 +86,7 @@ impl Cpu {
         ]
     }
 
+    /// Which registers hold 16 bits now.
     pub fn widths(&self) -> Widths {
         Widths { wide_a: !self.p.narrow_a, wide_index: !self.p.narrow_index }
     }

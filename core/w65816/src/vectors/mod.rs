@@ -35,6 +35,7 @@ impl Suite for Vectors {
     fn info() -> Info {
         let mut info = Info::new("65816-vectors", "Single-step vectors for the 65816", "jsonl");
         info.tables = vec![&TABLE];
+        info.options = &[];
         info
     }
 

@@ -1,12 +1,12 @@
 //! An actor's position, looks and animation.
 
 use super::{Call, Then};
-use crate::address::advance;
 use crate::emulator::entity::{
     ANIMATION_STEP, Entity, FACING, LEFT, MIRRORED, OFF_SCREEN, POSE, REPEATS, SPRITE, STATUS, X,
     Y, position_of_cell,
 };
-use crate::item::skipped_bytes;
+use crate::model::item::skipped_bytes;
+use crate::tables::address::advance;
 use opproof_base::trace::{Datum, Stop};
 
 impl Call<'_, '_, '_> {

@@ -1,10 +1,10 @@
 //! From a row of the command table to what it does. A new row does not compile until it is here.
 
 use super::{Call, Then};
-use crate::commands::Command;
 use crate::emulator::entity::{FLIPPED, MIRRORED, PALETTE, PRIORITY};
 use crate::emulator::list::Position;
 use crate::emulator::memory::{SOUND_PORT_2, SOUND_PORT_3};
+use crate::tables::commands::Command;
 use opproof_base::trace::Stop;
 
 /// The frames that the game takes to go on once a track has loaded.

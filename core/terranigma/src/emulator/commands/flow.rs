@@ -1,13 +1,13 @@
 //! Calls, loops, switches, sleeping and callbacks.
 
 use super::{Call, Then};
-use crate::address::in_bank;
+use crate::emulator::engine::cut_off;
+use crate::emulator::engine::{address, word};
 use crate::emulator::entity::{
     CAN_BE_HIT, Entity, Kept, LOOP_COUNT, ON_TALK, ON_WALL, PARAMETER, PROFILE, RETURN_POINT,
     SLEEP, STATUS,
 };
-use crate::emulator::instruction::cut_off;
-use crate::emulator::{address, word};
+use crate::tables::address::in_bank;
 use opproof_base::trace::Stop;
 
 /// Where the table of a switch starts, counting from its `02`.

@@ -9,15 +9,14 @@ mod spawn;
 mod variables;
 mod world;
 
+use super::engine::{Engine, address, cut_off, word};
 use super::entity::{Entity, Field};
-use super::instruction::cut_off;
-use super::scheduler::Turn;
-use super::{Engine, address, word};
-use crate::address::{advance, in_bank};
-use crate::command_set::Invocation;
-use crate::commands::Command;
-use crate::item::Item;
-use crate::layout::{Kind, Unreadable};
+use super::state::Turn;
+use crate::model::item::Item;
+use crate::tables::address::{advance, in_bank};
+use crate::tables::command_set::Invocation;
+use crate::tables::commands::Command;
+use crate::tables::layout::{Kind, Unreadable};
 use opproof_base::Behaviour;
 use opproof_base::trace::{Datum, End, Stop};
 

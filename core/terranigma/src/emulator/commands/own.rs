@@ -1,8 +1,8 @@
 //! Commands that a user's row defines. Only their flow is known, so only that is followed.
 
 use super::{Call, Then};
-use crate::commands::Passage;
-use crate::layout::Pointee;
+use crate::tables::commands::Passage;
+use crate::tables::layout::Pointee;
 use opproof_base::trace::{End, Stop};
 
 impl Call<'_, '_, '_> {

@@ -1,13 +1,13 @@
 //! The player: the pad, and where he stands.
 
 use super::{Call, Then};
+use crate::emulator::engine::{address, word};
 use crate::emulator::entity::{CELL, DOWN, Entity, FACING, LEFT, RIGHT, UP, X, Y};
 use crate::emulator::list::Position;
 use crate::emulator::memory::{
     HELD_BUTTONS, LOCKED_BUTTONS, MAP_KIND, PLAYER_FACING, PLAYER_STATE, PLAYER_X, PLAYER_Y,
     PLAYER_Y_OFFSET,
 };
-use crate::emulator::{address, word};
 use opproof_base::trace::{Answer, Stop};
 
 /// The bit of a button mask that is no button, and the bit of `MAP_KIND` that it demands.

@@ -1,9 +1,10 @@
 //! Starting and deleting entities, alone and in groups.
 
 use super::{Call, Then};
+use crate::emulator::engine::{address, word};
 use crate::emulator::entity::{CONTROL, Entity, GROUP, HIDDEN, PARENT, STATUS, X, Y};
 use crate::emulator::list::Position;
-use crate::emulator::{Change, address, word};
+use crate::emulator::state::Change;
 
 /// What the root of a group has for a parent.
 const ROOT: u16 = 0xFFFF;

@@ -3,11 +3,11 @@
 use std::cmp::Ordering;
 
 use super::{Call, Then};
-use crate::address::advance;
+use crate::emulator::engine::word;
 use crate::emulator::flags::SENSE;
 use crate::emulator::memory::{AWAITED_VALUE, COUNTERS, MAP, RANDOM};
 use crate::emulator::setup::COUNTER_BITS;
-use crate::emulator::word;
+use crate::tables::address::advance;
 use opproof_w65816::{Size, decimal_add, decimal_subtract};
 
 // The bits of a counter operand: above or add, and below or subtract.

@@ -1,12 +1,12 @@
 //! Messages, items, map cells, sound and the screen. Little of these is kept: most is recorded.
 
 use super::{Call, Then};
-use crate::address::in_bank;
-use crate::emulator::Change;
+use crate::emulator::engine::cut_off;
 use crate::emulator::entity::{COPY_ROW_BYTE, SLEEP};
-use crate::emulator::instruction::cut_off;
 use crate::emulator::memory::{SOUND_PORT_2, WINDOW_RADIUS};
-use crate::walk::{options_of, read_choices};
+use crate::emulator::state::Change;
+use crate::model::walk::{options_of, read_choices};
+use crate::tables::address::in_bank;
 use opproof_base::trace::{Answer, Datum, Stop};
 
 /// A tile word holds the frames to wait from this bit up.

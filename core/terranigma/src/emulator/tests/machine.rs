@@ -1,8 +1,8 @@
 //! Registers, memory, the ends of a trace, a user's rows, and the scenario's keys.
 
 use super::*;
-use crate::address::ROM_BYTES;
-use crate::command_set::Spec;
+use crate::tables::address::ROM_BYTES;
+use crate::tables::spec::Spec;
 use crate::testing::registry;
 use opproof_base::trace::{End, Scenario};
 use opproof_base::{Options, Result};

@@ -16,7 +16,7 @@ mod scenario;
 mod spawn_lists;
 mod world;
 
-use crate::commands::DEFINITIONS;
+use crate::tables::commands::DEFINITIONS;
 use crate::testing;
 use opproof_base::trace::{Datum, Event, Step, Trace};
 use opproof_base::{Behaviour, Site};

@@ -1,0 +1,64 @@
+//! `terranigma-spawns`: a map's spawn list, with its header at the file's first byte.
+
+use crate::generate::Draft;
+use crate::listing::{Assembler, Printer};
+use crate::model::files;
+use crate::model::program::Program;
+use crate::tables::shape::Shape;
+use crate::{emulator, flow};
+use opproof_base::flow::Flow;
+use opproof_base::listing::{Lister, Parser};
+use opproof_base::trace::{Run, Start};
+use opproof_base::{
+    DecodeOption, Dice, Error, ErrorKind, Format, Info, Options, Result, Runs, Setting,
+};
+
+pub(crate) struct Spawns;
+
+impl Format for Spawns {
+    type Value<'a> = Program<'a>;
+
+    fn info() -> Info {
+        let summary = "Terranigma spawn list: the actors of one map";
+        let mut info = Info::new("terranigma-spawns", summary, "bin");
+        info.runs = Runs::Whole;
+        info.options = &[DecodeOption::Origin, DecodeOption::Entries, DecodeOption::CommandRows];
+        info.ignored_keys = &["draws"];
+        info
+    }
+
+    fn decode<'a>(bytes: &'a [u8], options: &Options) -> Result<Program<'a>> {
+        files::read_spawns(bytes, options)
+    }
+
+    fn encode(program: &Program<'_>, out: &mut Vec<u8>) {
+        program.encode(out);
+    }
+
+    fn show(program: &Program<'_>, out: &mut Lister<'_>) {
+        Printer::file(program, out);
+    }
+
+    fn parse<'a>(listing: &mut Parser<'_>, options: &Options) -> Result<Program<'a>> {
+        let assembled = Assembler::file(listing, options)?;
+        let program = &assembled.program;
+        let checked = match program.items.first().and_then(|placed| placed.item.shape()) {
+            Some(Shape::List) => Self::decode(program.image(), options).map(drop),
+            _ => Err(Error::new(ErrorKind::Syntax, 0, "a spawn list starts with `list header=`")),
+        };
+        checked.map_err(|error| assembled.locate(error))?;
+        Ok(assembled.program)
+    }
+
+    fn generate<'a>(dice: &mut Dice<'_>, setting: &mut Setting) -> Program<'a> {
+        Draft::spawns(dice, setting)
+    }
+
+    fn start<'v>(program: &'v Program<'_>, start: &Start<'v>) -> Result<Run<'v>> {
+        emulator::start_file(program, start)
+    }
+
+    fn flow(program: &Program<'_>, start: &Start<'_>) -> Result<Flow> {
+        Ok(flow::of_file(program, &start.options.entries))
+    }
+}
