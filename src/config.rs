@@ -257,6 +257,11 @@ impl Rule {
     }
 }
 
+/// Whether a path names an `opproof.toml`.
+pub(crate) fn is_config(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name == FILE_NAME)
+}
+
 /// Reads TOML whose key `version`, if it has one, must be `known`.
 pub(crate) fn versioned<T: DeserializeOwned>(text: &str, known: u32) -> Result<T, Error> {
     let misread = |e: toml::de::Error| wrong(e.span().unwrap_or_default(), e.message());

@@ -71,7 +71,7 @@ pub(crate) fn discover(
             let beside = beside.into_iter().flatten().flatten().map(|entry| entry.path());
             let settled = configs.settle(&root.path, overrides.codec.as_ref())?;
             let found = Found::new(root.path.clone(), root, settled);
-            (vec![found], beside.filter(|path| scenario_stem(path).is_some()).collect())
+            (vec![found], beside.filter(|path| is_scenario(path)).collect())
         };
         attach(scenarios, &mut found);
         all.append(&mut found);
@@ -108,9 +108,9 @@ fn walk(
                 (path, closed)
             }
         };
-        if scenario_stem(&path).is_some() {
+        if is_scenario(&path) {
             scenarios.push(path);
-        } else if path.file_name().is_none_or(|name| name != config::FILE_NAME) {
+        } else if !config::is_config(&path) {
             let settled = configs.settle(&path, None)?;
             found.push(Found { closed, ..Found::new(path, root, settled) });
         }
@@ -148,6 +148,11 @@ fn attach(mut scenarios: Vec<PathBuf>, found: &mut [Found]) {
         names.dedup();
         file.scenarios = names.iter().filter_map(|n| by_name.get(n)).flatten().cloned().collect();
     }
+}
+
+/// Whether a path names a scenario that belongs to the file beside it.
+pub(crate) fn is_scenario(path: &Path) -> bool {
+    scenario_stem(path).is_some()
 }
 
 fn scenario_stem(path: &Path) -> Option<String> {

@@ -1,8 +1,10 @@
 //! Reading and writing files: bounded reads, whole writes, and core's view of the disk.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
 use opproof_core::text::printable;
@@ -10,6 +12,10 @@ use opproof_core::{DirEntry, Files, limits};
 
 use crate::exit::ignore_closed_pipe;
 use crate::interrupt;
+
+/// The size and path of each file that the running command has read, so that its output can be
+/// kept from replacing one.
+static INPUTS: Mutex<BTreeSet<(u64, PathBuf)>> = Mutex::new(BTreeSet::new());
 
 /// The real file system, as core may see it.
 #[derive(Debug, Clone, Copy)]
@@ -44,7 +50,7 @@ pub(crate) fn read_regular(path: &Path) -> io::Result<Vec<u8>> {
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
-    read_bounded(File::open(path)?, metadata.len())
+    read_input(path, metadata.len())
 }
 
 /// Reads what the user named: a file, a pipe, or `-` for standard input.
@@ -53,9 +59,37 @@ pub(crate) fn read_named(path: &Path) -> Result<Vec<u8>> {
         if is_standard(path) {
             return read_bounded(io::stdin().lock(), 0);
         }
-        read_bounded(File::open(path)?, fs::metadata(path)?.len())
+        read_input(path, fs::metadata(path)?.len())
     };
     read().with_context(|| format!("cannot read {}", printable(&show(path))))
+}
+
+/// Whether the running command has read this file, under any name.
+pub(crate) fn was_read(path: &Path) -> bool {
+    let Ok(size) = fs::metadata(path).map(|metadata| metadata.len()) else { return false };
+    let inputs = inputs();
+    let mut of_same_size = inputs.range((size, PathBuf::new())..(size + 1, PathBuf::new()));
+    of_same_size.any(|(_, input)| is_same_file(input, path))
+}
+
+/// Starts the record behind [`was_read`] afresh, for a new command.
+pub(crate) fn forget_inputs() {
+    inputs().clear();
+}
+
+/// Whether two paths lead to one regular file.
+pub(crate) fn is_same_file(first: &Path, second: &Path) -> bool {
+    // The comparison opens both, and opening a pipe could block.
+    first.is_file() && second.is_file() && same_file::is_same_file(first, second).unwrap_or(false)
+}
+
+fn inputs() -> MutexGuard<'static, BTreeSet<(u64, PathBuf)>> {
+    INPUTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn read_input(path: &Path, size: u64) -> io::Result<Vec<u8>> {
+    inputs().insert((size, path.to_owned()));
+    read_bounded(File::open(path)?, size)
 }
 
 fn read_bounded(source: impl Read, size: u64) -> io::Result<Vec<u8>> {
@@ -82,16 +116,26 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// Like [`write`], and makes the folders above the file.
 pub(crate) fn write_with_folders(path: &Path, bytes: &[u8]) -> Result<()> {
-    if let Some(folder) = path.parent() {
-        fs::create_dir_all(folder).with_context(|| format!("cannot make {}", show(folder)))?;
-    }
+    make_folders_above(path)?;
     write(path, bytes)
+}
+
+/// Makes the folder that a file is to lie in, and those above it.
+pub(crate) fn make_folders_above(path: &Path) -> Result<()> {
+    let Some(folder) = path.parent() else { return Ok(()) };
+    fs::create_dir_all(folder).with_context(|| format!("cannot make {}", show(folder)))
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let old = fs::metadata(path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return fs::write(path, bytes);
+    }
+    // Renaming over a file needs no right to write to it, so that right is checked here.
+    let is_denied = |error: io::Error| error.kind() == io::ErrorKind::PermissionDenied;
+    let is_closed = || File::options().write(true).open(path).is_err_and(is_denied);
+    if old.as_ref().is_some_and(|old| old.permissions().readonly() || is_closed()) {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
     }
     // A link stays a link: the file behind it is the one to replace.
     let path = fs::canonicalize(path).unwrap_or_else(|_| absolute(path));

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anstyle::{AnsiColor, Style};
 use opproof_core::text::printable;
@@ -11,6 +12,9 @@ use opproof_core::{Error, ErrorKind};
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
 pub(crate) const ODD: Style = AnsiColor::Yellow.on_default().bold();
+
+/// How many warnings this process has given, for `--deny-warnings`.
+static WARNINGS: AtomicUsize = AtomicUsize::new(0);
 
 /// The verdict of a command that ran to its end.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -63,7 +67,18 @@ pub(crate) fn say(line: impl fmt::Display) {
 
 /// Writes a warning to standard error.
 pub(crate) fn warn(text: impl fmt::Display) {
+    count_warnings(1);
     say(format_args!("{ODD}warning{ODD:#}: {}", printable(&text.to_string())));
+}
+
+/// Counts warnings that a report shows, and that therefore do not go through [`warn`].
+pub(crate) fn count_warnings(count: usize) {
+    WARNINGS.fetch_add(count, Ordering::Relaxed);
+}
+
+/// How many warnings this process has given so far.
+pub(crate) fn warning_count() -> usize {
+    WARNINGS.load(Ordering::Relaxed)
 }
 
 /// A reader that has gone away is no fault of ours, and must not change the verdict.

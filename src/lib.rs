@@ -24,6 +24,7 @@ mod graph;
 mod hex;
 mod interrupt;
 mod lint;
+mod output;
 mod panics;
 mod symptom;
 mod text_diff;

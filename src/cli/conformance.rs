@@ -53,6 +53,7 @@ impl Conformance {
     /// Runs the command. With a project and no paths, it replays that project whole.
     pub fn run(&self, registry: &Registry, project: Option<&Project>) -> Result<Status> {
         interrupt::install();
+        self.reports.check(&self.output, registry)?;
         let (selection, tool) = (self.selection(registry)?, self.against.tool.tool()?);
         let suite = match (self.paths.is_empty() && project.is_none(), &tool) {
             (false, _) => None,

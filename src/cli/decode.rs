@@ -8,11 +8,9 @@ use opproof_core::Registry;
 
 use super::flags::{FormatFlags, OutputFlags, WorldFlags};
 use super::input::Input;
+use super::warnings;
 use crate::Status;
-use crate::exit::{in_file, warn};
-
-/// So many warnings of one file are printed.
-const WARNINGS: usize = 10;
+use crate::exit::in_file;
 
 /// Prints a file as a listing, which `encode` turns back into the same bytes
 #[derive(Debug, Args)]
@@ -33,24 +31,18 @@ pub(super) struct Decode {
 
 impl Decode {
     pub(super) fn run(self, registry: &Registry) -> Result<Status> {
+        self.output.check(registry)?;
         let input = Input::open(&self.file, &self.format.overrides(registry)?, registry)?;
         let world = self.world.world()?;
         let mut document = input.decode()?;
         if let Some(part) = &self.select {
             document = document.select(part).map_err(in_file(&input.shown))?;
         }
-        let warnings = document.survey().warnings;
-        for warning in warnings.iter().take(WARNINGS) {
-            // The offsets of a part need not be those of the file.
-            let place = match &self.select {
-                Some(part) => format!("part {part}"),
-                None => format!("offset {}", warning.offset),
-            };
-            warn(format_args!("{}: {place}: {}", input.shown, warning.message));
-        }
-        if warnings.len() > WARNINGS {
-            warn(format_args!("{}: and {} more", input.shown, warnings.len() - WARNINGS));
-        }
+        // The offsets of a part need not be those of the file.
+        warnings::print(&input.shown, &document.survey().warnings, |warning| match &self.select {
+            Some(part) => format!("part {part}"),
+            None => warnings::offset(warning),
+        });
         let text = match self.output.json {
             true => document.json(),
             false => document.listing(input.site(&world)),

@@ -47,6 +47,7 @@ struct Reader<'r> {
 
 impl Diff {
     pub(super) fn run(self, registry: &Registry) -> Result<Status> {
+        self.output.check(registry)?;
         let scenario = self.scenario.over(&Scenario::default())?;
         let comparer = Comparer { world: self.world.world()?, scenario };
         let overrides = self.format.overrides(registry)?;

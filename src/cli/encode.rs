@@ -9,8 +9,10 @@ use opproof_core::listing::Source;
 use opproof_core::{Codec, Error, ErrorKind, Options, Registry, text};
 
 use super::flags::FormatFlags;
+use super::warnings::{self, WarningFlags};
 use crate::config::{Configs, Settled};
-use crate::exit::in_file;
+use crate::exit::{self, in_file, warn};
+use crate::output::GameFile;
 use crate::{Status, disk};
 
 /// Turns a listing, or the JSON of `decode`, into bytes
@@ -33,28 +35,29 @@ pub(super) struct Encode {
 }
 
 impl Encode {
-    pub(super) fn run(self, registry: &Registry) -> Result<Status> {
+    pub(super) fn run(self, registry: &Registry, flags: WarningFlags) -> Result<Status> {
+        let warnings_before = exit::warning_count();
         let (shown, stored) = (disk::show(&self.file), disk::read_named(&self.file)?);
         let text = text::decode_listing(&stored).map_err(in_file(&shown))?;
         let mut source = Source::read(&text).map_err(in_file(&shown))?;
         let overrides = self.format.overrides(registry)?;
         source.override_options(&overrides.options);
-        let target = self.output.as_ref().or(self.into.as_ref());
-        let target = target.map(PathBuf::as_path).filter(|path| !disk::is_standard(path));
+        self.check_not_empty(&text, &source).map_err(in_file(&shown))?;
 
         let named = source.head().format.as_deref().map(|name| registry.find(name));
         let named = named.transpose().map_err(in_file(&shown))?;
-        let (codec, options) = match (named, overrides.codec.as_ref().or(named)) {
+        let (codec, mut options) = match (named, overrides.codec.as_ref().or(named)) {
             (Some(_), Some(codec)) => (codec.clone(), Options::default()),
             (_, forced) => self.without_head(forced, registry)?,
         };
-        let bytes = match (&self.into, &source.head().part) {
-            (Some(container), _) => {
-                let stored = disk::read_named(container)?;
+        options.override_with(&source.head().options);
+        let container = self.into.as_deref().map(disk::read_named).transpose()?;
+        let bytes = match (self.into.as_ref().zip(container.as_ref()), &source.head().part) {
+            (Some((path, container)), _) => {
                 let forced = overrides.codec.as_ref();
-                let home = Configs::new(registry).settle(&disk::absolute(container), forced)?;
-                check_home(&source, &codec, &home)
-                    .and_then(|()| codec.insert(&stored, &source, &options))
+                let home = Configs::new(registry).settle(&disk::absolute(path), forced)?;
+                check_container(&source, &codec, &home)
+                    .and_then(|()| codec.insert(container, &source, &options))
             }
             (None, Some(part)) => {
                 let part = text::excerpt(part);
@@ -63,8 +66,45 @@ impl Encode {
             }
             (None, None) => codec.parse_source(&source, &options).map(|parsed| parsed.encode()),
         };
-        self.deliver(&bytes.map_err(in_file(&shown))?, &codec, target)?;
-        Ok(Status::Success)
+        let bytes = bytes.map_err(in_file(&shown))?;
+
+        let result = self.target().map_or("the result".to_owned(), disk::show);
+        match &container {
+            Some(old) => warnings::of_edit(&result, &codec, Some(old), &bytes, &options),
+            None => warnings::of_bytes(&result, &codec, &bytes, &options),
+        }
+        let in_place_of = self.into.as_deref();
+        let file = GameFile { bytes: &bytes, codec: Some(&codec), options: &options, in_place_of };
+        self.target().map_or(Ok(()), |path| file.check(path, registry))?;
+        if flags.denies() && exit::warning_count() > warnings_before {
+            return Ok(Status::Failure);
+        }
+        self.deliver(&bytes, &codec).map(|()| Status::Success)
+    }
+
+    /// The file to write, unless the result goes to standard output.
+    fn target(&self) -> Option<&Path> {
+        self.output.as_deref().or(self.into.as_deref()).filter(|path| !disk::is_standard(path))
+    }
+
+    /// A command that fails in a pipe hands on nothing, and that must not become an empty file.
+    fn check_not_empty(&self, text: &str, source: &Source<'_>) -> Result<(), Error> {
+        let mut lines = text.split(['\r', '\n']).map(str::trim);
+        if !lines.all(|line| line.is_empty() || line.starts_with("//")) {
+            return Ok(());
+        }
+        let old = self.target().and_then(|path| path.metadata().ok());
+        let wipes_a_file = old.is_some_and(|old| old.len() > 0);
+        let has_head = source.head().format.is_some();
+        if !has_head && (wipes_a_file || self.format.format.is_none()) {
+            let cause = "the input is empty, so nothing is written; \
+                a file with no content is made from the `//! opproof` line alone";
+            return Err(Error::new(ErrorKind::Part, 0, cause));
+        }
+        if !has_head || wipes_a_file {
+            warn(format_args!("{}: the listing is empty", disk::show(&self.file)));
+        }
+        Ok(())
     }
 
     /// Text from another tool has no head, so the file that it is to become tells the rest.
@@ -82,8 +122,8 @@ impl Encode {
         Ok((codec, settled.setting.options))
     }
 
-    fn deliver(&self, bytes: &[u8], codec: &Codec, target: Option<&Path>) -> Result<()> {
-        let stdout = Path::new("-");
+    fn deliver(&self, bytes: &[u8], codec: &Codec) -> Result<()> {
+        let (stdout, target) = (Path::new("-"), self.target());
         match target {
             Some(path) => disk::write(path, bytes)?,
             None if self.json => {}
@@ -106,7 +146,7 @@ impl Encode {
 }
 
 /// Refuses a container of another kind. Its bytes may well decode, and would then be spoilt.
-fn check_home(part: &Source<'_>, codec: &Codec, home: &Settled) -> Result<(), Error> {
+fn check_container(part: &Source<'_>, codec: &Codec, home: &Settled) -> Result<(), Error> {
     let cause = match (&home.codec, part.head().options.table, home.setting.options.table) {
         (Some(other), ..) if other.name() != codec.name() => {
             format!(

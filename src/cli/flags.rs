@@ -149,9 +149,14 @@ impl ScenarioFlags {
 }
 
 impl OutputFlags {
+    /// Refuses an `-o` that names a game file. Every command calls this before it starts work.
+    pub(crate) fn check(&self, registry: &Registry) -> Result<()> {
+        self.file().map_or(Ok(()), |path| crate::output::check_text(path, registry))
+    }
+
     /// Writes text as it is.
     pub(crate) fn write(&self, text: &str) -> Result<()> {
-        disk::write(self.file().unwrap_or(Path::new("-")), text.as_bytes())
+        crate::output::write_text(self.file().unwrap_or(Path::new("-")), text)
     }
 
     /// Writes text whose colours show only on a terminal that wants them.

@@ -22,6 +22,7 @@ pub(super) struct Formats {
 
 impl Formats {
     pub(super) fn run(self, registry: &Registry) -> Result<Status> {
+        self.output.check(registry)?;
         let (codecs, tables) = self.chosen(registry)?;
         if self.output.json {
             let formats: Vec<_> = codecs.into_iter().map(format_json).collect();

@@ -39,6 +39,7 @@ pub(super) struct Graph {
 
 impl Graph {
     pub(super) fn run(self, registry: &Registry) -> Result<Status> {
+        self.output.check(registry)?;
         let input = Input::open(&self.file, &self.format.overrides(registry)?, registry)?;
         let (scenario, world) = (self.scenario.over(&input.setting.scenario)?, self.world.world()?);
         let flow = input.decode()?.flow(&scenario, input.site(&world));

@@ -9,6 +9,7 @@ use opproof_core::game::Severity;
 
 use super::flags::{FormatFlags, OutputFlags, WorldFlags};
 use crate::Status;
+use crate::exit::count_warnings;
 use crate::lint::{self, Files};
 
 /// Finds the mistakes in a mod, with no game installed
@@ -31,6 +32,7 @@ pub(super) struct Lint {
 
 impl Lint {
     pub(super) fn run(self, registry: &Registry) -> Result<Status> {
+        self.output.check(registry)?;
         let overrides = self.format.overrides(registry)?;
         let mut files = Files::find(&self.paths, &overrides, self.world.world()?, registry)?;
         let report = files.lint()?;
@@ -41,6 +43,9 @@ impl Lint {
         } else {
             self.output.write_styled(&lint::terminal(&report, &files))?;
         }
-        Ok(Status::of(report.findings.iter().all(|finding| finding.severity != Severity::Error)))
+        let warnings = report.findings.iter().filter(|found| found.severity != Severity::Error);
+        let warnings = warnings.count();
+        count_warnings(warnings);
+        Ok(Status::of(warnings == report.findings.len()))
     }
 }

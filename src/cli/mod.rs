@@ -19,6 +19,7 @@ mod report;
 mod shrink;
 mod textconv;
 mod trace;
+mod warnings;
 mod xref;
 
 use std::process::ExitCode;
@@ -29,8 +30,9 @@ use opproof_core::Registry;
 
 pub use conformance::Conformance;
 pub(crate) use flags::quoted;
+pub use warnings::WarningFlags;
 
-use crate::{Status, interrupt};
+use crate::{Status, disk, interrupt};
 
 /// Proves byte-exact round trips and emulator traces for game script formats
 #[derive(Debug, Parser)]
@@ -38,6 +40,8 @@ use crate::{Status, interrupt};
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    #[command(flatten)]
+    warnings: WarningFlags,
 }
 
 const EXIT_STATUS: &str = "\
@@ -68,9 +72,9 @@ enum Command {
 
 /// Runs the command in the process's arguments, with the formats of `registry`.
 pub fn main(registry: &Registry) -> ExitCode {
-    let command = Cli::parse().command;
+    let cli = Cli::parse();
     interrupt::install();
-    Status::exit(command.run(registry))
+    Status::exit(cli.run(registry))
 }
 
 /// Runs a command line, whose first word is the program's name, without ending the process.
@@ -78,15 +82,22 @@ pub fn run<W>(registry: &Registry, words: impl IntoIterator<Item = W>) -> Result
 where
     W: Into<std::ffi::OsString> + Clone,
 {
-    Cli::try_parse_from(words)?.command.run(registry)
+    Cli::try_parse_from(words)?.run(registry)
+}
+
+impl Cli {
+    fn run(self, registry: &Registry) -> Result<Status> {
+        disk::forget_inputs();
+        self.warnings.apply(|| self.command.run(registry, self.warnings))
+    }
 }
 
 impl Command {
-    fn run(self, registry: &Registry) -> Result<Status> {
+    fn run(self, registry: &Registry, warnings: WarningFlags) -> Result<Status> {
         match self {
             Self::Conformance(command) => command.run(registry, None),
             Self::Decode(command) => command.run(registry),
-            Self::Encode(command) => command.run(registry),
+            Self::Encode(command) => command.run(registry, warnings),
             Self::Trace(command) => command.run(registry),
             Self::Generate(command) => command.run(registry),
             Self::Lint(command) => command.run(registry),

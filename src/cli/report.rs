@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 use opproof_core::Registry;
 
 use super::flags::OutputFlags;
 use crate::conformance::{self, Case, Results};
-use crate::{Status, disk, report};
+use crate::{Status, disk, exit, output, report};
 
 /// Merges the JSON of shards into the result of a whole run, or compares two runs
 #[derive(Debug, Args)]
@@ -39,6 +39,7 @@ pub(super) struct ReportFlags {
 
 impl Report {
     pub(super) fn run(self, registry: &Registry) -> Result<Status> {
+        self.reports.check(&self.output, registry)?;
         let results = report::read_run(&self.files, registry)?;
         if !self.base.is_empty() {
             let base = report::read_run(&self.base, registry)?;
@@ -54,6 +55,20 @@ impl Report {
 }
 
 impl ReportFlags {
+    /// Refuses these files and `-o` where one names a game file, or two name the same.
+    pub(super) fn check(&self, main: &OutputFlags, registry: &Registry) -> Result<()> {
+        main.check(registry)?;
+        let mut taken: Vec<_> = main.file().map(disk::absolute).into_iter().collect();
+        for path in self.junit.iter().chain(&self.html) {
+            output::check_text(path, registry)?;
+            let absolute = disk::absolute(path);
+            let is_free = !taken.contains(&absolute) || (path.exists() && !path.is_file());
+            ensure!(is_free, "two reports would be written to {}", disk::show(path));
+            taken.push(absolute);
+        }
+        Ok(())
+    }
+
     /// Writes what was asked for, and on GitHub annotations. The page takes examples from `cases`.
     pub(super) fn write(
         &self,
@@ -61,15 +76,18 @@ impl ReportFlags {
         cases: &[Case],
         registry: &Registry,
     ) -> Result<()> {
+        exit::count_warnings(results.warned_cases().count());
         if std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") {
             // The runner reads both streams, and standard output may hold JSON.
-            report::annotations(results).into_iter().for_each(crate::exit::say);
+            report::annotations(results).into_iter().for_each(exit::say);
         }
         if let Some(path) = &self.junit {
-            disk::write_with_folders(path, report::junit(results).as_bytes())?;
+            disk::make_folders_above(path)?;
+            output::write_text(path, &report::junit(results))?;
         }
         if let Some(path) = &self.html {
-            disk::write_with_folders(path, report::html(results, cases, registry)?.as_bytes())?;
+            disk::make_folders_above(path)?;
+            output::write_text(path, &report::html(results, cases, registry)?)?;
         }
         Ok(())
     }

@@ -15,6 +15,7 @@ use super::flags::{FormatFlags, WorldFlags};
 use crate::against::{self, Minimal, Verdict};
 use crate::conformance::{Case, CaseResult, Loaded, Plan, Selection};
 use crate::exit::say;
+use crate::output::GameFile;
 use crate::symptom::Symptom;
 use crate::{Status, disk, hex, panics};
 
@@ -89,8 +90,8 @@ impl Shrink {
         for (index, finding) in findings.iter_mut().enumerate() {
             let what = finding.verdict.map_or(format!("law `{}`", finding.law), |v| v.to_string());
             say(format_args!("{what}: {}", printable(&finding.cause)));
-            finding.path =
-                self.deliver(index, &hex::decode(&finding.minimal.hex).unwrap_or_default(), &case)?;
+            let bytes = hex::decode(&finding.minimal.hex).unwrap_or_default();
+            finding.path = self.deliver(index, &bytes, &case, registry)?;
             let place = finding.path.as_ref().map(|path| format!(", in {}", printable(path)));
             say(format_args!(
                 "  {size} bytes shrunk to {}{}",
@@ -112,7 +113,13 @@ impl Shrink {
     }
 
     /// Writes the file of a finding where it belongs, if anywhere. Returns its path.
-    fn deliver(&self, index: usize, bytes: &[u8], case: &Case) -> Result<Option<String>> {
+    fn deliver(
+        &self,
+        index: usize,
+        bytes: &[u8],
+        case: &Case,
+        registry: &Registry,
+    ) -> Result<Option<String>> {
         let path = match self.output.as_deref().filter(|path| !disk::is_standard(path)) {
             Some(folder) if folder.is_dir() || disk::show(folder).ends_with('/') => {
                 // The end of the name stays, since it can tell the format and the table.
@@ -124,7 +131,10 @@ impl Shrink {
             None if self.json || std::io::stdout().is_terminal() => return Ok(None),
             None => return disk::write(Path::new("-"), bytes).map(|()| None),
         };
-        disk::write_with_folders(&path, bytes).map(|()| Some(disk::show(&path)))
+        let (codec, options) = (Some(&case.codec), &case.setting.options);
+        disk::make_folders_above(&path)?;
+        GameFile { bytes, codec, options, in_place_of: Some(&self.file) }.write(&path, registry)?;
+        Ok(Some(disk::show(&path)))
     }
 }
 

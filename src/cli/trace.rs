@@ -35,6 +35,7 @@ pub(super) struct Trace {
 
 impl Trace {
     pub(super) fn run(self, registry: &Registry) -> Result<Status> {
+        self.output.check(registry)?;
         let input = Input::open(&self.file, &self.format.overrides(registry)?, registry)?;
         let (scenario, world) = (self.scenario.over(&input.setting.scenario)?, self.world.world()?);
         let (document, site) = (input.decode()?, input.site(&world));

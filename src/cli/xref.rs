@@ -35,6 +35,7 @@ pub(super) struct Xref {
 
 impl Xref {
     pub(super) fn run(self, registry: &Registry) -> Result<Status> {
+        self.output.check(registry)?;
         let overrides = self.format.overrides(registry)?;
         let files = Files::find(&self.paths, &overrides, self.world.world()?, registry)?;
         for (place, cause) in files.unreadable() {

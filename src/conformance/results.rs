@@ -191,6 +191,11 @@ impl Results {
         self.totals.failed == 0 && (is_complete || self.shard.is_some())
     }
 
+    /// The cases whose warnings are shown. Written and generated cases are odd on purpose.
+    pub(crate) fn warned_cases(&self) -> impl Iterator<Item = &CaseResult> {
+        self.cases.iter().filter(|case| case.source == Source::Real && !case.warnings.is_empty())
+    }
+
     /// Sorts the cases, and works out the totals and the counts of rows.
     pub(crate) fn count(&mut self) {
         self.version = Self::VERSION;

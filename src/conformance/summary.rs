@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use opproof_core::text::printable;
 
-use super::{CaseResult, CaseStatus, Failure, Results, Source, TableCoverage};
+use super::{CaseResult, CaseStatus, Failure, Results, TableCoverage};
 use crate::exit::{BAD, GOOD, ODD};
 use crate::text_diff;
 
@@ -113,10 +113,8 @@ pub(crate) fn table<const N: usize>(
     out.push('\n');
 }
 
-/// Written and generated cases are odd on purpose, so only real files are warned of.
 fn warnings(results: &Results, out: &mut String) {
-    let real = results.cases.iter().filter(|case| case.source == Source::Real);
-    let odd: Vec<_> = real.filter_map(|case| Some((&case.path, case.warnings.first()?))).collect();
+    let odd: Vec<_> = results.warned_cases().map(|case| (&case.path, &case.warnings[0])).collect();
     for (path, warning) in odd.iter().take(WARNED) {
         _ = writeln!(out, "{ODD}warning{ODD:#}: {}: {}", printable(path), printable(warning));
     }

@@ -15,6 +15,8 @@ pub(crate) struct Conformance {
     generated_seed: Option<u64>,
     #[command(flatten)]
     command: opproof::cli::Conformance,
+    #[command(flatten)]
+    warnings: opproof::cli::WarningFlags,
 }
 
 impl Conformance {
@@ -28,7 +30,7 @@ impl Conformance {
         // These come first, and under guard, since an old bug may be a hang or an abort.
         let regressions = fuzz::replay(&registry, &[])?;
         if regressions.passed() {
-            return self.command.run(&registry, Some(&project));
+            return self.warnings.apply(|| self.command.run(&registry, Some(&project)));
         }
         if regressions.is_harmless() {
             self.command.run(&registry, Some(&project))?;
