@@ -1,31 +1,19 @@
 //! ZanZarah: The Hidden Portal.
 
-mod actors;
-mod aed;
-mod animation;
-mod command;
-mod defaults;
 mod emulator;
-mod fbs;
-mod graph;
-mod library;
+mod flow;
+mod formats;
+mod generate;
+mod install;
 mod limits;
 mod lint;
-mod opening;
-mod pak;
-mod paths;
-mod program;
-mod script;
-mod slot;
+mod listing;
+mod model;
+mod tables;
 #[cfg(test)]
 mod testing;
-mod uid;
 
-use aed::Aed;
-use fbs::{Fbs, FbsIndex};
-use lint::Zanzarah;
-use pak::Pak;
-use script::Zzs;
+use formats::{Aed, Fbs, FbsIndex, Pak, Zanzarah, Zzs};
 
 #[doc(hidden)]
 pub use limits::ALL as LIMITS;

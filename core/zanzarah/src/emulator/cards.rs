@@ -7,15 +7,15 @@ use std::sync::Arc;
 use super::facts::{Card, Fact};
 
 /// A script's name and the index of an instruction.
-type Source = (Arc<str>, usize);
+type ScriptPosition = (Arc<str>, usize);
 
 #[derive(Clone, Default)]
 pub(super) struct Cards {
     changes: BTreeMap<Card, Change>,
-    /// The changes that tell states apart. They leave out the repeats of a line whose card no
-    /// script looks at, or a loop that gives cards would never come back to a known state.
-    telling: BTreeMap<Card, Change>,
-    counted: BTreeSet<(Card, Source)>,
+    /// The changes by which states are compared. If no script tests a card, each line that gives
+    /// it counts only once here. Otherwise a loop that gives cards would never repeat a state.
+    compared: BTreeMap<Card, Change>,
+    counted: BTreeSet<(Card, ScriptPosition)>,
 }
 
 /// What has happened to the number of a card. It is kept apart from the starting number, so that
@@ -39,10 +39,10 @@ impl Cards {
     }
 
     /// Gives or takes cards. If no script looks at this card, `unread` is the line that does it.
-    pub(super) fn add(&mut self, card: Card, count: i64, unread: Option<Source>) {
+    pub(super) fn add(&mut self, card: Card, count: i64, unread: Option<ScriptPosition>) {
         self.changes.entry(card).or_default().add(count);
         if unread.is_none_or(|source| self.counted.insert((card, source))) {
-            self.telling.entry(card).or_default().add(count);
+            self.compared.entry(card).or_default().add(count);
         }
     }
 
@@ -50,7 +50,7 @@ impl Cards {
     pub(super) fn clear(&mut self, card: Card) {
         let cleared = Change { is_cleared: true, ..Change::default() };
         self.changes.insert(card, cleared);
-        self.telling.insert(card, cleared);
+        self.compared.insert(card, cleared);
     }
 
     pub(super) fn describe(&self) -> impl Iterator<Item = String> {
@@ -60,7 +60,7 @@ impl Cards {
 
 impl Hash for Cards {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.telling.hash(hasher);
+        self.compared.hash(hasher);
     }
 }
 

@@ -1,9 +1,11 @@
 //! Jumps, conditions and globals.
 
-use super::Step;
-use super::facts::Fact;
-use crate::program::Instruction;
+use opproof_base::Result;
 use opproof_base::trace::Stop;
+
+use super::facts::Fact;
+use super::step::Step;
+use crate::model::Instruction;
 
 impl Step<'_, '_> {
     pub(super) fn jump(&mut self, label: i32) -> Result<(), Stop> {

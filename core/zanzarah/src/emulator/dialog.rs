@@ -1,27 +1,14 @@
 //! Pages, choices, mini games and duels: the commands that wait for the player.
 
-use super::setup::Duel;
-use super::shop::{Prize, Shop};
-use super::{Lane, Step};
-use crate::command::DUEL_RESULTS;
-use crate::defaults::Stock;
-use crate::program::Instruction;
-use crate::slot::Slot;
-use crate::uid::{TableId, Uid};
+use opproof_base::Result;
 use opproof_base::text::excerpt;
 use opproof_base::trace::{Answer, Datum, Stop};
 
-/// What a dialog has set up for waitForUser.
-#[derive(Clone, Default, Hash)]
-pub(super) struct Pending {
-    has_page: bool,
-    /// The labels of Yes and No, if pages have those buttons.
-    yes_no: Option<(i32, i32)>,
-    pub(super) shop: Option<Shop>,
-    pub(super) lottery: Vec<Prize>,
-    /// The label and the text of each choice.
-    choices: Vec<(i32, Uid)>,
-}
+use super::setup::Duel;
+use super::state::Lane;
+use super::step::Step;
+use crate::model::Instruction;
+use crate::tables::{DUEL_RESULTS, Slot, Stock, TableId, Uid};
 
 /// The arenas that a duel is drawn from, by the highest level that they serve.
 const ARENAS: [(i32, &[i32]); 3] =

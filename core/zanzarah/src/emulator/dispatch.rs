@@ -1,13 +1,14 @@
 //! Leads from a command to its handler. A row with no behaviour does not compile.
 
-use super::Step;
-use super::facts::{CardType, Fact};
-use crate::command::Command::{self, *};
-use crate::command::{Context, Kind};
-use crate::program::Instruction;
-use crate::script::Value;
+use opproof_base::Result;
 use opproof_base::text::excerpt;
 use opproof_base::trace::{Datum, Event, Stop};
+
+use super::facts::{CardType, Fact};
+use super::step::Step;
+use crate::model::{Instruction, Value};
+use crate::tables::Command::*;
+use crate::tables::{Command, Context, Kind};
 
 impl Step<'_, '_> {
     pub(super) fn dispatch(&mut self, command: Command, at: &Instruction) -> Result<(), Stop> {

@@ -1,8 +1,8 @@
 //! What an item does to the fairy that it is used on.
 
-use super::Step;
 use super::facts::Fact;
-use crate::program::Instruction;
+use super::step::Step;
+use crate::model::Instruction;
 
 impl Step<'_, '_> {
     pub(super) fn modify_wizform(&mut self, at: &Instruction, what: i32, value: i32) {

@@ -2,50 +2,15 @@
 
 use std::sync::Arc;
 
-use super::dispatch::shown;
-use super::facts::{Fact, NONE};
-use super::player::DECK_SLOTS;
-use super::stage::Stage;
-use super::{Lane, Step};
-use crate::animation::Animation;
-use crate::command::{Command, Context, Control};
-use crate::opening::Scripts;
-use crate::program::Instruction;
-use crate::script::Value;
-use crate::slot::Slot;
+use opproof_base::Result;
 use opproof_base::trace::{Answer, Datum, Stop};
 
-#[derive(Clone, Default, Hash)]
-pub(super) struct Npc {
-    pub(super) is_removed: bool,
-    model: Option<Arc<[u8]>>,
-    deck: [Option<Fairy>; DECK_SLOTS as usize],
-}
-
-/// A fairy of the NPC. Only its level is ever read, and a random one's is not known.
-#[derive(Clone, Copy, Hash)]
-struct Fairy {
-    level: Option<i32>,
-}
-
-impl Npc {
-    /// Where the run does not start with Init, the model is the one that Init would have set.
-    pub(super) fn at_start(stage: &Stage<'_>) -> Self {
-        let init =
-            stage.opening.scripts.get(Slot::Init).filter(|_| stage.opening.slot != Slot::Init);
-        let mut models =
-            init.iter().flat_map(|init| init.all(Command::SetModel)).map(Instruction::word);
-        let only = models.next().filter(|first| models.all(|other| other == *first));
-        let model = stage.setup.npc.model.as_ref().map(|name| name.as_bytes().into()).or(only);
-        let mut npc = Self { model, ..Self::default() };
-        npc.deck[0] = stage.setup.npc.level.map(|level| Fairy { level: Some(level) });
-        npc
-    }
-
-    pub(super) fn first_level(&self) -> Option<i32> {
-        self.deck.iter().flatten().next()?.level
-    }
-}
+use super::dispatch::shown;
+use super::facts::{DECK_SLOTS, Fact, NONE};
+use super::state::{Fairy, Lane};
+use super::step::Step;
+use crate::model::{Instruction, Scripts, Value};
+use crate::tables::{Animation, Context, Control, Slot};
 
 impl Step<'_, '_> {
     pub(super) fn set_npc_modifier(&mut self, scene: i32, trigger: i32, value: i32) {

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::Step;
-use super::facts::{Card, CardType, Fact, NONE, PIXIE_BATCH};
-use super::setup::Id;
-use crate::program::Instruction;
+use opproof_base::Result;
 use opproof_base::trace::Stop;
 
-pub(super) const DECK_SLOTS: i32 = 5;
+use super::facts::{Card, CardType, DECK_SLOTS, Fact, NONE, PIXIE_BATCH};
+use super::setup::Id;
+use super::step::Step;
+use crate::model::Instruction;
+
 /// A fairy that comes to lead the deck gets this level, and any other gets the second.
 const LEVELS: (i32, i32) = (9, 3);
 /// The elements that a first fairy can have (nature, water, stone), with its spell.

@@ -2,23 +2,20 @@
 
 use std::collections::BTreeMap;
 
+use opproof_base::Result;
 use serde::Deserialize;
 
 use super::facts::{Card, CardType, Fact};
-use crate::command::DUEL_RESULTS;
-use crate::program::LabelSearch;
-use crate::slot::Slot;
-use crate::uid::Uid;
-use opproof_base::Dice;
-use opproof_base::trace::Scenario;
+use crate::model::LabelSearch;
+use crate::tables::{Slot, Uid};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Setup {
     pub(crate) slot: Option<Slot>,
     pub(crate) label_search: LabelSearch,
-    pub(super) npc: Npc,
-    pub(super) player: Player,
+    pub(super) npc: NpcSetup,
+    pub(super) player: PlayerSetup,
     pub(super) target: Target,
     pub(super) triggers: Triggers,
     globals: Numbers,
@@ -44,7 +41,7 @@ pub(crate) struct Setup {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Npc {
+pub(super) struct NpcSetup {
     modifier: Option<i32>,
     waypoint: Option<i32>,
     pub(super) scene: Option<i32>,
@@ -58,7 +55,7 @@ pub(super) struct Npc {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Player {
+pub(super) struct PlayerSetup {
     items: Numbers,
     spells: Numbers,
     pub(super) fairies: Numbers,
@@ -166,17 +163,5 @@ impl TryFrom<String> for Id {
 
     fn try_from(key: String) -> Result<Self, String> {
         key.parse().map(Self).map_err(|_| format!("the key `{key}` must be a whole number"))
-    }
-}
-
-/// Makes a scenario under which generated scripts branch, and endless ones end soon.
-pub(crate) fn generate_scenario(dice: &mut Dice<'_>, scenario: &mut Scenario) {
-    scenario.set("max_steps", 100).set("seed", dice.u8()).set("npc.modifier", dice.range(0..=2));
-    scenario.set("choices", dice.list(0..=6, |dice| dice.range(1..=2)));
-    if dice.one_in(2) {
-        scenario.set("conditions", dice.list(0..=4, |dice| dice.one_in(2)));
-        scenario.set("duels", vec![*dice.pick(DUEL_RESULTS)]);
-        scenario.set("waypoints", vec![dice.range(0..=3)]);
-        scenario.set("player.items.4", dice.range(0..=20)).set("player.deck.0", dice.range(0..=3));
     }
 }

@@ -1,27 +1,14 @@
 //! Shops and the lottery.
 
-use super::Step;
-use super::facts::{Card, CardType, LOTTERY_COIN, LOTTERY_PRICE, LUCKY_CHARM};
-use crate::limits;
-use crate::program::Instruction;
-use crate::uid::{TableId, Uid};
+use opproof_base::Result;
 use opproof_base::trace::{End, Stop};
 
-#[derive(Clone, Hash)]
-pub(super) struct Shop {
-    currency: Uid,
-    offers: Vec<Offer>,
-}
-
-#[derive(Clone, Hash)]
-struct Offer {
-    price: i32,
-    kind: CardType,
-    row: Uid,
-}
-
-/// A lottery entry: the id of a spell, or a blank.
-pub(super) type Prize = Option<i32>;
+use super::facts::{Card, CardType, LOTTERY_COIN, LOTTERY_PRICE, LUCKY_CHARM};
+use super::state::{Offer, Prize, Shop};
+use super::step::Step;
+use crate::limits;
+use crate::model::Instruction;
+use crate::tables::{TableId, Uid};
 
 /// The percentage of blanks that the lucky charm drops.
 const DROPPED_BLANKS: u32 = 80;

@@ -4,15 +4,11 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::facts::Hints;
+use super::hints::Hints;
 use super::setup::{Id, Setup};
-use crate::defaults::Stock;
-use crate::fbs::Table;
-use crate::library::Library;
-use crate::opening::{Opening, Scripts};
-use crate::program::Program;
-use crate::script::Script;
-use crate::uid::{TableId, Uid};
+use crate::install::Library;
+use crate::model::{Opening, Program, Script, Scripts, Table};
+use crate::tables::{Stock, TableId, Uid};
 
 pub(super) struct Stage<'v> {
     pub(super) setup: Setup,
@@ -36,7 +32,9 @@ impl<'v> Stage<'v> {
     }
 
     pub(super) fn hints(&self) -> &Hints {
-        self.hints.get_or_init(|| Hints::gather(self))
+        self.hints.get_or_init(|| {
+            Hints::gather(&self.opening.scripts, &self.library, |uid| self.scripts_of(uid))
+        })
     }
 
     pub(super) fn has_npc_table(&self) -> bool {

@@ -1,11 +1,11 @@
 //! The rules that look at one line of a script.
 
+use opproof_base::game::{Report, Severity};
+
 use super::rules::*;
 use super::walk::PlacedScript;
-use crate::command::{Command, Kind};
-use crate::program::{Instruction, Program};
-use crate::script::Value;
-use opproof_base::game::{Report, Severity};
+use crate::model::{Instruction, Program, Value};
+use crate::tables::{Command, Kind};
 
 pub(super) fn check(script: &PlacedScript, report: &mut Report) {
     if script.is_guess {

@@ -3,19 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::rules::*;
-use super::walk::{PlacedRow, PlacedScript};
-use crate::actors::{Actors, Animations};
-use crate::animation::Animation;
-use crate::command::Command;
-use crate::fbs::{Content, schema};
-use crate::library::Library;
-use crate::program::Instruction;
-use crate::script::Value;
-use crate::slot::Slot;
-use crate::uid::{TableId, Uid};
 use opproof_base::game::{Place, Report, Severity};
 use opproof_base::text::{excerpt, nearest};
+
+use super::rules::*;
+use super::walk::{PlacedRow, PlacedScript};
+use crate::install::{Actors, Animations, Library};
+use crate::model::{Content, Instruction, Value};
+use crate::tables::{Animation, Command, Slot, TableId, Uid, schema};
 
 /// Checks what one file points to.
 pub(super) struct Links<'a> {

@@ -1,22 +1,20 @@
 //! Who defines and uses each UID.
 
-use super::walk::{self, PlacedRow, PlacedScript};
-use crate::fbs::{Content, schema};
-use crate::program::LabelSearch;
-use crate::script::{Script, Value};
-use crate::uid::{TableId, Uid};
-use crate::{Fbs, Zzs};
-use opproof_base::Format;
 use opproof_base::game::{Mod, Place, Reference};
 
-pub(super) fn list(files: &Mod<'_>) -> Vec<Reference> {
+use super::walk;
+use super::walk::{PlacedRow, PlacedScript};
+use crate::model::{Content, LabelSearch, Script, Table, Value};
+use crate::tables::{TableId, Uid, names, schema};
+
+pub(crate) fn list(files: &Mod<'_>) -> Vec<Reference> {
     let mut found = Vec::new();
-    for (file, bytes) in walk::files_of::<Zzs>(files) {
+    for (file, bytes) in walk::files_of(files, names::SCRIPT) {
         let script = PlacedScript::alone(&Script::read(&bytes), &file.path, &walk::setup_of(file));
         of_script(&script, &mut found);
     }
-    for (file, bytes) in walk::files_of::<Fbs>(files) {
-        let Ok(table) = Fbs::decode(&bytes, &file.setting.options) else { continue };
+    for (file, bytes) in walk::files_of(files, names::TABLE) {
+        let Ok(table) = Table::read(&bytes, &file.setting.options) else { continue };
         walk::rows(&table, file).for_each(|row| of_row(&row, &mut found));
     }
     found

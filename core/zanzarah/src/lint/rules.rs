@@ -1,12 +1,12 @@
 //! The lint rules. Errors are what breaks in play.
 
 use opproof_base::game::Rule;
-use opproof_base::game::Severity::{Error, Warning};
+use opproof_base::game::Severity::*;
 
 macro_rules! rules {
     ($($rule:ident $name:literal $severity:ident $summary:literal $why:literal $mend:literal;)*) => {
         $(pub(super) static $rule: Rule = Rule::new($name, $severity, $summary, $why, $mend);)*
-        pub(super) static RULES: &[&Rule] = &[$(&$rule),*];
+        pub(crate) static RULES: &[&Rule] = &[$(&$rule),*];
     };
 }
 

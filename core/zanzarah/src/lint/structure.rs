@@ -1,12 +1,12 @@
 //! The rules that look at how the lines of a script lead to each other.
 
+use opproof_base::game::Report;
+
 use super::rules::*;
 use super::walk::PlacedScript;
-use crate::command::{Command, Control};
-use crate::paths::Paths;
-use crate::program::Program;
-use crate::slot::Slot;
-use opproof_base::game::Report;
+use crate::flow::Paths;
+use crate::model::Program;
+use crate::tables::{Command, Control, Slot};
 
 pub(super) fn check(script: &PlacedScript, report: &mut Report) {
     duplicate_labels(script, report);

@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::fbs::{CELL_HEAD, Cell, Content, ROW_HEAD, Row, Table};
-use crate::library::Library;
-use crate::program::{Instruction, LabelSearch, Program, likely_slot};
-use crate::script::Script;
-use crate::slot::Slot;
-use crate::uid::TableId;
-use crate::{Fbs, emulator::Setup};
+use opproof_base::World;
 use opproof_base::game::{Mod, ModFile, Place};
-use opproof_base::{Format, World};
+
+use crate::emulator::Setup;
+use crate::install::Library;
+use crate::model::{
+    CELL_HEAD, Cell, Content, Instruction, LabelSearch, Program, ROW_HEAD, Row, Script, Table,
+    likely_slot,
+};
+use crate::tables::{Slot, TableId, names};
 
 /// A row, and where it lies.
 pub(super) struct PlacedRow<'a> {
@@ -31,19 +32,20 @@ pub(super) struct PlacedScript {
     place: Place,
 }
 
-/// The files that have the format `F`, with their bytes.
-pub(super) fn files_of<'m, F: Format>(
+/// The files that have a format, with their bytes.
+pub(super) fn files_of<'m>(
     files: &Mod<'m>,
+    format: &'static str,
 ) -> impl Iterator<Item = (&'m ModFile, Vec<u8>)> {
     let world: &World = files.world;
-    listed::<F>(files).filter_map(move |file| Some((file, world.read(&file.path)?)))
+    listed(files, format).filter_map(move |file| Some((file, world.read(&file.path)?)))
 }
 
-pub(super) fn listed<'m, F: Format>(
+pub(super) fn listed<'m>(
     files: &Mod<'m>,
-) -> impl Iterator<Item = &'m ModFile> + use<'m, F> {
-    let name = F::info().name;
-    files.files.iter().filter(move |file| file.format == name)
+    format: &'static str,
+) -> impl Iterator<Item = &'m ModFile> + use<'m> {
+    files.files.iter().filter(move |file| file.format == format)
 }
 
 /// The tables of a mod by their numbers.
@@ -52,7 +54,7 @@ pub(super) struct OwnTables(BTreeMap<TableId, Vec<PathBuf>>);
 impl OwnTables {
     pub(super) fn of(files: &Mod<'_>) -> Self {
         let mut tables = BTreeMap::<_, Vec<_>>::new();
-        for file in listed::<Fbs>(files) {
+        for file in listed(files, names::TABLE) {
             if let Some(table) = file.setting.options.table.and_then(TableId::from_number) {
                 tables.entry(table).or_default().push(file.path.clone());
             }

@@ -18,6 +18,11 @@ use opproof_base::listing::Source;
 use opproof_base::trace::Scenario;
 use opproof_base::{Codec, Dice, Document, ErrorKind, MemoryFiles, Options, Result, Site, World};
 
+#[test]
+fn modules_import_only_from_earlier_layers() {
+    opproof_testing::layers::check(env!("CARGO_MANIFEST_DIR"), opproof_testing::layers::GAME);
+}
+
 fn registry() -> opproof_base::Registry {
     opproof_testing::registry_of(opproof_zanzarah::register)
 }

@@ -1,7 +1,7 @@
 //! What each command changes.
 
 use super::*;
-use crate::command::{Command, Control, SPECS};
+use crate::tables::{Command, Control, SPECS};
 use crate::testing::npc;
 use opproof_base::Behaviour;
 

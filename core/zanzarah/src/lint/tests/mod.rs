@@ -6,7 +6,7 @@ mod rules;
 
 use std::path::PathBuf;
 
-use super::Zanzarah;
+use crate::formats::Zanzarah;
 use crate::testing::assemble;
 use crate::testing::registry;
 use crate::testing::{NPCS, SCRIPT, game, npc, script, table, world};

@@ -1,0 +1,17 @@
+//! Makes indexes of the database.
+
+use opproof_base::Dice;
+
+use super::values::random_text;
+use crate::model::{Column, Index};
+
+pub(crate) fn any<'a>(dice: &mut Dice<'_>) -> Index<'a> {
+    let number = dice.u8().into();
+    let columns = dice.list(0..=8, |dice| {
+        let mut name = random_text(dice);
+        name.extend(dice.one_in(4).then_some(0));
+        Column { number: if dice.one_in(8) { dice.u32() } else { number }, name: name.into() }
+    });
+    let trailing = if dice.one_in(6) { dice.bytes(1..=8) } else { Vec::new() };
+    Index { columns, trailing: trailing.into() }
+}

@@ -1,0 +1,98 @@
+//! Reads the listing of a table.
+
+use opproof_base::listing::{Line, Parser, Token};
+use opproof_base::{Error, ErrorKind, Options, Result};
+
+use super::assembler;
+use super::blocks::bytes_block;
+use crate::model::{Cell, Content, Row, Table};
+use crate::tables::{Slot, TableId, Uid, schema};
+
+const CELLS: [&str; 7] = ["string", "script", "integer", "reference", "byte", "buffer", "cell"];
+
+pub(crate) fn parse<'a>(listing: &mut Parser<'_>, options: &Options) -> Result<Table<'a>> {
+    let (mut table, mut count_offset) = (Table::default(), 0);
+    listing.lines(|listing, line| {
+        match line.name() {
+            "row" => table.rows.push(row(listing, line, options)?),
+            "trailing" => table.trailing.to_mut().extend(bytes_block(listing, line)?),
+            "missing_rows" => {
+                table.missing_rows = line.arg("a count")?.int()?;
+                count_offset = line.offset();
+            }
+            _ => return Err(line.unknown("line", ["row", "trailing", "missing_rows"])),
+        }
+        Ok(())
+    })?;
+    if table.missing_rows > 0 && !table.trailing.is_empty() {
+        let message = "with missing rows, the trailing bytes would be read as a row";
+        return Err(Error::new(ErrorKind::Mismatch, count_offset, message));
+    }
+    table.check_row_count(count_offset)?;
+    Ok(table)
+}
+
+fn row<'a, 't>(
+    listing: &mut Parser<'t>,
+    line: &mut Line<'t>,
+    options: &Options,
+) -> Result<Row<'a>> {
+    let mut row = Row { uid: Uid::parse(line.arg("a UID")?)?, cells: Vec::new() };
+    listing.block(line, |listing, line| {
+        let (table, position) = (row.table(options), row.cells.len());
+        let usual = table.and_then(|table| schema::usual(table, position));
+        let usual = usual.map_or(schema::UNKNOWN_COLUMN, |usual| usual.column);
+        let column = line.named_or("column", usual, Token::int)?;
+        row.cells.push(Cell { column, content: content(listing, line, table, position)? });
+        Ok(())
+    })?;
+    Ok(row)
+}
+
+fn content<'a, 't>(
+    listing: &mut Parser<'t>,
+    line: &mut Line<'t>,
+    table: Option<TableId>,
+    position: usize,
+) -> Result<Content<'a>> {
+    Ok(match line.name() {
+        "string" => Content::Text {
+            text: line.arg("a text")?.text()?.into(),
+            has_nul: line.named_or("nul", true, Token::flag)?,
+        },
+        "script" => Content::Script {
+            slot: slot(line.arg("a slot")?, table, position)?,
+            has_nul: line.named_or("nul", true, Token::flag)?,
+            script: assembler::parse_block(listing, line)?.into(),
+        },
+        "integer" => Content::Integer(line.arg("a number")?.int()?),
+        "reference" => Content::Reference {
+            uid: Uid::parse(line.arg("a UID")?)?,
+            second_word: line.optional_arg().map_or(Ok(0), |token| token.int())?,
+        },
+        "byte" => Content::Byte(line.arg("a number")?.int()?),
+        "buffer" => Content::Buffer(bytes_block(listing, line)?.into()),
+        "cell" => Content::Opaque {
+            kind: line.arg("a type")?.int()?,
+            bytes: bytes_block(listing, line)?.into(),
+        },
+        _ => return Err(line.unknown("cell", CELLS)),
+    })
+}
+
+/// The slot that `token` names. The game goes by position, so a script must not drift elsewhere.
+fn slot(token: Token<'_>, table: Option<TableId>, position: usize) -> Result<Slot> {
+    let slot = Slot::ALL[token.choose("slot", Slot::ALL.map(Slot::name))?];
+    let message = match slot.cell() {
+        Some((home, _)) if Some(home) != table => {
+            let (number, digit) = (home.number(), home.number() - 1);
+            format!("only the rows of table {number}, whose UIDs end in {digit}, have this slot")
+        }
+        Some((_, cell)) if cell != position => {
+            format!("the {slot} script is cell {cell} of its row, but this is cell {position}")
+        }
+        Some(_) => return Ok(slot),
+        None => format!("no table has a {slot} script"),
+    };
+    Err(token.error(ErrorKind::Mismatch, message))
+}

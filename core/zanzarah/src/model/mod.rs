@@ -1,0 +1,26 @@
+//! The decoded files, with how each is read from bytes and written back.
+
+mod actor;
+mod archive;
+mod archive_parts;
+mod argument;
+mod index;
+mod opening;
+mod part;
+mod program;
+mod row;
+mod script;
+mod table;
+
+pub(crate) use actor::{ACTOR_HEADER, Actor, END_MARKER, Payload, Section};
+pub(crate) use archive::{
+    ARCHIVE_HEAD, Archive, ENTRY_MARKER, Entry, EntryData, Stretch, actor_name, read_actor,
+    read_directory,
+};
+pub(crate) use argument::{Argument, Value};
+pub(crate) use index::{Column, Index};
+pub(crate) use opening::{Opening, Scripts};
+pub(crate) use program::{Instruction, LabelSearch, Program, likely_slot};
+pub(crate) use row::{CELL_HEAD, Cell, Content, ROW_HEAD, Row};
+pub(crate) use script::{Body, LineEnd, Script, ScriptLine, raw_complaint};
+pub(crate) use table::Table;
