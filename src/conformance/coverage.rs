@@ -67,6 +67,7 @@ impl Coverage {
 
     fn add_trace(&mut self, trace: &Trace) {
         for step in &trace.steps {
+            step.uses.iter().for_each(|&op| self.add_step(op, None, step.modelled));
             match (step.failed, step.op.row().behaviour, trace.end) {
                 // Only a user's own row gets past it, which says nothing about the built-in one.
                 (false, Behaviour::Stops, _) => {}

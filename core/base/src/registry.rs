@@ -71,7 +71,10 @@ impl Registry {
 }
 
 fn name_fits(name: &str, pattern: &str) -> bool {
-    pattern.strip_prefix('*').map_or(name == pattern, |suffix| name.ends_with(suffix))
+    match pattern.split_once('*') {
+        Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
+        None => name == pattern,
+    }
 }
 
 impl std::fmt::Debug for Registry {

@@ -29,6 +29,15 @@ pub enum Question<'q> {
         /// Values that lead to all the ways on. The first is the default; any other is allowed.
         candidates: &'q [Answer],
     },
+    /// The starting value of `key`, which may have been asked for before. This lets the explorer
+    /// narrow a value down one comparison at a time. A scenario always gives the same answer.
+    Refine {
+        /// The scenario key.
+        key: &'q str,
+        /// Values that lead to all the ways on, and that would all have led here. The first is
+        /// the last answer, or else the default.
+        candidates: &'q [Answer],
+    },
     /// Whether the list `key` holds `item` at the start.
     Holds {
         /// The scenario key, such as `flags`.
@@ -108,6 +117,11 @@ impl<'a> Outside<'a> {
     /// The starting value of `key`, if it is given.
     pub fn fact(&mut self, key: &str, candidates: &[Answer]) -> Option<Answer> {
         self.0.ask(&Question::Fact { key, candidates })
+    }
+
+    /// The starting value of `key`, if it is given. See [`Question::Refine`].
+    pub fn refine(&mut self, key: &str, candidates: &[Answer]) -> Option<Answer> {
+        self.0.ask(&Question::Refine { key, candidates })
     }
 
     /// Whether the list `key` holds `item` at the start. Ask once, and keep the answer.

@@ -224,9 +224,10 @@ impl<'v> Explorer<'v> {
 
     /// Lets a copy of the machine take one turn. Gives that copy, and whether it can go on.
     fn turn(&mut self, walker: &Walker<'v>, probe: &mut Probe<'_>) -> (Walker<'v>, bool) {
-        self.turns += 1;
         let (mut run, mut log) = (walker.run.clone(), Log::new());
         let result = run.step(probe, &mut log);
+        // One turn may be a whole function of a script.
+        self.turns += log.steps().len().max(1);
         let mut places = log.steps().iter().map(|step| (Arc::clone(&step.within), step.at));
         let known = self.reached.len();
         self.reached.extend(places.clone());

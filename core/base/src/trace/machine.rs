@@ -80,6 +80,7 @@ impl Log {
             at,
             is_address: false,
             op,
+            uses: Vec::new(),
             operands: String::new(),
             events: Vec::new(),
             way: None,
@@ -97,6 +98,11 @@ impl Log {
     /// Shows the step's operands.
     pub fn operands(&mut self, operands: String) -> &mut Self {
         self.edit(|step| step.operands = operands)
+    }
+
+    /// Says that the step ran a further row, which counts for coverage.
+    pub fn uses(&mut self, op: Op) -> &mut Self {
+        self.edit(|step| step.uses.extend((!step.uses.contains(&op)).then_some(op)))
     }
 
     /// Says which of its row's ways the step took.

@@ -35,6 +35,8 @@ pub struct Step {
     pub is_address: bool,
     /// Its row.
     pub op: Op,
+    /// The further rows that it ran, such as the operators within a statement.
+    pub uses: Vec<Op>,
     /// Its operands, as a listing shows them.
     pub operands: String,
     /// What it changed.

@@ -46,11 +46,12 @@ impl Scenario {
         Self::try_from(keys.map_err(|error| wrong(error.message()))?)
     }
 
-    /// Sets a key, whose dots lead into tables.
+    /// Sets a key, whose dots lead into tables. Its last part may be in quotes, and hold dots.
     pub fn set(&mut self, key: &str, value: impl Into<Value>) -> &mut Self {
-        let (outer, nested) = key.split_once('.').map_or((key, None), |(o, n)| (o, Some(n)));
+        let mut names = parts_of(key);
+        let outer = names.next().unwrap_or_default();
         let nest = |inner, name: &str| Value::Table(Table::from_iter([(name.to_owned(), inner)]));
-        let value = nested.iter().flat_map(|keys| keys.rsplit('.')).fold(value.into(), nest);
+        let value = names.rfold(value.into(), nest);
         merge(&mut self.keys, Table::from_iter([(outer.to_owned(), value)]));
         self
     }
@@ -63,7 +64,7 @@ impl Scenario {
 
     /// The value of a key, whose dots lead into tables.
     pub fn get(&self, key: &str) -> Option<&Value> {
-        let mut names = key.split('.');
+        let mut names = parts_of(key);
         let outer = self.keys.get(names.next()?)?;
         names.try_fold(outer, |table, name| table.get(name))
     }
@@ -174,7 +175,9 @@ impl Answers for Replay<'_> {
     fn ask(&mut self, question: &Question<'_>) -> Option<Answer> {
         match *question {
             Question::Next { key, .. } => self.next(key),
-            Question::Fact { key, .. } => self.scenario.get(key).map(Answer::from),
+            Question::Fact { key, .. } | Question::Refine { key, .. } => {
+                self.scenario.get(key).map(Answer::from)
+            }
             Question::Holds { key, item } => {
                 Some(Answer::Bool(self.scenario.get(key)?.as_array()?.contains(&item.into())))
             }
@@ -184,6 +187,13 @@ impl Answers for Replay<'_> {
             }),
         }
     }
+}
+
+/// The names in a key such as `answers."npc.map"`.
+fn parts_of(key: &str) -> impl DoubleEndedIterator<Item = &str> {
+    let split = key.strip_suffix('"').and_then(|key| key.split_once(".\""));
+    let (dotted, quoted) = split.map_or((key, None), |(dotted, quoted)| (dotted, Some(quoted)));
+    dotted.split('.').chain(quoted)
 }
 
 fn merge(keys: &mut Table, overrides: Table) {

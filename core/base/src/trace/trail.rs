@@ -137,6 +137,18 @@ impl<'s> Probe<'s> {
         Some(answer.clone())
     }
 
+    fn refine(&mut self, key: &str, candidates: &[Answer]) -> Option<Answer> {
+        if let Some(given) = self.given.get(key) {
+            return Some(given.into());
+        }
+        let pick = self.pick(candidates.len());
+        let answer = candidates.get(pick)?;
+        if pick > 0 {
+            self.learn().facts.insert(key.to_owned(), (answer.clone(), false));
+        }
+        Some(answer.clone())
+    }
+
     fn holds(&mut self, key: &str, item: i64) -> bool {
         let given = self.given.get(key).and_then(Value::as_array);
         let key = (key.to_owned(), item);
@@ -154,6 +166,7 @@ impl Answers for Probe<'_> {
         match *question {
             Question::Next { key, options } => self.next(key, options),
             Question::Fact { key, candidates } => self.fact(key, candidates),
+            Question::Refine { key, candidates } => self.refine(key, candidates),
             Question::Holds { key, item } => Some(Answer::Bool(self.holds(key, item))),
             Question::Draw { bound: 0, .. } => None,
             Question::Draw { distinct, .. } => {
