@@ -8,6 +8,7 @@ mod limits;
 mod lint;
 mod listing;
 mod model;
+#[allow(dead_code, unused_imports)]
 mod python;
 mod tables;
 #[cfg(test)]

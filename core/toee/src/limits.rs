@@ -11,4 +11,7 @@ opproof_base::declare_limits! {
 
     /// How deeply ToEE handlers may raise events within events.
     pub(crate) const EVENT_DEPTH: usize = 64;
+
+    /// How deeply the brackets, operators and blocks of a Python file may nest.
+    pub(crate) const PYTHON_NESTING: usize = 200;
 }

@@ -1,6 +1,14 @@
 //! What a Python 2 file defines, imports and attaches, learnt from its text. It is never run.
 
+pub(crate) mod ast;
+pub(crate) mod engine;
 mod lexer;
+mod parser;
+mod scope;
+
+pub(crate) use ast::walk;
+pub(crate) use parser::{line_at, parse_effect, parse_module, parse_test};
+pub(crate) use scope::names_in_target;
 
 use std::collections::BTreeSet;
 

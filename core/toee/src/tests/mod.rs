@@ -12,6 +12,7 @@ mod python;
 mod real;
 mod sectors;
 mod spans;
+mod syntax;
 mod tables;
 mod traces;
 

@@ -1,0 +1,134 @@
+//! The names that a script has without defining them: Python's builtins, and the engine's module
+//! `toee`.
+
+use crate::tables::event::San;
+
+/// The builtins of Python 2.7, with those that `site` adds.
+const BUILTINS: &str = "None True False Ellipsis NotImplemented __debug__ __import__ abs all any \
+    apply basestring bin bool buffer bytearray bytes callable chr classmethod cmp coerce compile \
+    complex copyright credits delattr dict dir divmod enumerate eval execfile exit file filter \
+    float format frozenset getattr globals hasattr hash help hex id input int intern isinstance \
+    issubclass iter len license list locals long map max memoryview min next object oct open ord \
+    pow print property quit range raw_input reduce reload repr reversed round set setattr slice \
+    sorted staticmethod str sum super tuple type unichr unicode vars xrange zip";
+
+/// Each class of exception, with those directly below it.
+const EXCEPTIONS: [(&str, &str); 15] = [
+    ("", "BaseException"),
+    ("BaseException", "Exception GeneratorExit KeyboardInterrupt SystemExit"),
+    ("Exception", "StandardError StopIteration Warning"),
+    (
+        "StandardError",
+        "ArithmeticError AssertionError AttributeError BufferError EOFError EnvironmentError \
+         ImportError LookupError MemoryError NameError ReferenceError RuntimeError SyntaxError \
+         SystemError TypeError ValueError",
+    ),
+    ("ArithmeticError", "FloatingPointError OverflowError ZeroDivisionError"),
+    ("EnvironmentError", "IOError OSError"),
+    ("OSError", "WindowsError"),
+    ("LookupError", "IndexError KeyError"),
+    ("NameError", "UnboundLocalError"),
+    ("RuntimeError", "NotImplementedError"),
+    ("SyntaxError", "IndentationError"),
+    ("IndentationError", "TabError"),
+    ("ValueError", "UnicodeError"),
+    ("UnicodeError", "UnicodeDecodeError UnicodeEncodeError UnicodeTranslateError"),
+    (
+        "Warning",
+        "BytesWarning DeprecationWarning FutureWarning ImportWarning PendingDeprecationWarning \
+         RuntimeWarning SyntaxWarning UnicodeWarning UserWarning",
+    ),
+];
+
+/// What `toee` holds beside its constants.
+const OBJECTS: &str = "game anyone OBJ_HANDLE_NULL PyObjHandle dice_new PySpellStore PyBonusList \
+    PyDamagePacket PyModifierSpec";
+
+/// The states of a quest, from 0.
+pub(crate) const QUEST_STATES: [&str; 7] =
+    ["unknown", "mentioned", "accepted", "achieved", "completed", "other", "botched"];
+
+/// Runs of constants that count up: their prefix, the first number, and the rest of each name.
+const NUMBERED: [(&str, i64, &str); 14] = [
+    ("", 0, "SKIP_DEFAULT RUN_DEFAULT"),
+    ("", 0, "false true"),
+    ("", 0, "TRUE_NEUTRAL LAWFUL_NEUTRAL CHAOTIC_NEUTRAL"),
+    ("", 4, "NEUTRAL_GOOD LAWFUL_GOOD CHAOTIC_GOOD"),
+    ("", 8, "NEUTRAL_EVIL LAWFUL_EVIL CHAOTIC_EVIL"),
+    ("ALIGNMENT_", 0, "NEUTRAL LAWFUL CHAOTIC"),
+    ("ALIGNMENT_", 4, "GOOD"),
+    ("ALIGNMENT_", 8, "EVIL"),
+    ("gender_", 0, "female male"),
+    ("race_", 0, "human dwarf elf gnome halfelf halforc halfling"),
+    ("stat_", 0, "strength dexterity constitution intelligence wisdom charisma level"),
+    ("stat_", 230, "race"),
+    ("stat_", 232, "gender"),
+    (
+        "obj_t_",
+        0,
+        "portal container scenery projectile weapon ammo armor money food scroll key written \
+         generic pc npc trap bag",
+    ),
+];
+
+/// How the names of the engine's other constants start, up to their first underscore.
+const FAMILIES: &str = "AEC AI AIFS ALIGNMENT ANIM ARMOR AiFlag BM CDF CRITTER D20 D20A D20ACT \
+    D20ADF D20CAF D20DAP D20DT D20STD D20TC DAMAGE DEITY EK ES ET FEAT MODE OBJECT OBJFADE OCF \
+    OCOF OF OIF OLC ONF OPF OSF OTF OWF PQF Q RADIAL RDF RE S SCF SLEEP SORT STANDPOINT STAT TAG \
+    TBSF TERRAIN TFV TP aoe aura bonus dragon feat follower heritage mat mc race scs skill sp \
+    spell stat tf worldmap wt";
+
+/// The same for families whose first word is common in the scripts' own names.
+const LONGER_FAMILIES: [&str; 4] = ["obj_f_", "item_wear_", "base_attack_", "domain_special"];
+
+/// The constants of no family: the descriptors, domains and schools of spells.
+const LOOSE_CONSTANTS: &str = "ACID AIR CHAOTIC COLD DARKNESS DEATH EARTH ELECTRICITY EVIL FEAR \
+    FIRE FORCE GOOD LANGUAGE LAWFUL LIGHT MIND NONE SONIC TELEPORTATION WATER none air animal \
+    chaos death destruction earth evil fire good healing knowledge law luck magic plant \
+    protection special strength sun travel trickery war water Abjuration Calling Charm Compulsion \
+    Conjuration Creation Divination Enchantment Evocation Figment Glamer Healing Illusion \
+    Necromancy Pattern Phantasm Scrying Shadow Summoning Transmutation passed_by_spell";
+
+pub(crate) fn is_builtin(name: &str) -> bool {
+    place_in(BUILTINS, name).is_some() || exception(name).is_some()
+}
+
+/// A built-in class of exception, and the one that it derives from, which is empty for the root.
+pub(crate) fn exception(name: &str) -> Option<(&'static str, &'static str)> {
+    let with_base = |&(base, derived): &(&'static str, &'static str)| {
+        derived.split(' ').find(|&known| known == name).map(|known| (known, base))
+    };
+    EXCEPTIONS.iter().find_map(with_base)
+}
+
+/// Whether `toee` has an object, a function or a class of this name.
+pub(crate) fn is_object(name: &str) -> bool {
+    place_in(OBJECTS, name).is_some()
+}
+
+/// The number of one of the constants that scripts compute with.
+pub(crate) fn constant(name: &str) -> Option<i64> {
+    if let Some(state) = name.strip_prefix("qs_") {
+        return QUEST_STATES.iter().position(|&known| known == state).map(|place| place as i64);
+    }
+    if name.starts_with("san_") {
+        return San::all().find(|san| san.name() == name).map(|san| san.number().into());
+    }
+    let number = |&(prefix, first, names): &(&str, i64, &str)| {
+        Some(first + place_in(names, name.strip_prefix(prefix)?)? as i64)
+    };
+    NUMBERED.iter().find_map(number)
+}
+
+/// Whether a name is spelt like one of the engine's 4,000 constants. They are not listed here, so
+/// a misspelt one passes too.
+pub(crate) fn looks_like_constant(name: &str) -> bool {
+    constant(name).is_some()
+        || name.split_once('_').is_some_and(|(family, _)| place_in(FAMILIES, family).is_some())
+        || LONGER_FAMILIES.iter().any(|family| name.starts_with(family))
+        || place_in(LOOSE_CONSTANTS, name).is_some()
+}
+
+fn place_in(names: &str, name: &str) -> Option<usize> {
+    names.split(' ').position(|known| known == name)
+}
