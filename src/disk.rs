@@ -111,7 +111,39 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         let written = out.write_all(bytes).and_then(|()| out.flush());
         return ignore_closed_pipe(written).context("cannot write to standard output");
     }
-    replace(path, bytes).with_context(|| format!("cannot write {}", printable(&show(path))))
+    write_together(&[(path, bytes)])
+}
+
+/// Writes all of the files or none. Each is made beside its place before any is moved there.
+pub(crate) fn write_together(files: &[(&Path, &[u8])]) -> Result<()> {
+    let failed = |path: &Path| format!("cannot write {}", printable(&show(path)));
+    let is_stream = |path: &Path| fs::metadata(path).is_ok_and(|old| !old.is_file());
+    let (streams, files): (Vec<_>, Vec<_>) = files.iter().partition(|(path, _)| is_stream(path));
+    // A pipe can block, so it is written before Ctrl-C is held off.
+    for &(path, bytes) in streams {
+        fs::write(path, bytes).with_context(|| failed(path))?;
+    }
+    let _writing = interrupt::hold_off();
+    let mut ready = Vec::new();
+    for (index, &&(path, bytes)) in files.iter().enumerate() {
+        // The last file is never taken back, so its old bytes are not needed.
+        let needs_backup = index + 1 < files.len() && path.exists();
+        let backup = needs_backup.then(|| Replacement::new(path, &fs::read(path)?)).transpose();
+        let new = Replacement::new(path, bytes).with_context(|| failed(path))?;
+        ready.push((path, new, backup.with_context(|| failed(path))?));
+    }
+    let mut done: Vec<(&Path, Option<Replacement>)> = Vec::new();
+    for (path, new, backup) in ready {
+        if let Err(error) = new.apply() {
+            for (path, backup) in done {
+                let restored = backup.map_or_else(|| fs::remove_file(path), Replacement::apply);
+                restored.with_context(|| format!("cannot restore {}", printable(&show(path))))?;
+            }
+            return Err(error).with_context(|| failed(path));
+        }
+        done.push((path, backup));
+    }
+    Ok(())
 }
 
 /// Like [`write`], and makes the folders above the file.
@@ -126,27 +158,35 @@ pub(crate) fn make_folders_above(path: &Path) -> Result<()> {
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", show(folder)))
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fs::write(path, bytes);
+/// The new bytes of a file, in a temporary file beside it that is deleted unless it is applied.
+struct Replacement {
+    new: tempfile::NamedTempFile,
+    path: PathBuf,
+}
+
+impl Replacement {
+    fn new(path: &Path, bytes: &[u8]) -> io::Result<Self> {
+        let old = fs::metadata(path).ok();
+        // Renaming over a file needs no right to write to it, so that right is checked here.
+        let is_denied = |error: io::Error| error.kind() == io::ErrorKind::PermissionDenied;
+        let is_closed = || File::options().write(true).open(path).is_err_and(is_denied);
+        if old.as_ref().is_some_and(|old| old.permissions().readonly() || is_closed()) {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+        }
+        // A link stays a link: the file behind it is the one to replace.
+        let path = fs::canonicalize(path).unwrap_or_else(|_| absolute(path));
+        let create = |temporary: &Path| File::create_new(temporary);
+        let mut new = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
+        new.as_file_mut().write_all(bytes)?;
+        if let Some(old) = old {
+            new.as_file().set_permissions(old.permissions())?;
+        }
+        Ok(Self { new, path })
     }
-    // Renaming over a file needs no right to write to it, so that right is checked here.
-    let is_denied = |error: io::Error| error.kind() == io::ErrorKind::PermissionDenied;
-    let is_closed = || File::options().write(true).open(path).is_err_and(is_denied);
-    if old.as_ref().is_some_and(|old| old.permissions().readonly() || is_closed()) {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+
+    fn apply(self) -> io::Result<()> {
+        self.new.persist(&self.path).map(drop).map_err(|failed| failed.error)
     }
-    // A link stays a link: the file behind it is the one to replace.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| absolute(path));
-    let _writing = interrupt::hold_off();
-    let create = |temporary: &Path| File::create_new(temporary);
-    let mut new = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
-    new.as_file_mut().write_all(bytes)?;
-    if let Some(old) = old {
-        new.as_file().set_permissions(old.permissions())?;
-    }
-    new.persist(&path).map(drop).map_err(|failed| failed.error)
 }
 
 /// The path from the root, without `.` and `..`. Links stay, unless `..` leads out of one.

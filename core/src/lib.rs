@@ -18,10 +18,10 @@ pub mod limits;
 
 #[doc(inline)]
 pub use opproof_base::{
-    Behaviour, Builtin, Codec, DecodeOption, Dice, DirEntry, Document, Error, ErrorKind, Files,
-    Format, Generated, Info, MemoryFiles, Op, Options, Position, Registry, Result, Row, Runs,
-    Setting, Site, Stepper, Suite, Table, Verdict, Verdicts, World, bytes, flow, game, laws,
-    listing, mutate, shrink, text, trace, tree,
+    Assembled, Behaviour, Builtin, ChangedFile, Codec, DecodeOption, Dice, DirEntry, Document,
+    Error, ErrorKind, Files, Format, Generated, Info, MemoryFiles, Op, Options, Position, Registry,
+    Result, Row, Runs, Setting, Site, Stepper, Suite, Table, Verdict, Verdicts, World, bytes, flow,
+    game, laws, listing, mutate, shrink, text, trace, tree,
 };
 #[doc(inline)]
 pub use opproof_terranigma as terranigma;

@@ -18,7 +18,7 @@ use crate::exit::in_file;
 pub(super) struct Decode {
     /// The file, `-` for standard input, or `default:NAME` for a program built into a game
     file: PathBuf,
-    /// Prints one part: an NPC's or item's UID, an archive entry, a map, an address or an object
+    /// Prints one part: a row's UID or name, a trigger, an archive entry, a map, an address or an object
     #[arg(long, value_name = "PART")]
     select: Option<String>,
     #[command(flatten)]
@@ -36,7 +36,8 @@ impl Decode {
         let world = self.world.world()?;
         let mut document = input.decode()?;
         if let Some(part) = &self.select {
-            document = document.select(part).map_err(in_file(&input.shown))?;
+            document =
+                document.select_at(part, input.site(&world)).map_err(in_file(&input.shown))?;
         }
         // The offsets of a part need not be those of the file.
         warnings::print(&input.shown, &document.survey().warnings, |warning| match &self.select {

@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clap::Args;
 use opproof_core::listing::Source;
-use opproof_core::{Codec, Error, ErrorKind, Options, Registry, text};
+use opproof_core::{
+    Assembled, ChangedFile, Codec, Error, ErrorKind, Options, Registry, Site, World, text,
+};
 
-use super::flags::FormatFlags;
+use super::flags::{FormatFlags, WorldFlags};
 use super::warnings::{self, WarningFlags};
 use crate::config::{Configs, Settled};
-use crate::exit::{self, in_file, warn};
+use crate::exit::{self, in_file, say, warn};
 use crate::output::GameFile;
 use crate::{Status, disk};
 
@@ -32,6 +34,8 @@ pub(super) struct Encode {
     json: bool,
     #[command(flatten)]
     format: FormatFlags,
+    #[command(flatten)]
+    world: WorldFlags,
 }
 
 impl Encode {
@@ -52,21 +56,16 @@ impl Encode {
         };
         options.override_with(&source.head().options);
         let container = self.into.as_deref().map(disk::read_named).transpose()?;
-        let bytes = match (self.into.as_ref().zip(container.as_ref()), &source.head().part) {
-            (Some((path, container)), _) => {
-                let forced = overrides.codec.as_ref();
-                let home = Configs::new(registry).settle(&disk::absolute(path), forced)?;
-                check_container(&source, &codec, &home)
-                    .and_then(|()| codec.insert(container, &source, &options))
-            }
-            (None, Some(part)) => {
-                let part = text::excerpt(part);
-                let cause = format!("this is only the part `{part}`; put it back with --into FILE");
-                Err(Error::new(ErrorKind::Part, 0, cause))
-            }
-            (None, None) => codec.parse_source(&source, &options).map(|parsed| parsed.encode()),
-        };
-        let bytes = bytes.map_err(in_file(&shown))?;
+        let mut world = self.world.world()?;
+        if let Some(path) = self.into.as_deref().map(disk::absolute) {
+            let home = Configs::new(registry).settle(&path, overrides.codec.as_ref())?;
+            check_container(&source, &codec, &home).map_err(in_file(&shown))?;
+            world = world.with(Assembled::CONTAINER, path);
+        }
+        let target = self.target().map(disk::absolute);
+        let site = target.as_deref().map_or(Site::alone(), |path| world.site(path));
+        let assembled = codec.assemble(&source, container.as_deref(), &options, site);
+        let Assembled { bytes, changed_files, .. } = assembled.map_err(in_file(&shown))?;
 
         let result = self.target().map_or("the result".to_owned(), disk::show);
         match &container {
@@ -79,7 +78,7 @@ impl Encode {
         if flags.denies() && exit::warning_count() > warnings_before {
             return Ok(Status::Failure);
         }
-        self.deliver(&bytes, &codec).map(|()| Status::Success)
+        self.deliver(&bytes, &codec, &changed_files, &world).map(|()| Status::Success)
     }
 
     /// The file to write, unless the result goes to standard output.
@@ -122,15 +121,27 @@ impl Encode {
         Ok((codec, settled.setting.options))
     }
 
-    fn deliver(&self, bytes: &[u8], codec: &Codec) -> Result<()> {
+    fn deliver(
+        &self,
+        bytes: &[u8],
+        codec: &Codec,
+        others: &[ChangedFile],
+        world: &World,
+    ) -> Result<()> {
         let (stdout, target) = (Path::new("-"), self.target());
         match target {
-            Some(path) => disk::write(path, bytes)?,
+            Some(path) => {
+                let others = others.iter().map(|other| (&*other.path, &*other.bytes));
+                disk::write_together(&others.chain([(path, bytes)]).collect::<Vec<_>>())?;
+            }
             None if self.json => {}
             None if std::io::stdout().is_terminal() => {
                 bail!("the result is binary; write it to a file with -o FILE, or to a pipe");
             }
             None => disk::write(stdout, bytes)?,
+        }
+        for ChangedFile { path, summary, .. } in others {
+            say(text::printable(&format!("{}: {summary}", world.show(path))));
         }
         if self.json {
             let mut json =
@@ -138,6 +149,9 @@ impl Encode {
             match target {
                 Some(path) => json["path"] = disk::show(path).into(),
                 None => json["hex"] = crate::hex::encode(bytes).into(),
+            }
+            if !others.is_empty() {
+                json["also_changed"] = others.iter().map(|other| world.show(&other.path)).collect();
             }
             disk::write(stdout, format!("{json:#}\n").as_bytes())?;
         }

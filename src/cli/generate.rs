@@ -24,6 +24,9 @@ pub(super) struct Generate {
     /// The folder for the files and an opproof.toml that describes them; `-` prints one file
     #[arg(short, long, value_name = "DIR", default_value = ".")]
     output: PathBuf,
+    /// Lays the files out as the game's own are, with none of the oddities that the format allows
+    #[arg(long)]
+    game_like: bool,
     /// Lists the files as JSON
     #[arg(long)]
     json: bool,
@@ -32,6 +35,9 @@ pub(super) struct Generate {
 impl Generate {
     pub(super) fn run(self, registry: &Registry) -> Result<Status> {
         let codec = registry.find(&self.format).map_err(|error| anyhow!("{}", error.message()))?;
+        if self.game_like {
+            check_game_like(codec, registry)?;
+        }
         let stdout = Path::new("-");
         if disk::is_standard(&self.output) {
             if self.count != 1 || self.json {
@@ -41,10 +47,15 @@ impl Generate {
         }
 
         let (mut rules, mut paths) = (Vec::new(), Vec::new());
+        let mode = if self.game_like { "-game-like" } else { "" };
         for index in 0..self.count {
             let Generated { bytes, setting, .. } = self.file(codec, index)?;
-            let name =
-                format!("{}-{}-{index:04}.{}", codec.name(), self.seed, codec.info().extension);
+            let name = format!(
+                "{}{mode}-{}-{index:04}.{}",
+                codec.name(),
+                self.seed,
+                codec.info().extension
+            );
             disk::write_with_folders(&self.output.join(&name), &bytes)?;
             rules.push(config::rule_text(&name, codec, &setting, Source::Generated));
             paths.push(disk::show(&self.output.join(name)));
@@ -63,10 +74,22 @@ impl Generate {
     }
 
     fn file(&self, codec: &Codec, index: u64) -> Result<Generated> {
-        let generated = codec.generate(&mut Dice::new(&Dice::entropy(self.seed, index)));
+        let entropy = Dice::entropy(self.seed, index);
+        let dice = &mut Dice::new(&entropy);
+        let game_like = self.game_like.then(|| codec.generate_game_like(dice)).flatten();
+        let generated = game_like.unwrap_or_else(|| codec.generate(dice));
         match &generated.violation {
             Some(violation) => bail!("file {index} of seed {} breaks {violation}", self.seed),
             None => Ok(generated),
         }
     }
+}
+
+fn check_game_like(codec: &Codec, registry: &Registry) -> Result<()> {
+    let has_mode = |codec: &&Codec| codec.generate_game_like(&mut Dice::new(&[])).is_some();
+    if has_mode(&codec) {
+        return Ok(());
+    }
+    let others: Vec<_> = registry.codecs().iter().filter(has_mode).map(Codec::name).collect();
+    bail!("{} has no --game-like mode; these formats have: {}", codec.name(), others.join(", "))
 }

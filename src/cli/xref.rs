@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::Args;
 use opproof_core::Registry;
 use opproof_core::game::Reference;
-use opproof_core::text::printable;
+use opproof_core::text::{excerpt, printable};
 use serde_json::{Value, json};
 
 use super::flags::{FormatFlags, OutputFlags, WorldFlags};
@@ -22,7 +22,7 @@ pub(super) struct Xref {
     /// The mod's folders or files
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// Lists only this one, spelt as listings do or as a number (hex after 0x or $); repeat it for more
+    /// Lists only this one, spelt as listings do, as a number (hex after 0x or $) or by its name; repeat it for more
     #[arg(long = "id", value_name = "ID", visible_alias = "select")]
     ids: Vec<String>,
     #[command(flatten)]
@@ -58,13 +58,16 @@ fn names(id: &str, used: &Reference) -> bool {
     let hex = ["0x", "0X", "$"].iter().find_map(|prefix| id.strip_prefix(prefix));
     let number = hex.map_or_else(|| id.parse(), |digits| u32::from_str_radix(digits, 16));
     let (typed, listed) = (id.trim_start_matches('0'), used.subject.trim_start_matches('0'));
-    typed.eq_ignore_ascii_case(listed) || number == Ok(used.id)
+    let is_name = used.name.as_ref().is_some_and(|name| name.to_lowercase() == id.to_lowercase());
+    typed.eq_ignore_ascii_case(listed) || number == Ok(used.id) || is_name
 }
 
 fn text(uses: &[Reference], files: &Files<'_>) -> String {
     let mut out = String::new();
     for uses in uses.chunk_by(|a, b| (a.kind, a.id) == (b.kind, b.id)) {
-        _ = writeln!(out, "{} {}", uses[0].kind, printable(&uses[0].subject));
+        let name = uses.iter().find_map(|used| used.name.as_deref());
+        let name = name.map(|name| format!(" ({})", excerpt(name))).unwrap_or_default();
+        _ = writeln!(out, "{} {}{name}", uses[0].kind, printable(&uses[0].subject));
         let width = uses.iter().map(|used| used.role.len()).max().unwrap_or(0);
         for Reference { role, place, .. } in uses {
             let place = format!("{}: {}", files.show(&place.path), place.location);
@@ -75,9 +78,9 @@ fn text(uses: &[Reference], files: &Files<'_>) -> String {
 }
 
 fn json(uses: &[Reference], files: &Files<'_>) -> Value {
-    let uses = uses.iter().map(|Reference { kind, id, subject, role, place, .. }| {
+    let uses = uses.iter().map(|Reference { kind, id, subject, role, place, name, .. }| {
         json!({
-            "kind": kind, "id": id, "subject": subject, "role": role,
+            "kind": kind, "id": id, "subject": subject, "name": name, "role": role,
             "path": files.show(&place.path), "location": place.location, "offset": place.offset,
         })
     });

@@ -7,8 +7,8 @@ use crate::document::{AnyValue, Typed};
 use crate::laws::{self, Violation};
 use crate::listing::{Head, Parser, Source};
 use crate::{
-    Builtin, Dice, Document, Error, ErrorKind, Format, Info, Options, Result, Setting, Stepper,
-    Suite, Verdicts,
+    Assembled, Builtin, Dice, Document, Error, ErrorKind, Format, Info, Options, Result, Setting,
+    Site, Stepper, Suite, Verdicts,
 };
 
 /// A registered format.
@@ -94,7 +94,8 @@ impl Codec {
         options: &Options,
     ) -> Result<Document<'static>> {
         let (format, options) = (self.format()?, self.options_of(source.head(), options)?);
-        let value = source.parse(&options, |parser| format.parse(parser, &options))?;
+        let (value, _) =
+            source.parse(&options, Site::alone(), |parser| format.parse(parser, &options))?;
         Ok(Document::new(self.clone(), value, &options, source.head().part.clone(), 0))
     }
 
@@ -105,15 +106,33 @@ impl Codec {
         part: &Source<'_>,
         options: &Options,
     ) -> Result<Vec<u8>> {
-        let options = self.options_of(part.head(), options)?;
-        let name = part.head().part.as_deref().ok_or_else(|| {
-            Error::new(
-                ErrorKind::Part,
-                0,
-                "this listing is a whole file; make a part with --select",
-            )
-        })?;
-        self.format()?.insert(container, part, name, &options)
+        Ok(self.assemble(part, Some(container), options, Site::alone())?.bytes)
+    }
+
+    /// Encodes a listing for a file at `site`, or puts it as a part into a `container`. Unlike
+    /// [`Codec::parse`] and [`Codec::insert`], it lets the listing add to the files around `site`.
+    pub fn assemble(
+        &self,
+        source: &Source<'_>,
+        container: Option<&[u8]>,
+        options: &Options,
+        site: Site<'_>,
+    ) -> Result<Assembled> {
+        let options = self.options_of(source.head(), options)?;
+        let container = match (container, source.head().part.as_deref()) {
+            (Some(bytes), Some(part)) => Some((bytes, part)),
+            (Some(_), None) => {
+                let cause = "this listing is a whole file; make a part with --select";
+                return Err(Error::new(ErrorKind::Part, 0, cause));
+            }
+            (None, Some(part)) => {
+                let part = crate::text::excerpt(part);
+                let cause = format!("this is only the part `{part}`; put it back with --into FILE");
+                return Err(Error::new(ErrorKind::Part, 0, cause));
+            }
+            (None, None) => None,
+        };
+        self.format()?.assemble(source, container, &options, site)
     }
 
     /// Makes a valid file, and checks its value against the `value` law.
@@ -124,6 +143,11 @@ impl Codec {
             Kind::Suite { generate, .. } => (generate(dice), None),
         };
         Generated { bytes, setting, violation }
+    }
+
+    /// As [`Codec::generate`], but laid out as the game's own files are, if the format can do that.
+    pub fn generate_game_like(&self, dice: &mut Dice<'_>) -> Option<Generated> {
+        self.format().ok()?.generate_game_like(dice)
     }
 
     /// Runs a file of expectations, on our own emulator or through a `stepper`.
@@ -196,13 +220,15 @@ trait AnyFormat: Send + Sync {
         parser: &mut Parser<'_>,
         options: &Options,
     ) -> Result<Box<dyn AnyValue<'static>>>;
-    fn insert(
+    /// `container` is its bytes, and the name of the part that goes into it.
+    fn assemble(
         &self,
-        into: &[u8],
-        part: &Source<'_>,
-        name: &str,
+        source: &Source<'_>,
+        container: Option<(&[u8], &str)>,
         options: &Options,
-    ) -> Result<Vec<u8>>;
+        site: Site<'_>,
+    ) -> Result<Assembled>;
+    fn generate_game_like(&self, dice: &mut Dice<'_>) -> Option<Generated>;
     fn generate(&self, dice: &mut Dice<'_>, setting: &mut Setting) -> (Vec<u8>, Option<Violation>);
     fn options_from_name(&self, name: &str, options: &mut Options);
     fn builtins(&self) -> Vec<Builtin>;
@@ -224,19 +250,33 @@ impl<F: Format> AnyFormat for Erased<F> {
         Ok(Box::new(Typed::<F>(F::parse(parser, options)?)))
     }
 
-    fn insert(
+    fn assemble(
         &self,
-        into: &[u8],
-        part: &Source<'_>,
-        name: &str,
+        source: &Source<'_>,
+        container: Option<(&[u8], &str)>,
         options: &Options,
-    ) -> Result<Vec<u8>> {
-        let edited = part.parse(options, |parser| F::parse(parser, options))?;
-        let mut container = F::decode(into, options).map_err(|e| e.within("the container"))?;
-        F::insert(&mut container, edited, name, options)?;
-        let mut out = Vec::with_capacity(into.len());
-        F::encode(&container, &mut out);
-        Ok(out)
+        site: Site<'_>,
+    ) -> Result<Assembled> {
+        let (mut value, mut assembled) =
+            source.parse(options, site, |parser| F::parse(parser, options))?;
+        if let Some((bytes, part)) = container {
+            let mut whole = F::decode(bytes, options).map_err(|e| e.within("the container"))?;
+            F::insert(&mut whole, value, part, options)?;
+            assembled.bytes.reserve(bytes.len());
+            value = whole;
+        }
+        F::encode(&value, &mut assembled.bytes);
+        Ok(assembled)
+    }
+
+    fn generate_game_like(&self, dice: &mut Dice<'_>) -> Option<Generated> {
+        let (mut bytes, mut setting) = (Vec::new(), Setting::default());
+        let violation = {
+            let value = F::generate_game_like(dice, &mut setting)?;
+            F::encode(&value, &mut bytes);
+            laws::value::<F>(&value, &bytes, &setting.options).err()
+        };
+        Some(Generated { bytes, setting, violation })
     }
 
     fn generate(&self, dice: &mut Dice<'_>, setting: &mut Setting) -> (Vec<u8>, Option<Violation>) {

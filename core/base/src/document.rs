@@ -77,6 +77,12 @@ impl<'a> Document<'a> {
 
     /// One of its parts.
     pub fn select(&self, part: &str) -> Result<Document<'a>> {
+        self.select_at(part, Site::alone())
+    }
+
+    /// As [`Document::select`], and the files around `site` can give the part a name.
+    pub fn select_at(&self, part: &str, site: Site<'_>) -> Result<Document<'a>> {
+        let part = &self.value.resolve_part(part, self.options(), site)?;
         let value = self.value.select(part, self.options())?;
         let part_shift = self.value.part_shift(part, self.options())?;
         let (codec, options) = (self.codec.clone(), self.options());
@@ -126,6 +132,7 @@ pub(crate) trait AnyValue<'a> {
     fn encode(&self, out: &mut Vec<u8>);
     fn show(&self, out: &mut Lister<'_>);
     fn select(&self, part: &str, options: &Options) -> Result<Box<dyn AnyValue<'a> + 'a>>;
+    fn resolve_part(&self, part: &str, options: &Options, site: Site<'_>) -> Result<String>;
     fn part_shift(&self, part: &str, options: &Options) -> Result<usize>;
     fn pieces(&self, each: &mut EachPiece<'_>) -> bool;
     fn start<'v>(&'v self, start: &Start<'v>) -> Result<Run<'v>>;
@@ -145,6 +152,10 @@ impl<'a, F: Format> AnyValue<'a> for Typed<'a, F> {
 
     fn select(&self, part: &str, options: &Options) -> Result<Box<dyn AnyValue<'a> + 'a>> {
         Ok(Box::new(Typed::<F>(F::select(&self.0, part, options)?)))
+    }
+
+    fn resolve_part(&self, part: &str, options: &Options, site: Site<'_>) -> Result<String> {
+        F::resolve_part(&self.0, part, options, site)
     }
 
     fn part_shift(&self, part: &str, options: &Options) -> Result<usize> {

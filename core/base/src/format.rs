@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use crate::flow::Flow;
 use crate::listing::{Lister, Parser};
 use crate::trace::{Run, Scenario, Start};
-use crate::{DecodeOption, Dice, Error, ErrorKind, Options, Result, Table};
+use crate::{DecodeOption, Dice, Error, ErrorKind, Options, Result, Site, Table};
 
 /// A file format. One implementation and one line in a [`Registry`](crate::Registry) give it
 /// replay, snapshots, coverage, fuzzing, generation, diff and the command line.
@@ -34,8 +34,28 @@ pub trait Format: 'static {
     /// Makes a valid value, and puts the options and the scenario that it needs into `setting`.
     fn generate<'a>(dice: &mut Dice<'_>, setting: &mut Setting) -> Self::Value<'a>;
 
+    /// As [`Format::generate`], but laid out as the game's own files are, with none of the
+    /// oddities that the format merely allows. Other tools can be expected to read these.
+    fn generate_game_like<'a>(
+        _dice: &mut Dice<'_>,
+        _setting: &mut Setting,
+    ) -> Option<Self::Value<'a>> {
+        None
+    }
+
     /// Sets the options that a file's name implies. The name is in lower case.
     fn options_from_name(_name: &str, _options: &mut Options) {}
+
+    /// Turns what a person calls a part, such as a name that the files around `site` hold, into
+    /// what [`Format::select`] takes.
+    fn resolve_part(
+        _value: &Self::Value<'_>,
+        part: &str,
+        _options: &Options,
+        _site: Site<'_>,
+    ) -> Result<String> {
+        Ok(part.to_owned())
+    }
 
     /// A container that holds only the named part.
     fn select<'a>(

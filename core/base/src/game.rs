@@ -161,6 +161,8 @@ pub struct Reference {
     pub role: &'static str,
     /// Where.
     pub place: Place,
+    /// What the game calls the thing, if that is known.
+    pub name: Option<String>,
 }
 
 impl PathFlag {
@@ -230,6 +232,6 @@ impl Reference {
         role: &'static str,
         place: Place,
     ) -> Self {
-        Self { kind, id, subject, role, place }
+        Self { kind, id, subject, role, place, name: None }
     }
 }

@@ -3,6 +3,7 @@
 //! This crate knows no game, does no I/O and starts no threads. Programs reach it through
 //! `opproof-core`, which adds the built-in formats.
 
+mod assembled;
 mod codec;
 mod dice;
 mod document;
@@ -27,6 +28,7 @@ pub mod text;
 pub mod trace;
 pub mod tree;
 
+pub use assembled::{Assembled, ChangedFile};
 pub use codec::{Codec, Generated};
 pub use dice::Dice;
 pub use document::Document;

@@ -1,9 +1,11 @@
 //! The parser: it hands a format the lines of a listing, block by block.
 
+use std::path::PathBuf;
+
 use super::line::RawLines;
 use super::{Line, RawLine};
 use crate::text::CodePage;
-use crate::{Error, ErrorKind, Result, limits};
+use crate::{Assembled, ChangedFile, Error, ErrorKind, Result, Site, limits};
 
 /// Reads the lines of a listing.
 ///
@@ -24,11 +26,32 @@ pub struct Parser<'t> {
     lines: RawLines<'t>,
     len: usize,
     depth: usize,
+    pub(super) part: Option<&'t str>,
+    pub(super) site: Site<'t>,
+    /// What the listing has yielded beside its value. Its `bytes` stay empty.
+    pub(super) assembled: Assembled,
 }
 
 impl<'t> Parser<'t> {
     pub(super) fn new(text: &'t str, code_page: CodePage) -> Self {
-        Self { lines: RawLine::split(text, code_page), len: text.len(), depth: 0 }
+        let (part, site, assembled) = Default::default();
+        let lines = RawLine::split(text, code_page);
+        Self { lines, len: text.len(), depth: 0, part, site, assembled }
+    }
+
+    /// The part of a container that the listing holds, if it is no whole file.
+    pub fn part(&self) -> Option<&'t str> {
+        self.part
+    }
+
+    /// Where the result is to be written, if that is known.
+    pub fn site(&self) -> Site<'t> {
+        self.site
+    }
+
+    /// Asks for another file to be written together with the result.
+    pub fn change_file(&mut self, path: PathBuf, bytes: Vec<u8>, summary: String) {
+        self.assembled.changed_files.push(ChangedFile { path, bytes, summary });
     }
 
     /// The offset of the listing's end, for an error about something that it lacks.

@@ -2,7 +2,7 @@
 
 use super::lowering::{Lowered, lower};
 use super::{Head, Parser};
-use crate::{Options, Result};
+use crate::{Assembled, Options, Result, Site};
 
 /// A listing or the JSON of one, with its head read.
 #[derive(Debug)]
@@ -35,16 +35,21 @@ impl<'t> Source<'t> {
         self.head.options.override_with(options);
     }
 
+    /// Gives the parsed value, and what the listing yields beside it for a file at `site`.
     pub(crate) fn parse<T>(
         &self,
         options: &Options,
+        site: Site<'_>,
         parse: impl FnOnce(&mut Parser<'_>) -> Result<T>,
-    ) -> Result<T> {
+    ) -> Result<(T, Assembled)> {
         let listing = self.lowered.as_ref().map_or(self.text, |lowered| &lowered.listing);
-        parse(&mut Parser::new(listing, options.code_page.unwrap_or_default())).map_err(|error| {
+        let mut parser = Parser::new(listing, options.code_page.unwrap_or_default());
+        (parser.part, parser.site) = (self.head.part.as_deref(), site);
+        let value = parse(&mut parser).map_err(|error| {
             let offset = error.offset();
             let offset = self.lowered.as_ref().map_or(offset, |lowered| lowered.origin(offset));
             error.at(offset).located_in(self.text)
-        })
+        })?;
+        Ok((value, parser.assembled))
     }
 }
