@@ -77,7 +77,7 @@ impl Generate {
         let entropy = Dice::entropy(self.seed, index);
         let dice = &mut Dice::new(&entropy);
         let game_like = self.game_like.then(|| codec.generate_game_like(dice)).flatten();
-        let generated = game_like.unwrap_or_else(|| codec.generate(dice));
+        let generated = game_like.unwrap_or_else(|| codec.generate_case(self.seed, index));
         match &generated.violation {
             Some(violation) => bail!("file {index} of seed {} breaks {violation}", self.seed),
             None => Ok(generated),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use opproof_core::laws::{self, Expected, Law, Outcome, Violation};
 use opproof_core::trace::Scenario;
-use opproof_core::{Codec, Dice, Options, Setting, Site, World, text};
+use opproof_core::{Codec, Options, Setting, Site, World, text};
 
 use super::{CaseResult, CaseStatus, Failure, Source};
 use crate::discover::Found;
@@ -112,7 +112,7 @@ impl Case {
         match &self.content {
             Content::Bytes(bytes) => Ok(loaded(bytes.clone(), self.setting.clone(), None)),
             &Content::Seeded { seed, index } => {
-                let generate = || self.codec.generate(&mut Dice::new(&Dice::entropy(seed, index)));
+                let generate = || self.codec.generate_case(seed, index);
                 let made = panics::catch(generate).map_err(|e| Failure::new(Law::Total, 0, e))?;
                 Ok(loaded(made.bytes, made.setting, made.violation))
             }

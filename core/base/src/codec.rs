@@ -8,7 +8,7 @@ use crate::laws::{self, Violation};
 use crate::listing::{Head, Parser, Source};
 use crate::{
     Assembled, Builtin, Dice, Document, Error, ErrorKind, Format, Info, Options, Result, Setting,
-    Site, Stepper, Suite, Verdicts,
+    Site, Stepper, Suite, Verdicts, mutate,
 };
 
 /// A registered format.
@@ -148,6 +148,32 @@ impl Codec {
     /// As [`Codec::generate`], but laid out as the game's own files are, if the format can do that.
     pub fn generate_game_like(&self, dice: &mut Dice<'_>) -> Option<Generated> {
         self.format().ok()?.generate_game_like(dice)
+    }
+
+    /// The generated case number `index` of a `seed`, as `opproof generate` writes it.
+    ///
+    /// Every eighth has its numbers at boundaries, and one length or count stretched to one.
+    pub fn generate_case(&self, seed: u64, index: u64) -> Generated {
+        /// How much longer the listing of a stretched case may get, in bytes.
+        const ROOM: usize = 70_000;
+        let entropy = Dice::entropy(seed, index);
+        if index % 8 != 7 {
+            return self.generate(&mut Dice::new(&entropy));
+        }
+        let (own, for_generator) = entropy.split_at(64);
+        let mut made = self.generate(&mut Dice::seeking_boundaries(for_generator));
+        let (dice, Setting { options, scenario }) = (&mut Dice::new(own), &made.setting);
+        let size = mutate::boundary_size(dice);
+        // Stretching can rename the part that the scenario runs.
+        let keeps_its_part = |bytes: &Vec<u8>| match (scenario.part(), self.decode(bytes, options)) {
+            (Some(_), Ok(document)) => document.start(scenario, Site::alone()).is_ok(),
+            _ => true,
+        };
+        let stretched = mutate::stretch(self, &made.bytes, options, size, ROOM, dice);
+        if let Some(bytes) = stretched.filter(keeps_its_part) {
+            made.bytes = bytes;
+        }
+        made
     }
 
     /// Runs a file of expectations, on our own emulator or through a `stepper`.

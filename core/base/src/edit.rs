@@ -70,6 +70,19 @@ impl<'c> Editable<'c> {
         node.fields.iter().filter_map(find).collect()
     }
 
+    /// Where the numbers on a node's line are, with each item of a list such as `1,0,0,0`.
+    pub(crate) fn numbers(&self, node: &Node) -> Vec<Range<usize>> {
+        let mut places = Vec::new();
+        for Written { value, .. } in self.written(node) {
+            let mut start = value.start;
+            for item in self.tree.listing[value].split([',', ':']) {
+                places.extend(number_in(item).map(|_| start..start + item.len()));
+                start += item.len() + 1;
+            }
+        }
+        places
+    }
+
     /// The bytes of the listing with stretches replaced, if it still parses. The stretches are in
     /// order, and one that overlaps an earlier one is left out.
     pub(crate) fn rebuild<'e>(
@@ -87,4 +100,21 @@ impl<'c> Editable<'c> {
         text.push_str(listing.get(done..)?);
         Some(self.codec.parse(&text, self.options).ok()?.encode())
     }
+}
+
+/// The number that a value of a listing is, in decimal or in hex.
+pub(crate) fn number_in(text: &str) -> Option<i64> {
+    let radix = if is_decimal(text) { 10 } else { 16 };
+    i64::from_str_radix(split_prefix(text).1, radix).ok()
+}
+
+/// Digits with a leading zero are taken for hex of a fixed width, as ids are written.
+pub(crate) fn is_decimal(text: &str) -> bool {
+    text.parse::<i64>().is_ok() && (text == "0" || !text.starts_with('0'))
+}
+
+/// What marks a number as hex, and the rest.
+pub(crate) fn split_prefix(text: &str) -> (&str, &str) {
+    let prefix = ["0x", "#$", "$"].into_iter().find(|prefix| text.starts_with(prefix));
+    text.split_at(prefix.map_or(0, str::len))
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use opproof_core::listing::{Atom, Lister, Parser};
-use opproof_core::mutate::mutate;
+use opproof_core::mutate::{boundary_size, mutate, set_number, stretch};
 use opproof_core::{Codec, Dice, Error, ErrorKind, Format, Info, Options, Result, Setting};
 
 /// A file is the text of its values, so a mutant shows what was done. One with a NUL is refused.
@@ -89,4 +89,41 @@ fn the_bytes_of_a_file_that_does_not_decode_are_changed_blindly() {
 #[test]
 fn the_bytes_of_a_field_or_of_a_whole_line_are_changed_as_one_number() {
     assert_reaches(b"a bc ", &[b"a \xFF\x7F ", b"a \0\0\x01"]);
+}
+
+/// What `change` makes of a file with each of many dice.
+fn results(change: impl Fn(&Codec, &mut Dice<'_>) -> Option<Vec<u8>>) -> BTreeSet<String> {
+    let result = |index| change(&Codec::of::<Words>(), &mut Dice::new(&Dice::entropy(3, index)));
+    (0..300).filter_map(result).flat_map(String::from_utf8).collect()
+}
+
+#[test]
+fn strings_lists_and_blocks_are_stretched_to_the_size() {
+    let stretched = |file: &[u8], room| {
+        results(|codec, dice| stretch(codec, file, &Options::default(), 4, room, dice))
+    };
+    let all = stretched(b"7 x ", 100);
+    for wanted in ["7 xaaa ", "0007 x ", "7,7,7,7 x ", "7 x x x ", "7 8 9 x "] {
+        assert!(all.contains(wanted), "{wanted} is not in {all:?}");
+    }
+    assert!(stretched(b"'ab ", 100).contains("abaa "));
+    assert_eq!(stretched(b"7 x ", 3), BTreeSet::new());
+}
+
+#[test]
+fn a_number_is_set_in_each_place_and_spelling() {
+    let file = b"1,2 x $0A ";
+    let all = results(|codec, dice| set_number(codec, file, &Options::default(), 200, dice));
+    assert_eq!(Vec::from_iter(all), ["1,2 x $C8 ", "1,200 x $0A ", "200,2 x $0A "]);
+}
+
+#[test]
+fn sizes_and_numbers_reach_both_sides_of_each_boundary() {
+    let entropy: Vec<_> = (0..4).flat_map(|index| Dice::entropy(4, index)).collect();
+    let dice = &mut Dice::seeking_boundaries(&entropy);
+    let sizes: BTreeSet<_> = (0..2000).map(|_| boundary_size(dice)).collect();
+    assert!([255, 256, 0x7FFF, 0x8000, 0xFFFF, 0x1_0000].iter().all(|size| sizes.contains(size)));
+    let numbers: BTreeSet<_> = (0..600).map(|_| dice.u32()).collect();
+    assert!([0xFF, 0x100, 0x8000, u32::MAX].iter().all(|number| numbers.contains(number)));
+    assert!((0..100).any(|_| dice.range(1..=1_000_000) == 1_000_000));
 }

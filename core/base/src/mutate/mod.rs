@@ -3,21 +3,18 @@
 //! A change to the listing gives a file whose counts, sizes and offsets are right, so it gets past
 //! every header. A change to the bytes of one field makes those wrong, one at a time.
 
+mod stretch;
+
 use std::ops::Range;
 
-use crate::edit::Editable;
+pub use self::stretch::{boundary_size, stretch};
+use crate::dice::BOUNDARIES;
+use crate::edit::{Editable, is_decimal, number_in, split_prefix};
 use crate::tree::Node;
 use crate::{Codec, Dice, Options};
 
 /// So many changes to a listing are tried before its bytes are changed instead.
 const ATTEMPTS: usize = 4;
-
-/// The values at which a width, a sign or a table ends.
-#[rustfmt::skip]
-const BOUNDARIES: [i64; 18] = [
-    0, 1, -1, 2, 0x7F, 0x80, 0xFF, 0x100, 0x7FFF, 0x8000, 0xFFFF, 0x1_0000, 0xFF_FFFF,
-    0x7FFF_FFFF, 0x8000_0000, 0xFFFF_FFFF, -0x80, -0x8000_0000,
-];
 
 /// Strings that tools lose: none, white space, NULs, line ends and bytes beyond ASCII.
 const ODD_STRINGS: [&str; 7] =
@@ -41,6 +38,26 @@ pub fn mutate(codec: &Codec, bytes: &[u8], options: &Options, dice: &mut Dice<'_
     let span = any(&nodes, dice).map(|(_, node)| any_span(node, dice));
     let span = span.filter(|span| span.end <= bytes.len());
     change_bytes(codec, bytes, span.unwrap_or(0..bytes.len()), dice)
+}
+
+/// Sets one value of a file's listing to `number`, spelt as the old value is.
+///
+/// Gives nothing if the file does not decode, or if no value that was tried can hold the number.
+pub fn set_number(
+    codec: &Codec,
+    bytes: &[u8],
+    options: &Options,
+    number: i64,
+    dice: &mut Dice<'_>,
+) -> Option<Vec<u8>> {
+    let file = Editable::new(codec, bytes, options)?;
+    let lines = with_lines(&file.nodes());
+    let mut values: Vec<_> = lines.iter().flat_map(|(_, node)| file.numbers(node)).collect();
+    (0..ATTEMPTS).find_map(|_| {
+        let place = (!values.is_empty()).then(|| values.swap_remove(dice.below(values.len())))?;
+        let spelt = spelt_like(&file.tree.listing[place.clone()], number);
+        file.rebuild([(place, &*spelt)])
+    })
 }
 
 /// A node, with the number of blocks around it.
@@ -99,20 +116,22 @@ fn other_value(text: &str, dice: &mut Dice<'_>) -> String {
     if text.starts_with('"') {
         return (*dice.pick(&ODD_STRINGS)).to_owned();
     }
-    let prefix = ["0x", "#$", "$"].into_iter().find(|prefix| text.starts_with(prefix));
-    let digits = &text[prefix.map_or(0, str::len)..];
-    let decimal = digits.parse::<i64>().ok().filter(|_| prefix.is_none());
-    let hex = i64::from_str_radix(digits, 16).ok();
-    let value = match decimal.or(hex) {
+    let value = match number_in(text) {
         Some(old) if dice.one_in(3) => old.wrapping_add(*dice.pick(&[1, -1])),
         _ => *dice.pick(&BOUNDARIES),
     };
-    if decimal.is_some() || hex.is_none() {
+    spelt_like(text, value)
+}
+
+/// `value` in hex with the prefix and width of `model` if that is hex, and otherwise in decimal.
+fn spelt_like(model: &str, value: i64) -> String {
+    if number_in(model).is_none() || is_decimal(model) {
         return value.to_string();
     }
+    let (prefix, digits) = split_prefix(model);
     let width = digits.len().clamp(1, 16);
     let value = value as u64 & (u64::MAX >> (64 - 4 * width));
-    format!("{}{value:0width$X}", prefix.unwrap_or_default())
+    format!("{prefix}{value:0width$X}")
 }
 
 /// The bytes of a node, or of one of its fields.
