@@ -1,8 +1,10 @@
-//! The coverage gate: what every row must be shown to do.
+//! The coverage gate: what every row and every lint rule must be shown to do.
 
+use opproof_core::game::Game;
 use opproof_core::{Behaviour, Op, Registry, Table};
 
 use super::coverage::STOPPED;
+use super::mods::LINT_FOLDER;
 use super::{Gap, Mark, Results};
 
 /// What the gate misses in the results of a whole run.
@@ -15,7 +17,18 @@ pub(crate) fn gaps(results: &Results, registry: &Registry) -> Vec<Gap> {
             lacks: lacks.join(", "),
         })
     };
-    registry.tables().into_iter().flat_map(Table::ops).filter_map(gap).collect()
+    let of_rows = registry.tables().into_iter().flat_map(Table::ops).filter_map(gap);
+    of_rows.chain(registry.games().flat_map(|game| silent_rules(game, results))).collect()
+}
+
+fn silent_rules<'a>(game: &'a dyn Game, results: &'a Results) -> impl Iterator<Item = Gap> + 'a {
+    let fired = results.fired.get(game.name());
+    let names = game.rules().iter().map(|rule| rule.name);
+    names.filter(move |name| fired.is_none_or(|fired| !fired.contains(*name))).map(|name| Gap {
+        table: format!("{}-lint", game.name()),
+        row: name.to_owned(),
+        lacks: format!("a case in corpus/FORMAT/{LINT_FOLDER}/ that fires it"),
+    })
 }
 
 fn lacks(op: Op, results: &Results) -> Vec<String> {

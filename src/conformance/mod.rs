@@ -6,6 +6,7 @@ mod digests;
 mod excerpt;
 mod explain;
 mod gate;
+mod mods;
 mod plan;
 mod results;
 mod run;

@@ -7,6 +7,7 @@ use globset::GlobMatcher;
 use opproof_core::{Codec, Registry};
 
 use super::case::{Case, Content, Role};
+use super::mods::ModCase;
 use super::snapshots::Snapshots;
 use super::{CaseResult, CaseStatus, Failure, Shard, Source, digests};
 use crate::config::{self, Configs};
@@ -47,6 +48,8 @@ pub(crate) struct Selection {
 #[derive(Debug, Default)]
 pub(crate) struct Plan {
     pub(crate) cases: Vec<Case>,
+    /// The cases of a project that are small mods.
+    pub(crate) mods: Vec<ModCase>,
     /// The folders that could not be looked into.
     pub(crate) unreadable: Vec<CaseResult>,
     /// The files of no known format.
@@ -106,7 +109,11 @@ impl Plan {
         let mut overrides = selection.overrides.clone();
         overrides.codec.take_if(|_| whole.is_some());
         let except = snapshots.as_ref().map(Snapshots::folder);
-        plan.add(discover(&roots, except, &overrides, &mut configs)?, Role::Proof);
+        let mut found = discover(&roots, except, &overrides, &mut configs)?;
+        if let Some(project) = project.filter(|_| selection.snapshots.is_none()) {
+            plan.mods = ModCase::take_from(&mut found, &project.corpus());
+        }
+        plan.add(found, Role::Proof);
         if selection.paths.iter().any(|path| disk::is_standard(path)) {
             plan.cases.push(standard_input(&overrides)?);
         }
@@ -116,6 +123,7 @@ impl Plan {
             let real = snapshots.folder().join(digests::FOLDER);
             let keep = if project.is_some() { real } else { PathBuf::from("-") };
             plan.orphans = snapshots.orphans(&plan.cases, &root_paths, &keep);
+            plan.orphans.retain(|path| plan.mods.iter().all(|m| m.snapshot(snapshots) != *path));
         }
         if let Some(project) = whole {
             plan.add_real(project, &overrides, &mut configs)?;
@@ -124,6 +132,7 @@ impl Plan {
         }
         plan.snapshots = snapshots;
         plan.cases.retain(|case| only.is_none_or(|only| only.name() == case.codec.name()));
+        plan.mods.retain(|case| only.is_none_or(|only| only.name() == case.format));
         plan.narrow(selection)
     }
 
@@ -133,7 +142,7 @@ impl Plan {
         if !filters.is_empty() {
             self.retain(|_, name| filters.iter().flatten().any(|glob| glob.is_match(name)));
         }
-        if self.cases.is_empty() && self.unreadable.is_empty() {
+        if self.cases.is_empty() && self.mods.is_empty() && self.unreadable.is_empty() {
             match selection.filters.is_empty() {
                 true => bail!("no file of a known format was found; `opproof formats` lists them"),
                 false => bail!("no case matches the filter"),
@@ -183,6 +192,7 @@ impl Plan {
             items.retain(|item| places.next().is_some_and(|place| keep(place, name(item))));
         }
         retain(&mut self.cases, |case| &case.name, &keep);
+        retain(&mut self.mods, |case| &case.name, &keep);
         retain(&mut self.unreadable, |folder| &folder.path, &keep);
         retain(&mut self.skipped, |name| name, &keep);
     }

@@ -28,6 +28,9 @@ pub struct Results {
     /// The ways in which rows were seen to branch, with `stopped` for a clean stop.
     #[serde(default)]
     pub ways: ByRow<String>,
+    /// For each game, the lint rules that fired in the cases of a project.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub fired: BTreeMap<String, BTreeSet<String>>,
     /// What the coverage gate misses, if the run has a gate. A shard leaves it empty.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gate: Option<Vec<Gap>>,

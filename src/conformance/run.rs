@@ -71,6 +71,7 @@ pub(crate) fn run(plan: &Plan, replay: &Replay<'_>) -> Result<(Results, Vec<Stri
     let mut results = Results { cases, shard: plan.shard, ..Results::default() };
     results.totals.skipped = plan.skipped.len();
     coverage.write_into(&mut results, replay.registry);
+    check_mods(plan, replay, &mut results)?;
     results.count();
     if plan.has_gate {
         let gaps = plan.shard.is_none().then(|| gate::gaps(&results, replay.registry));
@@ -88,6 +89,20 @@ pub(crate) fn run(plan: &Plan, replay: &Replay<'_>) -> Result<(Results, Vec<Stri
     }
     results.timing.insert("seconds".to_owned(), started.elapsed().as_secs_f64());
     Ok((results, notes))
+}
+
+/// Adds the results of the cases that are small mods, and the lint rules that they fire.
+fn check_mods(plan: &Plan, replay: &Replay<'_>, results: &mut Results) -> Result<()> {
+    let Some(snapshots) = &plan.snapshots else { return Ok(()) };
+    for case in &plan.mods {
+        let (mut result, fired) = case.check(replay.registry, snapshots)?;
+        result.failure.iter_mut().for_each(|failure| failure.rerun = (replay.rerun)(&case.name));
+        results.cases.push(result);
+        for (game, rule) in fired {
+            results.fired.entry(game.to_owned()).or_default().insert(rule.to_owned());
+        }
+    }
+    Ok(())
 }
 
 /// A pool of so many workers, or of one for each core.

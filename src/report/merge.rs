@@ -113,6 +113,7 @@ fn merge(mut whole: Results, shard: Results) -> Results {
     whole.totals.skipped = whole.totals.skipped.saturating_add(shard.totals.skipped);
     unite(&mut whole.rows, shard.rows);
     unite(&mut whole.ways, shard.ways);
+    shard.fired.into_iter().for_each(|(g, rules)| whole.fired.entry(g).or_default().extend(rules));
     whole.against.as_mut().zip(shard.against).into_iter().for_each(|(all, one)| all.merge(one));
     // Every shard sees all orphans, unless their checkouts differ.
     if whole.orphans != shard.orphans {

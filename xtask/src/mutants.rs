@@ -23,9 +23,9 @@ const GOAL: usize = 90;
 /// The name of a check, and the arguments of cargo that build it and that run it.
 type Check = (&'static str, &'static str, &'static str);
 
-/// The quickest to catch a mutant comes first. `MODULE` is the module of core that it lies in.
+/// The quickest to catch a mutant comes first. `CRATE` is the crate that it lies in.
 const CHECKS: [Check; 4] = [
-    ("unit tests", "test -p opproof-core --lib --no-run", "test -p opproof-core --lib MODULE"),
+    ("tests of its crate", "test -p CRATE --tests --no-run", "test -p CRATE --tests"),
     ("conformance", "build -p xtask", "run -p xtask -- conformance"),
     ("tests of core", "test -p opproof-core --tests --no-run", "test -p opproof-core --tests"),
     ("tests of the harness", "test -p opproof --tests --no-run", "test -p opproof --tests"),
@@ -55,6 +55,7 @@ pub(crate) struct Mutants {
 #[derive(Deserialize)]
 struct Mutant {
     name: String,
+    package: String,
     file: String,
     span: Span,
     replacement: String,
@@ -88,7 +89,7 @@ impl Mutants {
         let (mut caught, mut survived) = (0, 0);
         for mutant in &sample {
             bench.edit(&mutant.file, |code| Ok(mutant.applied_to(code)))?;
-            let fate = trial(&bench, mutant.module(), &limits)?;
+            let fate = trial(&bench, &mutant.package, &limits)?;
             bench.reset()?;
             caught += usize::from(matches!(fate, Fate::Caught(_)));
             survived += usize::from(matches!(fate, Fate::Survived));
@@ -107,7 +108,8 @@ impl Mutants {
     }
 
     fn draw(&self, bench: &Workbench) -> Result<Vec<Mutant>> {
-        let listed = bench.cargo("mutants --list --json --package opproof-core").output()?;
+        let listed =
+            bench.cargo("mutants --list --json --workspace --file core/*/src/**").output()?;
         let cause = String::from_utf8_lossy(&listed.stderr);
         ensure!(listed.status.success(), "try `cargo install --locked cargo-mutants`\n{cause}");
         let mut all: Vec<Mutant> =
@@ -124,10 +126,6 @@ impl Mutants {
 }
 
 impl Mutant {
-    fn module(&self) -> &str {
-        self.file.trim_start_matches("core/src/").split(['/', '.']).next().unwrap_or_default()
-    }
-
     fn applied_to(&self, code: &str) -> String {
         let offset = |Place { line, column }: &Place| {
             let start: usize = code.split_inclusive('\n').take(line - 1).map(str::len).sum();
@@ -144,9 +142,10 @@ impl Mutant {
 /// Runs the checks with no mutant, and gives the time that each may take with one.
 fn baseline(bench: &Workbench, checks: &[Check]) -> Result<Vec<Duration>> {
     let limit = |&(name, build, run): &Check| {
-        shell::run(&mut bench.cargo(build))?;
+        let [build, run] = [build, run].map(|words| words.replace("-p CRATE", "--workspace"));
+        shell::run(&mut bench.cargo(&build))?;
         let started = Instant::now();
-        let passed = passes(check(bench, &run.replace("MODULE", "")), Duration::MAX)?;
+        let passed = passes(check(bench, &run), Duration::MAX)?;
         ensure!(passed, "{name}: `cargo {run}` fails even with no mutant");
         eprintln!("{name}: {:.1?} with no mutant", started.elapsed());
         Ok(started.elapsed() * SLOWDOWN.0 + SLOWDOWN.1)
@@ -155,12 +154,12 @@ fn baseline(bench: &Workbench, checks: &[Check]) -> Result<Vec<Duration>> {
 }
 
 /// Runs as many checks as have a limit.
-fn trial(bench: &Workbench, module: &str, limits: &[Duration]) -> Result<Fate> {
+fn trial(bench: &Workbench, package: &str, limits: &[Duration]) -> Result<Fate> {
     for ((name, build, run), &limit) in CHECKS.into_iter().zip(limits) {
-        if !shell::works(&mut bench.cargo(build)) {
+        if !shell::works(&mut bench.cargo(&build.replace("CRATE", package))) {
             return Ok(Fate::Unviable);
         }
-        if !passes(check(bench, &run.replace("MODULE", module)), limit)? {
+        if !passes(check(bench, &run.replace("CRATE", package)), limit)? {
             return Ok(Fate::Caught(name));
         }
     }
@@ -210,7 +209,7 @@ mod tests {
 
     #[test]
     fn a_span_counts_lines_and_characters() {
-        let listed = r#"{"name": "replace + with -", "file": "a.rs", "replacement": "-",
+        let listed = r#"{"name": "replace + with -", "package": "a", "file": "a.rs", "replacement": "-",
             "span": {"start": {"line": 2, "column": 5}, "end": {"line": 2, "column": 6}}}"#;
         let mutant: Mutant = serde_json::from_str(listed).unwrap();
         assert_eq!(mutant.applied_to("a + b\n'é' + d\n"), "a + b\n'é' - d\n");

@@ -104,6 +104,7 @@ fn program_of(commit: &str, checkout: &Path) -> Result<Command> {
     // for the same, but keeps them apart if core, on which they all rest, has other settings.
     let mut build =
         cargo("run --quiet --config profile.dev.package.opproof-core.codegen-units=128");
+    build.args(["--config", "profile.dev.package.opproof-base.codegen-units=128"]);
     build.arg("--target-dir").arg(shell::root().join("target"));
     build.args(["--package", "xtask", "--"]).current_dir(checkout);
     Ok(build)

@@ -165,7 +165,8 @@ impl Codec {
         let (dice, Setting { options, scenario }) = (&mut Dice::new(own), &made.setting);
         let size = mutate::boundary_size(dice);
         // Stretching can rename the part that the scenario runs.
-        let keeps_its_part = |bytes: &Vec<u8>| match (scenario.part(), self.decode(bytes, options)) {
+        let keeps_its_part = |bytes: &Vec<u8>| match (scenario.part(), self.decode(bytes, options))
+        {
             (Some(_), Ok(document)) => document.start(scenario, Site::alone()).is_ok(),
             _ => true,
         };

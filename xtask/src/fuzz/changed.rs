@@ -1,20 +1,39 @@
-//! Which targets a change can have broken.
+//! Which targets a change can have broken, going by the graph of the workspace's crates.
 
 use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
+use opproof::core::Registry;
 use opproof::fuzz::Target;
+use serde::Deserialize;
 
 use crate::shell::{self, git};
 
-/// No target is built from the files in these folders.
-const UNBUILT: [&str; 6] = ["docs/", "snapshots/", "tests/", "core/tests/", "ci/", "."];
-const CORE: &str = "core/src/";
+/// What `cargo metadata --no-deps` says.
+#[derive(Deserialize)]
+struct Workspace {
+    workspace_root: PathBuf,
+    packages: Vec<Package>,
+}
 
-/// The targets whose files differ from `base`, or all of them. It says why.
-pub(super) fn pick(all: &[Target], base: Option<&str>) -> Result<Vec<Target>> {
+#[derive(Deserialize)]
+struct Package {
+    name: String,
+    manifest_path: PathBuf,
+    dependencies: Vec<Dependency>,
+}
+
+#[derive(Deserialize)]
+struct Dependency {
+    name: String,
+    kind: Option<String>,
+}
+
+/// The targets whose code or cases differ from `base`, or all of them. It says why.
+pub(super) fn pick(registry: &Registry, base: Option<&str>) -> Result<Vec<Target>> {
     let picked = match shell::merge_base(base) {
-        Ok(start) => affected(all, &changed_since(&start)?, &source_of),
+        Ok(start) => Workspace::read()?.affected(registry, &changed_since(&start)?),
         Err(no_base) => Err(no_base.to_string()),
     };
     Ok(match picked {
@@ -25,7 +44,7 @@ pub(super) fn pick(all: &[Target], base: Option<&str>) -> Result<Vec<Target>> {
         }
         Err(why) => {
             eprintln!("fuzzing every target: {why}");
-            all.to_vec()
+            Target::all(registry)
         }
     })
 }
@@ -36,70 +55,72 @@ fn changed_since(commit: &str) -> Result<Vec<String>> {
     Ok((tracked + &untracked).split_terminator('\0').map(str::to_owned).collect())
 }
 
-/// The targets that the files reach, or why that must be taken to be all.
-fn affected(
-    all: &[Target],
-    files: &[String],
-    source_of: &dyn Fn(&str) -> String,
-) -> Result<Vec<Target>, String> {
-    let is_built = |file: &&String| {
-        !file.ends_with(".md") && !UNBUILT.iter().any(|folder| file.starts_with(folder))
-    };
-    let mut names = BTreeSet::new();
-    for file in files.iter().filter(is_built) {
-        let reached = reached_by(all, file, source_of);
-        if reached.is_empty() {
-            return Err(format!("{file} is shared"));
+impl Workspace {
+    fn read() -> Result<Self> {
+        let output = shell::cargo("metadata --no-deps --format-version 1").output()?;
+        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        serde_json::from_slice(&output.stdout).context("cannot read what `cargo metadata` says")
+    }
+
+    /// The targets that the files reach, or why that must be taken to be all.
+    fn affected(&self, registry: &Registry, files: &[String]) -> Result<Vec<Target>, String> {
+        let mut all = Target::all(registry);
+        let mut names = BTreeSet::new();
+        for file in files {
+            if let Some(case) = file.strip_prefix("corpus/") {
+                names.extend(case.split('/').next());
+            } else if let Some(package) = self.built_from(file) {
+                let uses_it = |target: &&Target| {
+                    crate_of(target, registry).is_some_and(|own| self.depends(&own, &package.name))
+                };
+                let reached: Vec<_> = all.iter().filter(uses_it).map(Target::name).collect();
+                if reached.is_empty() || reached.len() >= registry.codecs().len() {
+                    return Err(format!("{file} is shared"));
+                }
+                names.extend(reached);
+            }
         }
-        names.extend(reached.into_iter().map(Target::name));
-    }
-    match (files.is_empty(), names.is_empty()) {
-        (true, _) => Err("nothing has changed".to_owned()),
-        (_, true) => Err("no code or case has changed".to_owned()),
-        _ => Ok(all.iter().filter(|target| names.contains(target.name())).cloned().collect()),
-    }
-}
-
-fn reached_by<'t>(
-    all: &'t [Target],
-    file: &str,
-    source_of: &dyn Fn(&str) -> String,
-) -> Vec<&'t Target> {
-    if let Some((name, _)) = file.strip_prefix("corpus/").and_then(|rest| rest.split_once('/')) {
-        return all.iter().filter(|target| target.name() == name).collect();
-    }
-    let Some((game, rest)) = file.strip_prefix(CORE).and_then(|rest| rest.split_once('/')) else {
-        return Vec::new();
-    };
-    let part = rest.split(['/', '.']).next().unwrap_or(rest);
-    let of_game = || all.iter().filter(|target| module(target).0 == game);
-    let mut reached: Vec<_> = of_game().filter(|target| module(target).1 == Some(part)).collect();
-    if reached.is_empty() {
-        reached.extend(of_game());
-    }
-    // A container has the tables of what it holds, or at least names its module.
-    let names_it = |own: &str| source_of(&format!("{game}/{own}")).contains(&format!("{part}::"));
-    reached.extend(of_game().filter(|target| module(target).1.is_some_and(names_it)));
-    all.iter().filter(|t| reached.iter().any(|r| r.name() == t.name() || t.holds(r))).collect()
-}
-
-/// The folder of core that a target's code lies in, and its own module there.
-fn module(target: &Target) -> (&'static str, Option<&'static str>) {
-    match target {
-        Target::Format(codec) => {
-            let mut path = codec.type_name().split("::").skip(1);
-            (path.next().unwrap_or_default(), path.next())
+        all.retain(|target| names.contains(target.name()));
+        match (files.is_empty(), all.is_empty()) {
+            (true, _) => Err("nothing has changed".to_owned()),
+            (_, true) => Err("no code or case has changed".to_owned()),
+            _ => Ok(all),
         }
-        Target::Reader { game, .. } => (game, None),
-        _ => ("", None),
+    }
+
+    /// The package whose library a file goes into.
+    fn built_from(&self, file: &str) -> Option<&Package> {
+        let path = self.workspace_root.join(file);
+        let is_built = |package: &&Package| {
+            let below = package.manifest_path.parent().and_then(|own| path.strip_prefix(own).ok());
+            let sources = ["src", "build.rs", "Cargo.toml", "Cargo.lock"].map(Path::new);
+            below.is_some_and(|below| sources.iter().any(|source| below.starts_with(source)))
+        };
+        self.packages.iter().find(is_built)
+    }
+
+    /// Whether the package `user` is `used`, or is built with it.
+    fn depends(&self, user: &str, used: &str) -> bool {
+        let package = self.packages.iter().filter(|package| package.name.replace('-', "_") == user);
+        let mut dependencies = package.flat_map(|package| &package.dependencies);
+        user == used.replace('-', "_")
+            || dependencies.any(|dependency| {
+                dependency.kind.as_deref() != Some("dev")
+                    && self.depends(&dependency.name.replace('-', "_"), used)
+            })
     }
 }
 
-/// The text of a module of core, with that of the modules in it.
-fn source_of(module: &str) -> String {
-    let files = git(&["ls-files", "--cached", "--others", "-z", &format!("{CORE}{module}[./]*")]);
-    let read = |file| std::fs::read_to_string(shell::root().join(file)).ok();
-    files.unwrap_or_default().split_terminator('\0').filter_map(read).collect()
+/// The name of the crate that a target's code lies in. A reader lies with its game's formats.
+fn crate_of(target: &Target, registry: &Registry) -> Option<String> {
+    let codec = match target {
+        Target::Reader { game, .. } => {
+            let game = registry.games().find(|known| known.name() == *game)?;
+            registry.codecs().iter().find(|codec| game.has_format(codec.name()))?
+        }
+        _ => target.codec()?,
+    };
+    codec.type_name().split("::").next().map(str::to_owned)
 }
 
 #[cfg(test)]
@@ -108,37 +129,33 @@ mod tests {
 
     fn picked(files: &[&str]) -> String {
         let files: Vec<_> = files.iter().map(|&file| file.to_owned()).collect();
-        let source_of = |module: &str| match module {
-            "terranigma/rom" => "use super::spawns::List;".to_owned(),
-            _ => String::new(),
-        };
-        let all = Target::all(&opproof::core::registry());
         let names =
             |picked: Vec<Target>| picked.iter().map(Target::name).collect::<Vec<_>>().join(" ");
-        affected(&all, &files, &source_of).map_or_else(|why| format!("all: {why}"), names)
+        let picked = Workspace::read().unwrap().affected(&opproof::core::registry(), &files);
+        picked.map_or_else(|why| format!("all: {why}"), names)
     }
 
     #[test]
-    fn a_format_brings_its_containers() {
-        assert_eq!(picked(&["core/src/zanzarah/aed.rs", "README.md"]), "zanzarah-aed zanzarah-pak");
-        assert_eq!(picked(&["core/src/zanzarah/script/new.rs"]), "zanzarah-script zanzarah-fbs");
-        assert!(picked(&["core/src/terranigma/spawns.rs"]).contains("terranigma-rom"));
+    fn a_game_brings_its_formats_and_readers_and_no_others() {
+        let toee = picked(&["core/toee/src/new.rs", "README.md"]);
+        assert!(toee.contains("toee-mob") && toee.contains("toee-traps"), "{toee}");
+        assert!(toee.split(' ').all(|name| name.starts_with("toee-")), "{toee}");
         assert_eq!(picked(&["corpus/toee-sec/valid/new.sec"]), "toee-sec");
     }
 
     #[test]
-    fn what_a_game_shares_brings_the_game_and_its_users() {
-        let toee = picked(&["core/src/toee/python/mod.rs"]);
-        assert!(toee.starts_with("toee-mob toee-sec toee-protos toee-python"), "{toee}");
-        let processor = picked(&["core/src/w65816/cpu/stack.rs"]);
+    fn a_crate_brings_the_crates_that_use_it() {
+        let processor = picked(&["core/w65816/src/cpu/stack.rs"]);
         assert!(processor.contains("terranigma-script") && processor.contains("65816-vectors"));
+        assert!(!picked(&["core/terranigma/src/lib.rs"]).contains("65816-vectors"));
     }
 
     #[test]
     fn shared_code_and_no_change_bring_all() {
-        let files = ["core/src/zanzarah/aed.rs", "core/src/listing/line.rs"];
-        assert_eq!(picked(&files), "all: core/src/listing/line.rs is shared");
+        let files = ["core/toee/src/lib.rs", "core/base/src/lib.rs"];
+        assert_eq!(picked(&files), "all: core/base/src/lib.rs is shared");
         assert_eq!(picked(&[]), "all: nothing has changed");
-        assert_eq!(picked(&["docs/fuzzing.md"]), "all: no code or case has changed");
+        let unbuilt = ["docs/fuzzing.md", "core/toee/tests/new.rs"];
+        assert_eq!(picked(&unbuilt), "all: no code or case has changed");
     }
 }

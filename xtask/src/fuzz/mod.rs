@@ -120,7 +120,7 @@ impl Fuzz {
         let named = self.targets.iter().map(|name| Target::find(registry, name));
         let mut wanted = named.collect::<Result<Vec<_>>>()?;
         if let Some(base) = &self.changed {
-            wanted.extend(changed::pick(&all, base.as_deref())?);
+            wanted.extend(changed::pick(registry, base.as_deref())?);
         }
         all.retain(|target| wanted.is_empty() || wanted.iter().any(|w| w.name() == target.name()));
         Ok(all)

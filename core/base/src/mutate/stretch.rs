@@ -72,9 +72,13 @@ fn lengthened(value: &Written<'_>, size: usize) -> (std::ops::Range<usize>, Stri
     let (text, span) = (&value.field.text, &value.field.span);
     let is_hex = text.bytes().all(|byte| byte.is_ascii_hexdigit());
     let longer = match text.strip_prefix('"').and_then(|text| text.strip_suffix('"')) {
-        Some(string) if string.is_ascii() && !string.contains('\\') => format!("\"{}\"", padded(string, size)),
+        Some(string) if string.is_ascii() && !string.contains('\\') => {
+            format!("\"{}\"", padded(string, size))
+        }
         Some(_) => format!("\"{}\"", padded("", size)),
-        None if is_hex && (text.len() == 2 * span.len() || value.field.name == "bytes") => "61".repeat(size),
+        None if is_hex && (text.len() == 2 * span.len() || value.field.name == "bytes") => {
+            "61".repeat(size)
+        }
         // A format that keeps the spelling of its numbers takes leading zeros.
         None if is_hex => "0".repeat(size.saturating_sub(text.len())) + text,
         None => padded(text, size),

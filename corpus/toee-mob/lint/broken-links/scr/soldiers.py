@@ -1,0 +1,4 @@
+from toee import *
+
+def san_dying(attachee, triggerer):
+	return RUN_DEFAULT

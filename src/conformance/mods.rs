@@ -1,0 +1,142 @@
+//! Cases that are small mods. Each is linted alone, and has one snapshot of its findings.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use opproof_core::game::Report;
+use opproof_core::text::printable;
+use opproof_core::{DirEntry, Files, Registry, World};
+
+use super::snapshots::Snapshots;
+use super::{CaseResult, CaseStatus, Failure, Source};
+use crate::discover::{Found, Overrides};
+use crate::disk::{self, Disk};
+use crate::{lint, text_diff};
+
+/// The folder in `corpus/FORMAT/` whose files and folders are the cases of lint.
+pub(crate) const LINT_FOLDER: &str = "lint";
+
+/// A file or folder directly in `corpus/FORMAT/lint/`.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct ModCase {
+    /// Its path from the root of the project.
+    pub(crate) name: String,
+    pub(crate) path: PathBuf,
+    /// The folder of `corpus/` that it lies in.
+    pub(crate) format: String,
+}
+
+/// The result of a [`ModCase`], and the lint rules that fired in it, each with its game.
+pub(super) type ModResult = (CaseResult, BTreeSet<(&'static str, &'static str)>);
+
+/// The disk with everything hidden but one file or folder, and the folders that lead to it.
+struct Confined(PathBuf);
+
+impl ModCase {
+    /// Takes the files that belong to such cases out of `found`, and gives the cases.
+    pub(crate) fn take_from(found: &mut Vec<Found>, corpus: &Path) -> Vec<Self> {
+        let mut cases = BTreeSet::new();
+        found.retain(|file| Self::holding(&file.path, corpus).map(|c| cases.insert(c)).is_none());
+        cases.into_iter().collect()
+    }
+
+    /// The case that a file is, or lies in.
+    pub(crate) fn holding(file: &Path, corpus: &Path) -> Option<Self> {
+        let mut names = file.strip_prefix(corpus).ok()?.iter();
+        let (format, folder, case) = (names.next()?, names.next()?, names.next()?);
+        let path = corpus.join(format).join(folder).join(case);
+        (folder == LINT_FOLDER).then(|| Self {
+            name: disk::show(&disk::relative(&path, corpus.parent().unwrap_or(corpus))),
+            format: format.to_string_lossy().into_owned(),
+            path,
+        })
+    }
+
+    pub(crate) fn snapshot(&self, snapshots: &Snapshots) -> PathBuf {
+        let below = self.path.strip_prefix(snapshots.mirrored()).unwrap_or(&self.path);
+        let mut path = snapshots.folder().join(below).into_os_string();
+        path.push(".lint.snap");
+        path.into()
+    }
+
+    /// Lints it, and holds the findings against its snapshot or blesses them.
+    pub(super) fn check(&self, registry: &Registry, snapshots: &Snapshots) -> Result<ModResult> {
+        let mut result = CaseResult {
+            path: self.name.clone(),
+            format: self.format.clone(),
+            status: CaseStatus::Passed,
+            source: Source::Written,
+            bytes: 0,
+            opaque_bytes: 0,
+            failure: None,
+            vectors: None,
+            warnings: Vec::new(),
+            judgement: None,
+        };
+        let (report, text) = match self.lint(registry) {
+            Ok(linted) => linted,
+            Err(error) => {
+                result.fail(Failure::new("read", 0, format!("{error:#}")));
+                return Ok((result, BTreeSet::new()));
+            }
+        };
+        let path = self.snapshot(snapshots);
+        let old = snapshots.read(&path);
+        if !snapshots.settle(&path, &self.path, old.as_deref(), &text)? {
+            let problem = if old.is_some() { "has changed" } else { "is missing" };
+            let failure =
+                Failure::new("snapshot", 0, format!("{} {problem}", snapshots.name(&path)));
+            result
+                .fail(Failure { diff: old.map(|old| text_diff::unified(&old, &text)), ..failure });
+        }
+        let rules = registry.games().flat_map(|game| game.rules().iter().map(|r| (game.name(), r)));
+        let fired = rules.filter(|(_, rule)| report.findings.iter().any(|f| f.rule == **rule));
+        Ok((result, fired.map(|(game, rule)| (game, rule.name)).collect()))
+    }
+
+    /// What `opproof lint` finds in it, and the text of its snapshot.
+    pub(crate) fn lint(&self, registry: &Registry) -> Result<(Report, String)> {
+        let folder = self.path.parent().filter(|_| self.path.is_file()).unwrap_or(&self.path);
+        let world = || {
+            let mut world = World::new(Confined(self.path.clone()), folder);
+            for entry in Disk.list(&self.path) {
+                if let Some(flag) = entry.name().strip_prefix('@') {
+                    world = world.with(flag, &entry.path);
+                }
+            }
+            world
+        };
+        let paths = std::slice::from_ref(&self.path);
+        let report = lint::Files::find(paths, &Overrides::default(), world(), registry)?.lint()?;
+
+        let (mut text, world) = (String::new(), world());
+        for finding in &report.findings {
+            let (place, severity) = (&finding.place, format!("{:?}", finding.severity));
+            let head = format!("{} {}", severity.to_lowercase(), finding.rule.name);
+            let place = format!("{}+{}, {}", world.show(&place.path), place.offset, place.location);
+            _ = writeln!(
+                text,
+                "{head}: {}\n    {}",
+                printable(&place),
+                printable(&finding.message)
+            );
+        }
+        report.notes.iter().for_each(|note| _ = writeln!(text, "note: {}", printable(note)));
+        _ = writeln!(text, "findings: {}", report.findings.len());
+        Ok((report, text))
+    }
+}
+
+impl Files for Confined {
+    fn list(&self, folder: &Path) -> Vec<DirEntry> {
+        let mut entries = Disk.list(folder);
+        entries.retain(|entry| entry.path.starts_with(&self.0) || self.0.starts_with(&entry.path));
+        entries
+    }
+
+    fn read(&self, file: &Path) -> Option<Vec<u8>> {
+        file.starts_with(&self.0).then(|| Disk.read(file))?
+    }
+}
