@@ -13,7 +13,9 @@ fn visit(sandbox: &Sandbox) -> Option<Value> {
     let mut chromium = has_tool("chromium").then(|| sandbox.command("chromium"))?;
     let driver = format!("<script>{{\n{}}}</script></body>", include_str!("html.js"));
     sandbox.write("driven.html", sandbox.text("page.html").replace("</body>", &driver));
-    chromium.args(FLAGS.split_whitespace()).args(is_root(sandbox).then_some("--no-sandbox"));
+    // GitHub's Ubuntu runners forbid the user namespaces that Chromium's sandbox is made of.
+    let lacks_sandbox = is_root(sandbox) || std::env::var_os("GITHUB_ACTIONS").is_some();
+    chromium.args(FLAGS.split_whitespace()).args(lacks_sandbox.then_some("--no-sandbox"));
     chromium.arg(format!("--user-data-dir={}", sandbox.path("profile").display()));
     let ran = Ran::of(chromium.arg(sandbox.path("driven.html")), b"").exits(0).prints("</output>");
     let bytes = ran.stdout.split_once("<output>")?.1.split_once("</output>")?.0.split(',');

@@ -1,4 +1,4 @@
-# Each step is one command that also runs locally. docs/reviewing.md lists them.
+# Each job runs one command that also runs locally. docs/workflows.md lists them.
 name: CI
 
 on:
@@ -10,23 +10,39 @@ permissions:
   contents: read
 
 concurrency:
-  group: ${{ github.workflow }}-${{ github.ref }}
-  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+  group: ${{ github.workflow }}-${{ github.event.pull_request.number || github.sha }}
+  cancel-in-progress: true
 
 env:
-  BASE: ${{ github.event.pull_request.base.sha || 'HEAD~1' }}
+  BEFORE: ${{ github.event_name == 'push' && github.event.before || '' }}
 
 jobs:
   checks:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v5
-      - uses: Swatinem/rust-cache@v2
+        with:
+          fetch-depth: 0
+      - uses: ./.github/actions/rust
+      - uses: actions/cache@v5
+        with:
+          path: ~/.cache/opproof
+          key: tools-${{ hashFiles('.ci/run', 'adapters/**/requirements*.txt', '.github/actions/rust/action.yml') }}
       - run: .ci/run
 
+  windows:
+    runs-on: windows-2025
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
+      - uses: ./.github/actions/rust
+      - run: cargo xtask ci tests conformance
+
   conformance:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     timeout-minutes: 20
     strategy:
       fail-fast: false
@@ -34,48 +50,53 @@ jobs:
         shard: [1, 2, 3, 4]
     steps:
       - uses: actions/checkout@v5
-      - uses: Swatinem/rust-cache@v2
+        with:
+          fetch-depth: 0
+      - uses: ./.github/actions/rust
       - run: ci/shard ${{ matrix.shard }} ${{ strategy.job-total }}
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: shard-${{ matrix.shard }}
           path: target/ci/shard-*.json
           if-no-files-found: error
+          overwrite: true
 
   fuzz:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
         with:
           fetch-depth: 0
-      - uses: Swatinem/rust-cache@v2
-      - run: cargo xtask fuzz --changed "$BASE" --time 120
+      - uses: ./.github/actions/rust
+      - run: cargo xtask fuzz --changed "$(ci/base "$BEFORE")" --time 120
       - if: failure()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: regressions
           path: corpus/*/regressions/
+          overwrite: true
 
   review:
     needs: conformance
     if: ${{ !cancelled() }}
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
         with:
           fetch-depth: 0
-      - uses: Swatinem/rust-cache@v2
-      - uses: actions/download-artifact@v5
+      - uses: ./.github/actions/rust
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           merge-multiple: true
           path: target/ci
-      - run: ci/summary "$BASE"
+      - run: ci/summary "$(ci/base "$BEFORE")"
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: report
           path: target/ci/report/
+          overwrite: true
