@@ -1,6 +1,7 @@
 //! Measures opproof side by side with its baselines, and prints the ratios. Run `cargo xtask bench`.
 
 mod binrw_layouts;
+mod builds;
 mod codecs;
 mod cpu;
 mod measure;
@@ -17,7 +18,7 @@ use measure::Figure;
 /// A group of measurements, and the name that picks it.
 type Group = (&'static str, fn() -> Result<Vec<Figure>>);
 
-const GROUPS: [Group; 6] = [
+const GROUPS: &[Group] = &[
     ("binrw", codecs::against_binrw),
     ("feezfuzz", codecs::against_feezfuzz),
     ("replay", replay::real_data),
@@ -25,6 +26,10 @@ const GROUPS: [Group; 6] = [
     ("scaling", replay::scaling),
     ("memory", replay::memory),
 ];
+
+/// These build everything from nothing, twice, so they run only when they are named.
+const BUILD_GROUPS: &[Group] =
+    &[("builds", builds::conformance), ("pull-request", builds::pull_request)];
 
 fn main() -> ExitCode {
     let words: Vec<_> = std::env::args().skip(1).collect();
@@ -35,13 +40,14 @@ fn main() -> ExitCode {
 }
 
 fn measure(only: &[String]) -> Result<Status> {
-    let names = GROUPS.map(|(name, _)| name);
+    let groups = if only.is_empty() { GROUPS.to_vec() } else { [GROUPS, BUILD_GROUPS].concat() };
+    let names: Vec<_> = groups.iter().map(|&(name, _)| name).collect();
     if let Some(unknown) = only.iter().find(|name| !names.contains(&name.as_str())) {
         anyhow::bail!("there is no group `{unknown}`; there are: {}", names.join(", "));
     }
     let mut all_met = true;
     println!("{}", Figure::HEAD);
-    for (name, group) in GROUPS {
+    for (name, group) in groups {
         if only.is_empty() || only.iter().any(|wanted| wanted == name) {
             let figures =
                 group().inspect_err(|cause| println!("| {name} | not measured: {cause:#} |"));

@@ -81,10 +81,11 @@ impl Quantity {
 impl fmt::Display for Figure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { work, ours, baseline: (name, baseline), target } = self;
+        let at_most = |times: &f64| format!("at most {}", (times * 100.0).round() / 100.0);
         let (unit, target) = match (target, ours) {
             (Target::Faster(times), _) => ("as fast", format!("at least {times}")),
-            (Target::AtMost(times), Quantity::Time(_)) => ("as long", format!("at most {times}")),
-            (Target::AtMost(times), Quantity::Bytes(_)) => ("as much", format!("at most {times}")),
+            (Target::AtMost(times), Quantity::Time(_)) => ("as long", at_most(times)),
+            (Target::AtMost(times), Quantity::Bytes(_)) => ("as much", at_most(times)),
         };
         let (ratio, met) = (self.ratio(), if self.is_met() { "yes" } else { "NO" });
         write!(

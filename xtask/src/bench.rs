@@ -9,7 +9,7 @@ use crate::shell::{self, cargo};
 /// Measures speed and memory against their baselines, on the real files in OPPROOF_REAL
 #[derive(Debug, Args)]
 pub(crate) struct Bench {
-    /// Measures only these: binrw, feezfuzz, replay, cpu, scaling, memory
+    /// Measures only these groups, which docs/performance.md lists
     #[arg(value_name = "GROUP")]
     only: Vec<String>,
 }
