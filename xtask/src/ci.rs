@@ -53,7 +53,8 @@ fn checks() -> Result<Vec<Check>> {
     let this = std::env::current_exe()?;
     let xtask = |arguments| with(command(&this), arguments);
     let python = |arguments| with(command("python3"), arguments);
-    let mut rustdoc = cargo("doc --locked --no-deps --lib -p opproof -p opproof-core");
+    let mut rustdoc = cargo("doc --locked --no-deps --lib -p opproof");
+    rustdoc.args(crate::install::LIBRARIES.iter().flat_map(|name| ["-p", name]));
     rustdoc.env("RUSTDOCFLAGS", "-D warnings");
     let windows = format!("check --locked --workspace --all-targets --target {WINDOWS}");
     Ok(vec![

@@ -8,6 +8,16 @@ use opproof::Status;
 
 use crate::shell::{self, cargo, command};
 
+/// The crates that are released with the program.
+pub(crate) const LIBRARIES: [&str; 6] = [
+    "opproof-base",
+    "opproof-w65816",
+    "opproof-zanzarah",
+    "opproof-terranigma",
+    "opproof-toee",
+    "opproof-core",
+];
+
 /// Installs the last commit by its git URL and the packaged crates, and tries each program
 #[derive(Debug, Args)]
 pub(crate) struct InstallTest {}
@@ -20,9 +30,9 @@ impl InstallTest {
 
         // A folder that has been used before could hold the crates of an earlier run.
         let packed = tempfile::tempdir()?;
-        let package =
-            "package --quiet --locked --allow-dirty --no-verify -p opproof-core -p opproof";
-        shell::run(cargo(package).arg("--target-dir").arg(packed.path()))?;
+        let mut package = cargo("package --quiet --locked --allow-dirty --no-verify -p opproof");
+        package.args(LIBRARIES.iter().flat_map(|name| ["-p", name]));
+        shell::run(package.arg("--target-dir").arg(packed.path()))?;
         let unpack = |name: &str| {
             let name = format!("{name}-{}", env!("CARGO_PKG_VERSION"));
             let archive = format!("package/{name}.crate");
@@ -30,8 +40,12 @@ impl InstallTest {
             shell::run(command("tar").current_dir(&packed).args(["-xmzf", &archive]))?;
             anyhow::Ok(packed.path().join(name).to_string_lossy().into_owned())
         };
-        let patch = format!("patch.crates-io.opproof-core.path={:?}", unpack("opproof-core")?);
-        install_and_try(&["--path", &unpack("opproof")?, "--config", &patch])?;
+        let mut source = vec!["--path".to_owned(), unpack("opproof")?];
+        for name in LIBRARIES {
+            let patch = format!("patch.crates-io.{name}.path={:?}", unpack(name)?);
+            source.extend(["--config".to_owned(), patch]);
+        }
+        install_and_try(&source.iter().map(String::as_str).collect::<Vec<_>>())?;
         Ok(Status::Success)
     }
 }
@@ -40,8 +54,6 @@ fn install_and_try(source: &[&str]) -> Result<()> {
     let home = tempfile::tempdir()?;
     let mut install = cargo("install --quiet --locked --debug --root");
     install.arg(home.path()).args(source).current_dir(&home);
-    // The program only has to work, and optimising its dependencies would take minutes.
-    install.args(["--config", r#"profile.dev.package."*".opt-level=0"#]);
     shell::run(install.arg("--target-dir").arg(shell::root().join("target/install")))?;
     try_out(&home.path().join("bin/opproof"), home.path())?;
     println!("`cargo install {}` gives a program that works", source[0]);
