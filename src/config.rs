@@ -10,7 +10,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use opproof_core::laws::{Expected, Rejection};
 use opproof_core::text::{self, CodePage};
 use opproof_core::trace::Scenario;
-use opproof_core::{Codec, Error, ErrorKind, Options, Registry, Setting};
+use opproof_core::{Codec, DecodeOption, Error, ErrorKind, Registry, Setting};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
@@ -285,22 +285,26 @@ pub(crate) fn glob(pattern: &str) -> Result<GlobMatcher, String> {
 
 /// The text of a `[[files]]` rule that gives one file its format, options and scenario.
 pub(crate) fn rule_text(file: &str, codec: &Codec, setting: &Setting, source: Source) -> String {
-    let Options { origin, entries, table, code_page, .. } = &setting.options;
-    let address = |address: &u32| format!("0x{address:06X}");
-    let entries: Vec<_> = entries.iter().map(address).collect();
+    let option_line = |(option, values): (DecodeOption, Vec<String>)| {
+        let (key, values) = (option.key(), values.join(", "));
+        match option {
+            DecodeOption::Entries => Some(format!("{key} = [{values}]")),
+            DecodeOption::CodePage => Some(format!("{key} = \"{values}\"")),
+            // A rule names the file that holds them.
+            DecodeOption::CommandRows => None,
+            _ => Some(format!("{key} = {values}")),
+        }
+    };
     let set = toml::Table::from(setting.scenario.clone());
     let lines = [
         Some(RULE_HEAD.to_owned()),
         Some(format!("glob = {}", toml::Value::from(globset::escape(file)))),
         Some(format!("format = \"{}\"", codec.name())),
         Some(format!("source = \"{}\"", format!("{source:?}").to_lowercase())),
-        origin.as_ref().map(|origin| format!("origin = {}", address(origin))),
-        (!entries.is_empty()).then(|| format!("entries = [{}]", entries.join(", "))),
-        table.map(|table| format!("table = {table}")),
-        code_page.map(|code_page| format!("code_page = \"{code_page}\"")),
-        (!set.is_empty()).then(|| format!("set = {}", toml::Value::Table(set))),
     ];
-    lines.into_iter().flatten().map(|line| line + "\n").collect()
+    let options = setting.options.iter().map(option_line);
+    let set = (!set.is_empty()).then(|| format!("set = {}", toml::Value::Table(set)));
+    lines.into_iter().chain(options).chain([set]).flatten().map(|line| line + "\n").collect()
 }
 
 /// Appends to a folder's `opproof.toml` the rules that it does not have yet.

@@ -9,7 +9,7 @@ use opproof_core::{Codec, Options};
 use walkdir::WalkDir;
 
 use crate::config::{self, Configs, Settled};
-use crate::disk;
+use crate::{disk, ignored};
 
 const SCENARIO_SUFFIX: &str = ".scenario.toml";
 
@@ -80,6 +80,7 @@ pub(crate) fn discover(
         let mut seen = HashSet::new();
         all.retain(|found| seen.insert(found.path.clone()));
     }
+    ignored::warn_of_options(&overrides.options, all.iter().flat_map(|f| &f.settled.codec));
     all.iter_mut().for_each(|f| f.settled.setting.options.override_with(&overrides.options));
     all.sort_unstable_by(|a, b| a.shown.cmp(&b.shown));
     Ok(all)

@@ -12,6 +12,7 @@ pub mod against;
 pub mod cli;
 pub mod conformance;
 pub mod fuzz;
+pub mod process;
 pub mod report;
 
 mod config;
@@ -22,6 +23,7 @@ mod exit;
 mod git;
 mod graph;
 mod hex;
+mod ignored;
 mod interrupt;
 mod lint;
 mod output;

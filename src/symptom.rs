@@ -1,6 +1,8 @@
 //! What stays the same about a failure while its file is shrunk.
 
-use opproof_core::laws::{Law, Outcome};
+use std::cmp::Ordering;
+
+use opproof_core::laws::{Cause, Law, Violation};
 use opproof_core::{Codec, Options, Site};
 
 use crate::panics;
@@ -9,41 +11,40 @@ use crate::panics;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Symptom {
     pub(crate) law: Law,
-    pub(crate) cause: String,
+    cause: Cause,
+    /// How the size of the bytes that came back compares with the file's.
+    size: Option<Ordering>,
+    /// The kind of line and the field in which they differ.
+    place: Option<String>,
 }
 
 impl Symptom {
-    /// The symptom of a file, if its `outcome` has a broken law.
     pub(crate) fn of(
-        outcome: &Outcome,
+        violation: &Violation,
         codec: &Codec,
         bytes: &[u8],
         options: &Options,
-    ) -> Option<Self> {
-        let violation = outcome.violation.as_ref()?;
-        let message = violation.message.as_str();
-        let vector = outcome.verdicts.iter().flat_map(|verdicts| verdicts.failures()).next();
-        let cause = match (vector, &violation.actual) {
-            (Some(vector), _) => format!("a vector of {} fails", vector.op.name()),
-            // Two panics differ by where they are, whatever they say.
-            _ if message.starts_with("panicked at ") => {
-                message.split(": ").next().unwrap_or(message).to_owned()
-            }
-            (None, Some(actual)) => {
-                let size = match actual.len().cmp(&bytes.len()) {
-                    std::cmp::Ordering::Less => "fewer",
-                    std::cmp::Ordering::Equal => "other",
-                    std::cmp::Ordering::Greater => "more",
-                };
-                // Where the size changes, the first difference may be any length before the cause.
-                let place = (actual.len() == bytes.len())
-                    .then(|| kind_of_place(codec, bytes, options, violation.offset));
-                let place = place.flatten().map(|place| format!(" for {place}"));
-                format!("{size} bytes come back{}", place.unwrap_or_default())
-            }
-            (None, None) => outline(message),
+    ) -> Self {
+        let size = violation.actual.as_ref().map(|actual| actual.len().cmp(&bytes.len()));
+        // Where the size changes, the first difference may be any length before the cause.
+        let place = match size {
+            Some(Ordering::Equal) => kind_of_place(codec, bytes, options, violation.offset),
+            _ => None,
         };
-        Some(Self { law: violation.law, cause })
+        Self { law: violation.law, cause: violation.cause.clone(), size, place }
+    }
+
+    /// Says what it is. Where the cause has no words of its own, they come from a `message` of it.
+    pub(crate) fn describe(&self, message: &str) -> String {
+        match (&self.cause, self.size, &self.place) {
+            (Cause::Vector(op), ..) => format!("a vector of {op} fails"),
+            (Cause::Panic(place), ..) => format!("panicked at {place}"),
+            (_, Some(Ordering::Less), _) => "fewer bytes come back".to_owned(),
+            (_, Some(Ordering::Greater), _) => "more bytes come back".to_owned(),
+            (_, Some(Ordering::Equal), Some(place)) => format!("other bytes come back for {place}"),
+            (_, Some(Ordering::Equal), None) => "other bytes come back".to_owned(),
+            (_, None, _) => outline(message),
+        }
     }
 }
 
@@ -55,7 +56,8 @@ fn kind_of_place(codec: &Codec, bytes: &[u8], options: &Options, offset: usize) 
     Some(format!("{}{}", place.node.about, field.unwrap_or_default()))
 }
 
-/// A message with `N` for each number and `_` for what it quotes.
+/// A message with `N` for each number and `_` for what it quotes. Another tool's failures are
+/// grouped by this, since its words are all that we get.
 pub(crate) fn outline(message: &str) -> String {
     let (mut out, mut rest) = (String::new(), message);
     while let Some(first) = rest.chars().next() {

@@ -24,7 +24,7 @@ fn a_damaged_file_keeps_its_error_and_is_not_overwritten() {
         .write("actor", &damaged)
         .write("opproof.toml", "[[files]]\nglob = 'actor'\nformat = 'zanzarah-aed'");
     let small = sandbox.run("shrink actor").exits(0).complains("law `expect`").bytes;
-    assert_eq!(small.len(), 28 + 16, "only the header and the damaged name should be left");
+    assert_eq!(small.len(), 28 + 4, "only the header and an empty, unknown name should be left");
     assert_eq!(sandbox.read("actor"), damaged);
     sandbox.pipe(&["decode", "-", "--format", "zanzarah-aed"], &small).complains("unknown section");
     sandbox.run("shrink actor -o actor").exits(0);

@@ -6,9 +6,9 @@ use opproof_core::text::excerpt;
 use serde::de::DeserializeOwned;
 
 use super::Verdict;
-use super::process::{Event, Process};
 use super::protocol::{Answer, AnswerStatus, Ask, Hello, Request};
 use super::tool::{Fault, Tool};
+use crate::process::{Event, Piped};
 
 /// An answer may have four times the size of its request, and so many bytes more.
 const SPARE_ANSWER: usize = 32 << 20;
@@ -20,7 +20,7 @@ pub(super) struct Adapter<'t> {
 }
 
 struct Child {
-    process: Process,
+    process: Piped,
     /// What it has written and we have not yet taken.
     unread: Vec<u8>,
 }
@@ -30,7 +30,7 @@ impl<'t> Adapter<'t> {
         Self { tool, child: None, last_id: 0 }
     }
 
-    /// Starts a child, and hears what it can do.
+    /// Starts a child, and asks what it can do.
     pub(super) fn greet(&mut self) -> Result<Hello, Fault> {
         let (child, hello) = Child::start(self.tool)?;
         self.child = Some(child);

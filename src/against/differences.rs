@@ -34,7 +34,7 @@ pub(super) fn explain(sample: &Sample, written: &[u8]) -> Vec<Problem> {
         Err(error) => {
             let cause =
                 format!("what comes back is invalid: {}", outline(innermost(error.message())));
-            whole(&cause, error.to_string())
+            Problem { refusal: Some(error.id()), ..whole(&cause, error.to_string()) }
         }
         Ok(new) => match Comparison::of(&old, &new) {
             problems if problems.is_empty() => whole(&unlisted_change(&old, offset), sizes),
@@ -46,7 +46,7 @@ pub(super) fn explain(sample: &Sample, written: &[u8]) -> Vec<Problem> {
     vec![unexplained]
 }
 
-/// An error without the structures that it names as lying around it.
+/// The last clause of an error. It only words the cause, which lists of known failures hold as text.
 fn innermost(message: &str) -> &str {
     message.rsplit(": ").next().unwrap_or(message)
 }

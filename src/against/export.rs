@@ -7,7 +7,6 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::behaviour::{ops_json, references, steps_json};
-use super::protocol::WireOptions;
 use super::trial::Sample;
 use crate::conformance::{Case, Plan};
 use crate::disk;
@@ -27,8 +26,8 @@ fn write_case(case: &Case, folder: &Path) -> Result<Value> {
     let loaded = case.load().map_err(|failure| anyhow!("{}: {}", case.name, failure.message))?;
     let sample = Sample::of(case, loaded);
     disk::write_with_folders(&folder.join(&case.name), &sample.bytes)?;
-    let options = WireOptions::from(&sample.options);
-    let mut entry = json!({"path": case.name, "format": case.codec.name(), "options": options});
+    let mut entry =
+        json!({"path": case.name, "format": case.codec.name(), "options": sample.options});
     match sample.read() {
         Err(error) => {
             entry["expect"] = if sample.may_be_kept { "either" } else { "rejected" }.into();

@@ -7,14 +7,14 @@ use std::process::Command;
 use std::time::Instant;
 
 use anyhow::Result;
-use opproof_core::Options;
+use opproof_core::{DecodeOption, Options};
 use tempfile::TempDir;
 
 use super::Verdict;
-use super::process::Event;
 use super::tool::{Fault, Tool};
 use super::trial::Sample;
 use crate::disk;
+use crate::process::Event;
 
 const IN: &str = "{in}";
 const OUT: &str = "{out}";
@@ -74,7 +74,7 @@ impl<'t> Filter<'t> {
                 let unread = |error| Fault::crashed(format!("it left no file at {OUT}: {error}"));
                 return disk::read_regular(path).map_err(unread);
             }
-            (Some(REJECTED), _) => Fault::new(Verdict::Rejected, process.last_words()),
+            (Some(REJECTED), _) => Fault::new(Verdict::Rejected, process.last_error_line()),
             _ => Fault::died(status, &process),
         };
         // The scratch folder's name is random, and results must not be.
@@ -121,11 +121,13 @@ fn fill(word: &str, input: Option<&Path>, output: Option<&Path>) -> OsString {
 
 /// Every variable is set, if only to nothing, so that none leaks in from our own environment.
 fn describe(options: &Options, command: &mut Command) {
-    let address = |address: &u32| format!("0x{address:06X}");
-    let entries: Vec<_> = options.entries.iter().map(address).collect();
-    command
-        .env("OPPROOF_ORIGIN", options.origin.as_ref().map(address).unwrap_or_default())
-        .env("OPPROOF_ENTRIES", entries.join(","))
-        .env("OPPROOF_TABLE", options.table.map(|table| table.to_string()).unwrap_or_default())
-        .env("OPPROOF_CODE_PAGE", options.code_page.unwrap_or_default().to_string());
+    let mut options = options.clone();
+    options.code_page.get_or_insert_default();
+    // A whole command table could pass the size that a system allows for the environment.
+    for &option in DecodeOption::ALL.iter().filter(|&&option| option != DecodeOption::CommandRows) {
+        command.env(
+            format!("OPPROOF_{}", option.key().to_uppercase()),
+            options.values(option).join(","),
+        );
+    }
 }

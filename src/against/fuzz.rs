@@ -15,7 +15,7 @@ use opproof_core::{Codec, Dice, Setting};
 use rayon::prelude::*;
 
 use super::reduce::Finding;
-use super::tool::Crew;
+use super::tool::Workers;
 use super::trial::{Sample, Trial};
 use super::{Fuzzed, Verdict};
 use crate::conformance::{self, Case, CaseResult, Content, Shard, Source};
@@ -53,27 +53,27 @@ struct Findings(BTreeMap<(&'static str, Verdict, String), Finding>);
 /// Fuzzes the formats of the replayed cases. Gives a case for each kind of failure, in those too.
 pub(super) fn run(
     replayed: &[Replayed<'_>],
-    crew: &Crew<'_>,
+    workers: &Workers<'_>,
     fuzzing: &Fuzzing,
     shard: Option<Shard>,
 ) -> Result<(Vec<CaseResult>, Fuzzed)> {
     let mut findings = Findings::default();
     // A tool that never said hello has nothing more to show.
-    let replayed = if crew.hello.is_ok() { replayed } else { &[] };
+    let replayed = if workers.hello.is_ok() { replayed } else { &[] };
     for (case, (_, trial)) in replayed.iter().filter(|(_, (_, trial))| !trial.problems.is_empty()) {
         let Ok(loaded) = case.load() else { continue };
         findings.extend(Finding::all(&Sample::of(case, loaded), trial));
     }
-    let runs = search(&seeds(replayed, crew), crew, fuzzing, shard, &mut findings);
-    findings.reduce(crew, fuzzing.shrink_time);
+    let runs = search(&seeds(replayed, workers), workers, fuzzing, shard, &mut findings);
+    findings.reduce(workers, fuzzing.shrink_time);
     let prefix = shard.map_or("fuzz".to_owned(), |shard| format!("fuzz-{}", shard.index));
     Ok((findings.save(&prefix, fuzzing)?, Fuzzed { seed: fuzzing.seed, runs }))
 }
 
 /// Each format that the tool takes, with the valid files that mutation starts from.
-fn seeds<'a>(replayed: &[Replayed<'a>], crew: &Crew<'_>) -> Vec<(&'a Codec, Vec<&'a Case>)> {
+fn seeds<'a>(replayed: &[Replayed<'a>], workers: &Workers<'_>) -> Vec<(&'a Codec, Vec<&'a Case>)> {
     let mut formats = BTreeMap::new();
-    for &(case, (size, trial)) in replayed.iter().filter(|(case, _)| crew.takes(&case.codec)) {
+    for &(case, (size, trial)) in replayed.iter().filter(|(case, _)| workers.takes(&case.codec)) {
         let (_, seeds) = formats.entry(case.codec.name()).or_insert((&case.codec, Vec::new()));
         if trial.is_valid && size <= SEED_BYTES && !matches!(case.content, Content::Seeded { .. }) {
             seeds.push(case);
@@ -85,7 +85,7 @@ fn seeds<'a>(replayed: &[Replayed<'a>], crew: &Crew<'_>) -> Vec<(&'a Codec, Vec<
 /// Tries files until the time or the count is used up. Returns how many.
 fn search(
     formats: &[(&Codec, Vec<&Case>)],
-    crew: &Crew<'_>,
+    workers: &Workers<'_>,
     fuzzing: &Fuzzing,
     shard: Option<Shard>,
     findings: &mut Findings,
@@ -101,7 +101,7 @@ fn search(
         let sample = panics::catch(|| make(codec, seeds, &mut Dice::new(&entropy))).ok()??;
         progress.inc(1);
         runs.fetch_add(1, Relaxed);
-        Some(Finding::all(&sample, &crew.try_out(&sample).ok()?))
+        Some(Finding::all(&sample, &workers.try_out(&sample).ok()?))
     };
     loop {
         let (batch, before) =
@@ -110,7 +110,7 @@ fn search(
         // Each finding holds its file, so all but the best of a kind go at once.
         let found =
             batch.into_par_iter().filter_map(attempt).fold(Findings::default, Findings::with);
-        let found: Vec<_> = crew.pool.install(|| found.collect());
+        let found: Vec<_> = workers.pool.install(|| found.collect());
         findings.extend(found.into_iter().flat_map(|found| found.0.into_values()));
         if runs.load(Relaxed) == before {
             progress.finish_and_clear();
@@ -157,18 +157,18 @@ impl Findings {
         self
     }
 
-    fn reduce(&mut self, crew: &Crew<'_>, time: Duration) {
+    fn reduce(&mut self, workers: &Workers<'_>, time: Duration) {
         let started = Instant::now();
         let reduce = |finding: &mut Finding| {
             let mut others = Self::default();
-            finding.reduce(crew, &|| started.elapsed() < time, &mut |other| others.add(other));
+            finding.reduce(workers, &|| started.elapsed() < time, &mut |other| others.add(other));
             others
         };
         for round in 1..=ROUNDS {
             let open: Vec<_> = self.0.values_mut().filter(|finding| !finding.is_minimal).collect();
             let progress = conformance::progress_bar(open.len());
             let open = open.into_par_iter().with_max_len(1).inspect(|_| progress.inc(1));
-            let others: Vec<_> = crew.pool.install(|| open.map(reduce).collect());
+            let others: Vec<_> = workers.pool.install(|| open.map(reduce).collect());
             progress.finish_and_clear();
             if round < ROUNDS {
                 self.extend(others.into_iter().flat_map(|found| found.0.into_values()));

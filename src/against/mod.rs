@@ -8,15 +8,12 @@ mod differences;
 mod export;
 mod filter;
 mod fuzz;
-mod isolated;
 mod known;
-mod process;
 mod protocol;
 mod reduce;
 mod results;
 mod run;
 mod serve;
-mod strays;
 mod suite;
 mod summary;
 mod tool;
@@ -28,7 +25,6 @@ use tempfile::TempDir;
 
 pub(crate) use export::export;
 pub(crate) use fuzz::Fuzzing;
-pub(crate) use isolated::shrink_fatal;
 pub(crate) use known::KnownFailures;
 pub(crate) use reduce::shrink;
 pub use results::{
@@ -38,7 +34,7 @@ pub(crate) use run::{Campaign, run};
 pub(crate) use serve::serve;
 pub(crate) use suite::Suite;
 pub(crate) use summary::summary;
-pub(crate) use tool::{Manner, Tool};
+pub(crate) use tool::{Interface, Tool};
 
 /// A temporary folder that Ctrl-C removes too.
 fn scratch() -> Result<TempDir> {

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, anyhow, ensure};
-use opproof_core::Options;
-use opproof_core::text::excerpt;
+use anyhow::{Result, ensure};
 use opproof_core::trace::Scenario;
+use opproof_core::{DecodeOption, Options};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -49,7 +48,7 @@ pub(super) struct Request {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub(super) format: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) options: Option<WireOptions>,
+    pub(super) options: Option<Value>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) hex: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -87,22 +86,6 @@ pub(super) enum AnswerStatus {
     Unsupported,
 }
 
-/// Decode options as JSON has them. Those that are not set are left out.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(super) struct WireOptions {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    origin: Option<u32>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    entries: Vec<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    table: Option<u8>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    code_page: Option<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    command_rows: Vec<String>,
-}
-
 impl Hello {
     /// What a command given to `--against` is taken to do.
     pub(super) fn of_filter() -> Self {
@@ -131,25 +114,12 @@ impl Request {
         let format = format.to_owned();
         Self { ask, version: VERSION, id: 0, format, options, hex, scenario, initial }
     }
-}
 
-impl From<&Options> for WireOptions {
-    fn from(options: &Options) -> Self {
-        let Options { origin, entries, table, code_page, command_rows, .. } = options.clone();
-        let code_page = code_page.map(|code_page| code_page.to_string());
-        Self { origin, entries, table, code_page, command_rows }
-    }
-}
-
-impl TryFrom<WireOptions> for Options {
-    type Error = anyhow::Error;
-
-    fn try_from(wire: WireOptions) -> Result<Self> {
-        let mut options = Self::default();
-        let code_page = wire.code_page.map(|name| name.parse()).transpose();
-        options.code_page = code_page.map_err(|cause: String| anyhow!("{}", excerpt(&cause)))?;
-        (options.origin, options.entries) = (wire.origin, wire.entries);
-        (options.table, options.command_rows) = (wire.table, wire.command_rows);
-        Ok(options)
+    /// Its decode options, without those that only a later opproof knows.
+    pub(super) fn known_options(&self) -> Result<Options> {
+        let mut given =
+            self.options.as_ref().and_then(Value::as_object).cloned().unwrap_or_default();
+        given.retain(|key, _| DecodeOption::ALL.iter().any(|option| option.key() == key));
+        Ok(serde_json::from_value(given.into())?)
     }
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 use opproof_core::{Codec, Options, Site};
 use rayon::prelude::*;
 
-use super::tool::{Crew, Tool};
+use super::tool::{Tool, Workers};
 use super::trial::{Problem, Sample, Trial};
 use super::{Minimal, Verdict, run};
 use crate::conformance::{Case, CaseResult, Loaded, Source};
@@ -30,18 +30,18 @@ pub(crate) fn shrink(
     time: Duration,
     is_wanted: impl Fn(&str) -> bool,
 ) -> Result<Vec<CaseResult>> {
-    let (crew, sample) = (Crew::new(tool, None)?, Sample::of(case, loaded));
-    let trial = crew.try_out(&sample).map_err(|panic| anyhow!("opproof itself {panic}"))?;
+    let (workers, sample) = (Workers::new(tool, None)?, Sample::of(case, loaded));
+    let trial = workers.try_out(&sample).map_err(|panic| anyhow!("opproof itself {panic}"))?;
     tool.ensure_found()?;
     anyhow::ensure!(trial.is_supported, "the tool does not support this file");
     let findings: Vec<_> =
         Finding::all(&sample, &trial).into_iter().filter(|f| is_wanted(&f.problem.cause)).collect();
     let started = Instant::now();
     let reduce = |mut finding: Finding| {
-        finding.reduce(&crew, &|| started.elapsed() < time, &mut drop);
+        finding.reduce(&workers, &|| started.elapsed() < time, &mut drop);
         finding.result(case.name.clone())
     };
-    Ok(crew.pool.install(|| findings.into_par_iter().with_max_len(1).map(reduce).collect()))
+    Ok(workers.pool.install(|| findings.into_par_iter().with_max_len(1).map(reduce).collect()))
 }
 
 impl Finding {
@@ -65,14 +65,14 @@ impl Finding {
     /// Shrinks it while there is time. Other failures that turn up on the way go to `others`.
     pub(super) fn reduce(
         &mut self,
-        crew: &Crew<'_>,
+        workers: &Workers<'_>,
         has_time: &dyn Fn() -> bool,
         others: &mut dyn FnMut(Self),
     ) {
         if !has_time() {
             return;
         }
-        let (start, kind) = (self.sample.clone(), self.kind());
+        let (start, problem) = (self.sample.clone(), self.problem.clone());
         let (mut candidate, is_valid) = (start.clone(), start.is_valid());
         // A tool that keeps a broken candidate as it is has not done anything new.
         candidate.may_be_kept |= is_valid;
@@ -82,8 +82,8 @@ impl Finding {
                 return false;
             }
             let mut is_same = false;
-            for finding in Self::all(&candidate, &crew.try_out(&candidate).unwrap_or_default()) {
-                if finding.kind() == kind {
+            for finding in Self::all(&candidate, &workers.try_out(&candidate).unwrap_or_default()) {
+                if finding.problem.is_same_fault(&problem) {
                     (*self, is_same) = (finding, true);
                 } else {
                     others(finding);

@@ -9,7 +9,7 @@ use opproof_core::{Op, Registry, Table};
 use rayon::prelude::*;
 
 use super::results::counted;
-use super::tool::{Crew, Tool};
+use super::tool::{Tool, Workers};
 use super::trial::{Problem, Sample, Trial};
 use super::{Against, Cause, Fuzzing, Judgement, KnownFailures, OpCounts, Verdict, fuzz};
 use crate::conformance::{
@@ -33,17 +33,17 @@ pub(crate) struct Campaign<'a> {
 /// Gives the cases of a plan to the tool, and then the fuzzer's.
 pub(crate) fn run(plan: &Plan, campaign: &Campaign<'_>) -> Result<Results> {
     let started = Instant::now();
-    let crew = Crew::new(&campaign.tool, campaign.replay.jobs)?;
+    let workers = Workers::new(&campaign.tool, campaign.replay.jobs)?;
     let progress = conformance::progress_bar(plan.cases.len());
-    let mut tried: Vec<_> = crew.pool.install(|| {
+    let mut tried: Vec<_> = workers.pool.install(|| {
         let cases = plan.cases.par_iter().with_max_len(32).inspect(|_| progress.inc(1));
-        cases.map(|case| replay(case, &crew, campaign)).collect()
+        cases.map(|case| replay(case, &workers, campaign)).collect()
     });
     progress.finish_and_clear();
     campaign.tool.ensure_found()?;
     discount_blind_rejections(&mut tried);
 
-    let name = crew.hello.as_ref().ok().and_then(|hello| hello.name.clone());
+    let name = workers.hello.as_ref().ok().and_then(|hello| hello.name.clone());
     let mut against =
         Against { tool: name.unwrap_or(campaign.tool.line.clone()), ..Against::default() };
     let mut results =
@@ -54,7 +54,7 @@ pub(crate) fn run(plan: &Plan, campaign: &Campaign<'_>) -> Result<Results> {
         let replayed =
             plan.cases.iter().zip(tried.iter().map(|(result, trial)| (result.bytes, trial)));
         let (findings, fuzzed) =
-            fuzz::run(&replayed.collect::<Vec<_>>(), &crew, fuzzing, plan.shard)?;
+            fuzz::run(&replayed.collect::<Vec<_>>(), &workers, fuzzing, plan.shard)?;
         results.cases.extend(findings);
         against.fuzz = Some(fuzzed);
     }
@@ -84,9 +84,9 @@ impl Campaign<'_> {
     }
 }
 
-fn replay(case: &Case, crew: &Crew<'_>, campaign: &Campaign<'_>) -> (CaseResult, Trial) {
+fn replay(case: &Case, workers: &Workers<'_>, campaign: &Campaign<'_>) -> (CaseResult, Trial) {
     let mut result = case.result();
-    if !crew.takes(&case.codec) {
+    if !workers.takes(&case.codec) {
         return (result, Trial::default());
     }
     let mut excerpt = None;
@@ -97,7 +97,7 @@ fn replay(case: &Case, crew: &Crew<'_>, campaign: &Campaign<'_>) -> (CaseResult,
             return Ok(Trial::default());
         }
         let ours = |panic| Box::new(Failure::new(Law::Total, 0, format!("opproof itself {panic}")));
-        let mut trial = crew.try_out(&sample).map_err(ours)?;
+        let mut trial = workers.try_out(&sample).map_err(ours)?;
         let Sample { codec, options, bytes, .. } = &sample;
         excerpt = trial.written.take().map(|new| Excerpt::of_change(codec, options, bytes, &new));
         Ok(trial)

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Write};
 
 use anyhow::{Context, Result, bail};
-use opproof_core::{Codec, Error, ErrorKind, Options, Registry, Runs, Site};
+use opproof_core::{Codec, Error, ErrorKind, Registry, Runs, Site};
 use serde_json::json;
 
 use super::behaviour::{ops_json, steps_json};
@@ -58,7 +58,7 @@ fn work(request: Request, registry: &Registry) -> Result<Answer> {
         answer.state = Some(codec.step(&request.initial.unwrap_or(json!(null)))?);
         return Ok(answer);
     }
-    let options = Options::try_from(request.options.unwrap_or_default())?;
+    let options = request.known_options()?;
     let bytes = request.hex.as_deref().and_then(hex::decode).context("the request has no `hex`")?;
     let document = codec.decode(&bytes, &options)?;
     match request.ask {

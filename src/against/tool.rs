@@ -9,16 +9,16 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use opproof_core::Codec;
 
+use super::Verdict;
 use super::adapter::Adapter;
 use super::filter::Filter;
-use super::process::{Process, lock};
 use super::protocol::Hello;
-use super::{Verdict, strays};
 use crate::conformance;
+use crate::process::{Piped, lock, strays};
 
 /// How a tool is spoken to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Manner {
+pub(crate) enum Interface {
     /// It runs once for each file, and rewrites it.
     Filter,
     /// It keeps running, and answers JSON lines.
@@ -30,7 +30,7 @@ pub(crate) enum Manner {
 pub(crate) struct Tool {
     /// The command as it was typed.
     pub(super) line: String,
-    pub(super) manner: Manner,
+    pub(super) interface: Interface,
     pub(super) timeout: Duration,
     program: String,
     pub(super) arguments: Vec<String>,
@@ -52,7 +52,7 @@ pub(super) enum Session<'t> {
 }
 
 /// A pool of workers with a session each. Dropping it ends every process that they started.
-pub(super) struct Crew<'t> {
+pub(super) struct Workers<'t> {
     /// What the tool can do, or why it did not say.
     pub(super) hello: Result<Hello, Fault>,
     pub(super) pool: rayon::ThreadPool,
@@ -61,19 +61,19 @@ pub(super) struct Crew<'t> {
 
 impl Tool {
     /// Splits a command into words as a POSIX shell does, and expands nothing.
-    pub(crate) fn new(line: &str, manner: Manner, timeout: Duration) -> Result<Self> {
+    pub(crate) fn new(line: &str, interface: Interface, timeout: Duration) -> Result<Self> {
         let escaped = if cfg!(windows) { line.replace('\\', "\\\\") } else { line.to_owned() };
         let mut words = shell_words::split(&escaped).context("cannot split the command")?;
         ensure!(!words.is_empty(), "the command is empty");
         let (line, program) = (line.to_owned(), words.remove(0));
-        Ok(Self { line, manner, timeout, program, arguments: words, missing: OnceLock::new() })
+        Ok(Self { line, interface, timeout, program, arguments: words, missing: OnceLock::new() })
     }
 
     /// Starts the program, with the arguments and variables that `prepare` gives it.
-    pub(super) fn start(&self, prepare: impl FnOnce(&mut Command)) -> Result<Process, Fault> {
+    pub(super) fn start(&self, prepare: impl FnOnce(&mut Command)) -> Result<Piped, Fault> {
         let mut command = Command::new(&self.program);
         prepare(&mut command);
-        Process::spawn(command).map_err(|error| {
+        Piped::spawn(command).map_err(|error| {
             let message = format!("cannot start `{}`: {error}", self.program);
             if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied) {
                 self.missing.get_or_init(|| message.clone());
@@ -106,31 +106,31 @@ impl Fault {
     }
 
     /// The fault of a child that has ended with `status`.
-    pub(super) fn died(status: std::process::ExitStatus, process: &Process) -> Self {
-        match process.last_words().as_str() {
+    pub(super) fn died(status: std::process::ExitStatus, process: &Piped) -> Self {
+        match process.last_error_line().as_str() {
             "" => Self::crashed(status.to_string()),
             words => Self::crashed(format!("{status}: {words}")),
         }
     }
 }
 
-impl<'t> Crew<'t> {
+impl<'t> Workers<'t> {
     pub(super) fn new(tool: &'t Tool, jobs: Option<NonZeroUsize>) -> Result<Self> {
         let pool = conformance::pool(jobs)?;
         let session = |_| {
-            Ok(Mutex::new(match tool.manner {
-                Manner::Filter => Session::Filter(Filter::new(tool)?),
-                Manner::Adapter => Session::Adapter(Adapter::new(tool)),
+            Ok(Mutex::new(match tool.interface {
+                Interface::Filter => Session::Filter(Filter::new(tool)?),
+                Interface::Adapter => Session::Adapter(Adapter::new(tool)),
             }))
         };
         let sessions = (0..pool.current_num_threads()).map(session).collect::<Result<_>>()?;
-        let mut crew = Self { hello: Ok(Hello::of_filter()), pool, sessions };
-        if let Session::Adapter(adapter) = &mut *lock(&crew.sessions[0]) {
-            crew.hello = adapter.greet();
+        let mut workers = Self { hello: Ok(Hello::of_filter()), pool, sessions };
+        if let Session::Adapter(adapter) = &mut *lock(&workers.sessions[0]) {
+            workers.hello = adapter.greet();
         }
         tool.ensure_found()?;
-        crew.hello.iter().try_for_each(Hello::check)?;
-        Ok(crew)
+        workers.hello.iter().try_for_each(Hello::check)?;
+        Ok(workers)
     }
 
     /// Whether the cases of a format are worth loading.
@@ -144,7 +144,7 @@ impl<'t> Crew<'t> {
     }
 }
 
-impl Drop for Crew<'_> {
+impl Drop for Workers<'_> {
     fn drop(&mut self) {
         self.sessions.clear();
         strays::kill();

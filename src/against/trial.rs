@@ -9,7 +9,7 @@ use opproof_core::{Codec, Document, Error, Op, Options};
 
 use super::adapter::Adapter;
 use super::protocol::{Ask, Request};
-use super::tool::{Crew, Fault, Session};
+use super::tool::{Fault, Session, Workers};
 use super::{Verdict, behaviour, differences};
 use crate::conformance::{Case, Loaded, Totals};
 use crate::hex;
@@ -67,6 +67,8 @@ pub(super) struct Problem {
     pub(super) unit: Option<String>,
     /// The rows that it lies in.
     pub(super) ops: BTreeSet<Op>,
+    /// Why we refuse the file that came back, if we do.
+    pub(super) refusal: Option<opproof_core::ErrorId>,
 }
 
 impl Sample {
@@ -91,12 +93,13 @@ impl Sample {
     }
 
     fn request(&self, ask: Ask) -> Request {
-        let (options, hex) = (Some((&self.options).into()), Some(hex::encode(&self.bytes)));
+        let (options, hex) =
+            (Some(serde_json::json!(self.options)), Some(hex::encode(&self.bytes)));
         Request { options, hex, ..Request::new(ask, self.codec.name()) }
     }
 }
 
-impl Crew<'_> {
+impl Workers<'_> {
     /// Asks the tool all that it can do with a sample. The error is a panic of our own.
     pub(super) fn try_out(&self, sample: &Sample) -> Result<Trial, String> {
         let mut trial = Trial::default();
@@ -311,7 +314,14 @@ impl Problem {
             count: 1,
             unit,
             ops,
+            refusal: None,
         }
+    }
+
+    /// Whether it is the same fault. The wording of our own errors takes no part in that.
+    pub(super) fn is_same_fault(&self, other: &Self) -> bool {
+        (self.verdict, &self.refusal) == (other.verdict, &other.refusal)
+            && (self.refusal.is_some() || self.cause == other.cause)
     }
 
     fn of_fault(fault: &Fault) -> Self {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::{ArgGroup, Args};
 
-use crate::against::{self, Campaign, Fuzzing, KnownFailures, Manner, Tool};
+use crate::against::{self, Campaign, Fuzzing, Interface, KnownFailures, Tool};
 use crate::conformance::{Plan, Replay, Results, Selection};
 
 const TIMEOUT: &str = "10";
@@ -58,7 +58,9 @@ pub(super) struct AgainstFlags {
 
 impl ToolFlags {
     pub(super) fn tool(&self) -> Result<Option<Tool>> {
-        self.command().map(|(_, line, manner)| Tool::new(line, manner, self.timeout)).transpose()
+        self.command()
+            .map(|(_, line, interface)| Tool::new(line, interface, self.timeout))
+            .transpose()
     }
 
     /// The words that name the same tool again.
@@ -71,9 +73,9 @@ impl ToolFlags {
         words
     }
 
-    fn command(&self) -> Option<(&'static str, &str, Manner)> {
-        let filter = self.against.as_deref().map(|line| ("--against", line, Manner::Filter));
-        filter.or(self.adapter.as_deref().map(|line| ("--adapter", line, Manner::Adapter)))
+    fn command(&self) -> Option<(&'static str, &str, Interface)> {
+        let filter = self.against.as_deref().map(|line| ("--against", line, Interface::Filter));
+        filter.or(self.adapter.as_deref().map(|line| ("--adapter", line, Interface::Adapter)))
     }
 }
 

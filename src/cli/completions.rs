@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use anyhow::Result;
-use clap::{Args, CommandFactory};
+use clap::Args;
 use clap_complete::Shell;
+use opproof_core::Registry;
 
 use crate::{Status, disk};
 
@@ -17,9 +18,14 @@ pub(super) struct Completions {
 }
 
 impl Completions {
-    pub(super) fn run(self) -> Result<Status> {
+    pub(super) fn run(self, registry: &Registry) -> Result<Status> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut super::Cli::command(), "opproof", &mut script);
+        clap_complete::generate(
+            self.shell,
+            &mut super::command_line(registry),
+            "opproof",
+            &mut script,
+        );
         disk::write(Path::new("-"), &script).map(|()| Status::Success)
     }
 }

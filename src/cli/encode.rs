@@ -15,7 +15,7 @@ use super::warnings::{self, WarningFlags};
 use crate::config::{Configs, Settled};
 use crate::exit::{self, in_file, say, warn};
 use crate::output::GameFile;
-use crate::{Status, disk};
+use crate::{Status, disk, ignored};
 
 /// Turns a listing, or the JSON of `decode`, into bytes
 #[derive(Debug, Args)]
@@ -54,6 +54,7 @@ impl Encode {
             (Some(_), Some(codec)) => (codec.clone(), Options::default()),
             (_, forced) => self.without_head(forced, registry)?,
         };
+        ignored::warn_of_options(&overrides.options, [&codec]);
         options.override_with(&source.head().options);
         let container = self.into.as_deref().map(disk::read_named).transpose()?;
         let mut world = self.world.world()?;

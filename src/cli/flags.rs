@@ -7,12 +7,13 @@ use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use opproof_core::text::CodePage;
 use opproof_core::trace::Scenario;
-use opproof_core::{Options, Registry, World, text};
+use opproof_core::{Options, Registry, text};
 use serde::Serialize;
 
+pub(crate) use super::world_flags::WorldFlags;
 use crate::discover::Overrides;
-use crate::disk::{self, Disk};
 use crate::exit::ignore_closed_pipe;
+use crate::{disk, ignored};
 
 #[derive(Debug, Clone, Default, Args)]
 #[command(next_help_heading = "Decoding")]
@@ -32,23 +33,6 @@ pub(crate) struct FormatFlags {
     /// The code page of text, such as windows-1251 [default: windows-1252]
     #[arg(long, value_name = "NAME", visible_alias = "codepage")]
     code_page: Option<CodePage>,
-}
-
-#[derive(Debug, Clone, Default, Args)]
-#[command(next_help_heading = "Other files of the game")]
-pub(crate) struct WorldFlags {
-    /// A folder of ToEE scripts; repeat it, highest layer first
-    #[arg(long, value_name = "DIR")]
-    scripts: Vec<PathBuf>,
-    /// A ToEE prototype table, or a folder that holds some; repeat it, highest layer first
-    #[arg(long, value_name = "PATH")]
-    protos: Vec<PathBuf>,
-    /// The folder of ZanZarah's database tables
-    #[arg(long, value_name = "DIR")]
-    database: Vec<PathBuf>,
-    /// A folder of ZanZarah's actor files
-    #[arg(long, value_name = "DIR")]
-    actors: Vec<PathBuf>,
 }
 
 #[derive(Debug, Clone, Default, Args)]
@@ -79,48 +63,25 @@ pub(crate) struct OutputFlags {
 impl FormatFlags {
     pub(crate) fn overrides(&self, registry: &Registry) -> Result<Overrides> {
         let find = |name: &String| registry.find(name).map_err(|e| anyhow!("{}", e.message()));
+        let codec = self.format.as_ref().map(find).transpose()?.cloned();
+        Ok(Overrides { codec, options: self.options() })
+    }
+
+    /// The words that give these flags again.
+    pub(crate) fn words(&self) -> Vec<String> {
+        let mut words: Vec<_> =
+            self.format.iter().flat_map(|name| ["--format".into(), name.clone()]).collect();
+        for (option, values) in self.options().iter() {
+            words.extend(values.into_iter().flat_map(|value| [ignored::flag(option), value]));
+        }
+        words
+    }
+
+    fn options(&self) -> Options {
         let mut options = Options::default();
         (options.origin, options.entries) = (self.origin, self.entries.clone());
         (options.table, options.code_page) = (self.table, self.code_page);
-        Ok(Overrides { codec: self.format.as_ref().map(find).transpose()?.cloned(), options })
-    }
-
-    /// The words that give these flags again.
-    pub(crate) fn words(&self) -> Vec<String> {
-        let flags = (self.format.iter().map(|name| ("--format", name.clone())))
-            .chain(self.origin.iter().map(|origin| ("--origin", format!("{origin:X}"))))
-            .chain(self.entries.iter().map(|entry| ("--entry", format!("{entry:X}"))))
-            .chain(self.table.iter().map(|table| ("--table", table.to_string())))
-            .chain(self.code_page.iter().map(|page| ("--code-page", page.to_string())));
-        flags.flat_map(|(flag, value)| [flag.to_owned(), value]).collect()
-    }
-}
-
-impl WorldFlags {
-    /// The disk with the named folders. Paths in messages start from the current folder.
-    pub(crate) fn world(&self) -> Result<World> {
-        self.world_from(&disk::absolute(Path::new(".")))
-    }
-
-    /// The disk with the named folders. Paths in messages start from `base`.
-    pub(crate) fn world_from(&self, base: &Path) -> Result<World> {
-        self.named().try_fold(World::new(Disk, base), |world, (role, path)| {
-            path.metadata()
-                .with_context(|| format!("--{role}: cannot read {}", disk::show(path)))?;
-            Ok(world.with(role, disk::absolute(path)))
-        })
-    }
-
-    /// The words that give these flags again.
-    pub(crate) fn words(&self) -> Vec<String> {
-        self.named().flat_map(|(role, path)| [format!("--{role}"), disk::show(path)]).collect()
-    }
-
-    fn named(&self) -> impl Iterator<Item = (&'static str, &Path)> {
-        let Self { scripts, protos, database, actors } = self;
-        [("scripts", scripts), ("protos", protos), ("database", database), ("actors", actors)]
-            .into_iter()
-            .flat_map(|(role, paths)| paths.iter().map(move |path| (role, path.as_path())))
+        options
     }
 }
 

@@ -9,8 +9,8 @@ use opproof_core::Registry;
 use super::flags::{FormatFlags, OutputFlags, ScenarioFlags, WorldFlags};
 use super::input::Input;
 use super::trace::refusal;
-use crate::exit::in_file;
-use crate::{Status, graph};
+use crate::exit::{in_file, warn};
+use crate::{Status, graph, ignored};
 
 /// Draws a script's control flow or dialog tree
 #[derive(Debug, Args)]
@@ -42,6 +42,7 @@ impl Graph {
         self.output.check(registry)?;
         let input = Input::open(&self.file, &self.format.overrides(registry)?, registry)?;
         let (scenario, world) = (self.scenario.over(&input.setting.scenario)?, self.world.world()?);
+        ignored::keys(&scenario, &input.codec).for_each(warn);
         let flow = input.decode()?.flow(&scenario, input.site(&world));
         let mut flow = flow.map_err(|error| refusal(error, &input, &self.scenario))?;
         if let Some(limit) = flow.cut_short.take() {

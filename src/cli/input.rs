@@ -7,8 +7,8 @@ use opproof_core::{Codec, Document, Error, Registry, Setting, Site, World};
 
 use crate::config::{Configs, Settled};
 use crate::discover::Overrides;
-use crate::disk;
 use crate::exit::in_file;
+use crate::{disk, ignored};
 
 /// What stands before the name of a program that is built into a game.
 const BUILTIN: &str = "default:";
@@ -41,6 +41,7 @@ impl Input {
         let Some(codec) = codec else {
             bail!("{shown}: its format is not known; name one of `opproof formats` with --format");
         };
+        ignored::warn_of_options(&overrides.options, [&codec]);
         setting.options.override_with(&overrides.options);
         Ok(Self { shown, path, bytes, codec, setting })
     }

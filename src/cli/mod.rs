@@ -20,19 +20,20 @@ mod shrink;
 mod textconv;
 mod trace;
 mod warnings;
+mod world_flags;
 mod xref;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use opproof_core::Registry;
 
 pub use conformance::Conformance;
 pub(crate) use flags::quoted;
 pub use warnings::WarningFlags;
 
-use crate::{Status, disk, interrupt};
+use crate::{Status, disk, fuzz, interrupt};
 
 /// Proves byte-exact round trips and emulator traces for game script formats
 #[derive(Debug, Parser)]
@@ -68,11 +69,17 @@ enum Command {
     Adapter(adapter::Adapter),
     Formats(formats::Formats),
     Completions(completions::Completions),
+    /// Runs one input for `shrink`, in a process that may hang or die
+    #[command(hide = true)]
+    Judge {
+        target: String,
+    },
 }
 
 /// Runs the command in the process's arguments, with the formats of `registry`.
 pub fn main(registry: &Registry) -> ExitCode {
-    let cli = Cli::parse();
+    let parsed = Cli::from_arg_matches(&command_line(registry).get_matches());
+    let cli = parsed.unwrap_or_else(|error| error.exit());
     interrupt::install();
     Status::exit(cli.run(registry))
 }
@@ -82,7 +89,13 @@ pub fn run<W>(registry: &Registry, words: impl IntoIterator<Item = W>) -> Result
 where
     W: Into<std::ffi::OsString> + Clone,
 {
-    Cli::try_parse_from(words)?.run(registry)
+    let matches = command_line(registry).try_get_matches_from(words)?;
+    Cli::from_arg_matches(&matches)?.run(registry)
+}
+
+/// All commands, with the flags of the registry's games.
+fn command_line(registry: &Registry) -> clap::Command {
+    Cli::command().mut_subcommands(|command| world_flags::add_games(command, registry))
 }
 
 impl Cli {
@@ -110,7 +123,8 @@ impl Command {
             Self::Export(command) => command.run(registry),
             Self::Adapter(command) => command.run(registry),
             Self::Formats(command) => command.run(registry),
-            Self::Completions(command) => command.run(),
+            Self::Completions(command) => command.run(registry),
+            Self::Judge { target } => fuzz::serve(registry, &target).map(|()| Status::Success),
         }
     }
 }

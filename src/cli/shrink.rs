@@ -2,12 +2,13 @@
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail};
 use clap::Args;
 use opproof_core::laws::Law;
 use opproof_core::text::printable;
-use opproof_core::{Registry, World, shrink};
+use opproof_core::{Registry, Setting, World, shrink};
 use serde::Serialize;
 
 use super::against::ToolFlags;
@@ -15,9 +16,13 @@ use super::flags::{FormatFlags, WorldFlags};
 use crate::against::{self, Minimal, Verdict};
 use crate::conformance::{Case, CaseResult, Loaded, Plan, Selection};
 use crate::exit::say;
+use crate::fuzz::Judge;
 use crate::output::GameFile;
 use crate::symptom::Symptom;
 use crate::{Status, disk, hex, panics};
+
+/// A candidate counts as hanging once it has taken the time limit divided by this.
+const CANDIDATE_SHARE: u32 = 10;
 
 /// Minimises a failing file, and keeps the law that it breaks and the cause
 #[derive(Debug, Args)]
@@ -70,8 +75,8 @@ impl Shrink {
         let loaded = case.load().map_err(|failure| anyhow!("{shown}: {}", failure.message))?;
         let (size, time) = (loaded.bytes.len(), self.tool.shrink_time);
         let mut findings: Vec<_> = match self.tool.tool()? {
-            None => match against::shrink_fatal(&case, &loaded, self.tool.timeout, time)? {
-                Some((cause, minimal)) => vec![Finding::new(Law::Total, cause, minimal)],
+            None => match minimise_fatal(&case, &loaded, self.tool.timeout, time)? {
+                Some(finding) => vec![finding],
                 None => minimise(&case, &loaded, &self.world.world()?).into_iter().collect(),
             },
             Some(tool) => {
@@ -151,16 +156,47 @@ impl Finding {
     }
 }
 
+/// Shrinks a file on which opproof itself hangs or dies, by trying each candidate in a child.
+fn minimise_fatal(
+    case: &Case,
+    loaded: &Loaded,
+    timeout: Duration,
+    time: Duration,
+) -> Result<Option<Finding>> {
+    let judge = Judge::new(std::env::current_exe()?, &["judge"]);
+    let mut setting = Setting::default();
+    (setting.options, setting.scenario) = (loaded.options.clone(), loaded.scenarios[0].clone());
+    let death = |bytes: &[u8], timeout| judge.death(&case.codec, bytes, &setting, timeout);
+
+    let Some(first) = death(&loaded.bytes, timeout)? else { return Ok(None) };
+    let started = Instant::now();
+    let has_time = || started.elapsed() < time;
+    let small = shrink::shrink_bytes(&loaded.bytes, &mut |bytes| {
+        has_time()
+            && matches!(death(bytes, timeout / CANDIDATE_SHARE), Ok(Some(d)) if d.cause == first.cause)
+    });
+    let minimal = Minimal { hex: hex::encode(&small), listing: None, finished: has_time() };
+    Ok(Some(Finding::new(Law::Total, first.message, minimal)))
+}
+
 /// Shrinks a file that breaks one of our own laws.
 fn minimise(case: &Case, loaded: &Loaded, world: &World) -> Option<Finding> {
     let (codec, options, mut candidate) = (&case.codec, &loaded.options, loaded.clone());
-    let mut symptom_of = |bytes: &[u8]| {
+    let mut violation_of = |bytes: &[u8]| {
         bytes.clone_into(&mut candidate.bytes);
-        Symptom::of(&case.check(&candidate, case.site(world)), codec, bytes, options)
+        case.check(&candidate, case.site(world)).violation
     };
-    let symptom = symptom_of(&loaded.bytes)?;
-    let judge = &mut |bytes: &[u8]| symptom_of(bytes).as_ref() == Some(&symptom);
+    let first = violation_of(&loaded.bytes)?;
+    let symptom = Symptom::of(&first, codec, &loaded.bytes, options);
+    let judge = &mut |bytes: &[u8]| {
+        violation_of(bytes)
+            .is_some_and(|other| Symptom::of(&other, codec, bytes, options) == symptom)
+    };
     let small = panics::catch(|| shrink::shrink(codec, &loaded.bytes, options, judge));
     let small = small.unwrap_or_else(|_| loaded.bytes.clone());
-    Some(Finding::new(symptom.law, symptom.cause, Minimal::of(codec, &small, options)))
+    Some(Finding::new(
+        symptom.law,
+        symptom.describe(&first.message),
+        Minimal::of(codec, &small, options),
+    ))
 }

@@ -10,7 +10,8 @@ use opproof_core::{Error, ErrorKind, Registry};
 use super::all_paths;
 use super::flags::{FormatFlags, OutputFlags, ScenarioFlags, WorldFlags};
 use super::input::Input;
-use crate::Status;
+use crate::exit::warn;
+use crate::{Status, ignored};
 
 /// Runs a script, and prints a line for each step
 #[derive(Debug, Args)]
@@ -38,6 +39,7 @@ impl Trace {
         self.output.check(registry)?;
         let input = Input::open(&self.file, &self.format.overrides(registry)?, registry)?;
         let (scenario, world) = (self.scenario.over(&input.setting.scenario)?, self.world.world()?);
+        ignored::keys(&scenario, &input.codec).for_each(warn);
         let (document, site) = (input.decode()?, input.site(&world));
         let refused = |error| refusal(error, &input, &self.scenario);
         if self.all_paths {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use opproof_core::laws::{self, Expected, Law, Outcome, Violation};
+use opproof_core::laws::{self, Expected, Outcome, Violation};
 use opproof_core::trace::Scenario;
 use opproof_core::{Codec, Options, Setting, Site, World, text};
 
@@ -113,7 +113,7 @@ impl Case {
             Content::Bytes(bytes) => Ok(loaded(bytes.clone(), self.setting.clone(), None)),
             &Content::Seeded { seed, index } => {
                 let generate = || self.codec.generate_case(seed, index);
-                let made = panics::catch(generate).map_err(|e| Failure::new(Law::Total, 0, e))?;
+                let made = panics::total(generate).map_err(|panic| Failure::from(&panic))?;
                 Ok(loaded(made.bytes, made.setting, made.violation))
             }
             Content::File { path, scenarios } => {
@@ -157,8 +157,7 @@ impl Case {
         }
         let mut case = laws::Case::new(&self.codec, &loaded.bytes, &loaded.options);
         (case.scenarios, case.expected, case.site) = (&loaded.scenarios, self.expected, site);
-        panics::catch(|| laws::check(&case))
-            .unwrap_or_else(|panic| broken(Violation::new(Law::Total, 0, panic)))
+        panics::total(|| laws::check(&case)).unwrap_or_else(broken)
     }
 }
 

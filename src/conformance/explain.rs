@@ -1,6 +1,6 @@
 //! Says in a format's own terms how a law was broken.
 
-use opproof_core::laws::{Law, Violation};
+use opproof_core::laws::{Cause, Law, Violation};
 use opproof_core::tree::Tree;
 use opproof_core::{Codec, Options, Site, limits};
 
@@ -14,10 +14,14 @@ pub(crate) fn explain(
     input: &[u8],
     options: &Options,
 ) -> Failure {
-    let Violation { law, offset, message, actual, .. } = violation;
-    let mut failure = Failure::new(law, *offset, message);
+    let Violation { law, offset, actual, cause, .. } = violation;
+    let mut failure = Failure::from(violation);
+    if matches!(cause, Cause::Field { is_placed: false, .. }) {
+        return failure;
+    }
     let tree_of = |bytes: &[u8]| tree_of(codec, bytes, options);
-    let tree = matches!(law, Law::Bytes | Law::Value | Law::Listing).then(|| tree_of(input));
+    let tree =
+        matches!(law, Law::Bytes | Law::Value | Law::Listing | Law::Part).then(|| tree_of(input));
     let tree = tree.flatten();
     let last = input.len().saturating_sub(1);
     failure.place = tree.as_ref().and_then(|t| Some(t.locate(last.min(*offset))?.to_string()));

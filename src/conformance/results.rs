@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
 
+use opproof_core::laws::{Cause, Violation};
 use serde::{Deserialize, Serialize};
 
 use super::{Excerpt, Source};
@@ -123,6 +124,9 @@ pub struct Failure {
     /// The command that runs this case alone.
     #[serde(default)]
     pub rerun: String,
+    /// What stays the same while its file is shrunk. It holds within one build, so JSON omits it.
+    #[serde(skip)]
+    pub cause: Cause,
 }
 
 /// How many rows of a table have each mark.
@@ -231,6 +235,12 @@ impl CaseResult {
 impl Failure {
     pub(crate) fn new(law: impl ToString, offset: usize, message: impl Into<String>) -> Self {
         Self { law: law.to_string(), offset, message: message.into(), ..Self::default() }
+    }
+}
+
+impl From<&Violation> for Failure {
+    fn from(Violation { law, offset, message, cause, .. }: &Violation) -> Self {
+        Self { cause: cause.clone(), ..Self::new(law, *offset, message) }
     }
 }
 

@@ -9,7 +9,6 @@ use std::{fs, thread};
 use anyhow::{Result, anyhow};
 use opproof_core::Registry;
 
-use super::cause::Cause;
 use super::input::{Input, Kind};
 use super::libfuzzer::{Ending, Launch, Limit};
 use super::report::{Finding, Row};
@@ -101,8 +100,8 @@ impl<'a> Campaign<'a> {
         });
         for Fuzzed { target, failing, .. } in fuzzed {
             let Some(failing) = failing else { continue };
-            let cause = Cause::of(&failing.failure);
-            match report.findings.iter_mut().find(|known| known.explains(target, &cause)) {
+            match report.findings.iter_mut().find(|known| known.explains(target, &failing.failure))
+            {
                 Some(known) => known.also.push(target.name()),
                 None => report.findings.push(self.settle(target, failing)?),
             }
@@ -228,10 +227,9 @@ impl<'a> Campaign<'a> {
 
     /// Gives the regression file that already shows the bug, or else saves a new one.
     fn settle(&self, target: &Target, failing: Failing) -> Result<Finding> {
-        let cause = Cause::of(&failing.failure);
         for (path, input) in regressions::load(self.registry, &self.root, target)? {
             let known = regressions::check(self.judge, target, input)?;
-            if let Some(known) = known.filter(|k| Cause::of(&k.failure).resembles(&cause)) {
+            if let Some(known) = known.filter(|k| k.failure.resembles(&failing.failure)) {
                 return Ok(Finding::new(target, known, &path, &self.root));
             }
         }

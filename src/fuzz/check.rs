@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 
 use opproof_core::game::{Mod, ModFile, Report};
 use opproof_core::laws::{self, Case, Expected, Law, Outcome, Violation};
-use opproof_core::listing::Source;
 use opproof_core::trace::Scenario;
 use opproof_core::{
-    Codec, Dice, Document, Error, Generated, MemoryFiles, Options, Registry, Runs, Setting, Site,
-    World, text,
+    Codec, Dice, Document, Generated, MemoryFiles, Options, Registry, Runs, Setting, Site, World,
+    text,
 };
 
 use super::Target;
@@ -63,7 +62,7 @@ impl<'r> Checker<'r> {
             Kind::Text => parsed_text(codec, body, options),
             Kind::Bytes => match codec.decode(body, options) {
                 Ok(document) => laws::bytes(&document, body).map(|()| None),
-                Err(error) => within(&error, body.len()).map(|()| None),
+                Err(error) => laws::total(&error, body.len()).map(|()| None),
             },
             Kind::Tools => {
                 let Ok(document) = codec.decode(body, options) else { return Ok(None) };
@@ -93,7 +92,7 @@ impl<'r> Checker<'r> {
         let read_beside = |_: &str| Ok(bytes.to_vec());
         let parsed = Config::parse(bytes, Path::new("/mod"), self.registry, &read_beside);
         let len = text::decode(bytes).map_or(usize::MAX, |text| text.len());
-        parsed.map(drop).or_else(|error| within(&error, len))
+        parsed.map(drop).or_else(|error| laws::total(&error, len))
     }
 
     fn scenario(&self, bytes: &[u8]) -> Result<(), Violation> {
@@ -101,7 +100,7 @@ impl<'r> Checker<'r> {
         _ = Scenario::assignment(text.lines().last().unwrap_or_default());
         let scenario = match Scenario::parse(&text) {
             Ok(scenario) => scenario,
-            Err(error) => return within(&error, text.len()),
+            Err(error) => return laws::total(&error, text.len()),
         };
         if let Err(error) = Scenario::parse(&scenario.to_string()) {
             let message = format!("the scenario is refused when it is written out: {error}");
@@ -130,23 +129,17 @@ fn every_law(
     let scenarios = [limited(scenario)];
     let mut case = Case::new(codec, bytes, options);
     (case.scenarios, case.expected) = (&scenarios, expected);
+    // Inputs of the kind `tools` do that, for more parts.
+    case.checks_parts = false;
     let mut outcome = laws::check(&case);
     outcome.violation.take().map_or(Ok(Some(outcome)), Err)
 }
 
-/// Text that a parser takes must give a valid file, or `encode` would write a broken one.
+/// The law `text`, and then the others for the file that the text gives.
 fn parsed_text(codec: &Codec, bytes: &[u8], options: &Options) -> Learnt {
     let Ok(text) = text::decode(bytes) else { return Ok(None) };
-    let parsed = match codec.parse(&text, options) {
-        Ok(parsed) => parsed,
-        Err(error) => return within(&error, text.len()).map(|()| None),
-    };
-    let (file, options) = (parsed.encode(), parsed.options());
-    if let Err(error) = codec.decode(&file, options) {
-        let message = format!("the text is accepted, but its bytes are not: {}", error.message());
-        return Err(Violation::new(Law::Listing, error.offset(), message));
-    }
-    every_law(codec, &file, options, Scenario::default(), Expected::Anything)
+    let Some(parsed) = laws::text(codec, &text, options)? else { return Ok(None) };
+    every_law(codec, &parsed.encode(), parsed.options(), Scenario::default(), Expected::Anything)
 }
 
 /// What `diff`, `graph`, `--select` and `--into` do with a file.
@@ -157,28 +150,9 @@ fn tools(document: &Document<'_>, bytes: &[u8]) -> Result<(), Violation> {
     let keys = tree.nodes.iter().filter_map(|node| node.key.as_ref());
     for name in tree.survey.programs.iter().take(PARTS).chain(keys.take(PARTS)) {
         _ = document.flow(Scenario::default().set("select", name.as_str()), Site::alone());
-        let Ok(part) = document.select(name) else { continue };
-        let listing = part.listing(Site::alone());
-        let put_back = |part| document.codec().insert(bytes, &part, document.options());
-        if let Ok(actual) = Source::read(&listing).and_then(put_back)
-            && let Some(offset) = opproof_core::bytes::first_difference(bytes, &actual)
-        {
-            let message = "selecting a part and putting it back changes the file";
-            let mut violation = Violation::new(Law::Listing, offset, message);
-            violation.actual = Some(actual);
-            return Err(violation);
-        }
+        laws::part(document, bytes, name)?;
     }
     Ok(())
-}
-
-/// The law `total` for an error: it lies in the input.
-fn within(error: &Error, len: usize) -> Result<(), Violation> {
-    if error.offset() <= len {
-        return Ok(());
-    }
-    let message = format!("an error lies past the end: {}", error.message());
-    Err(Violation::new(Law::Total, error.offset(), message))
 }
 
 fn limited(mut scenario: Scenario) -> Scenario {

@@ -8,25 +8,20 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use opproof_core::laws::Law;
-use opproof_core::{Registry, Site};
+use opproof_core::laws::{self, Case, Cause, Law, Violation};
+use opproof_core::{Codec, Registry, Setting, Site};
 
 use super::Target;
 use super::check::Checker;
-use super::child::Timed;
 use super::input::{Input, Kind};
 use crate::conformance::{Failure, explain};
 use crate::panics;
+use crate::process::Supervised;
 
 /// An input that takes so much processor time hangs.
 pub(super) const PATIENCE: Duration = Duration::from_secs(1);
-/// A child that takes no processor time is given up so many times later.
+/// A child that sleeps is given up once the clock shows this many times its limit.
 const IDLE_FACTOR: u32 = 120;
-
-/// How the messages start of failures that ended the process.
-pub(super) const HANG: &str = "it hangs";
-pub(super) const MEMORY: &str = "it asks for too much memory";
-pub(super) const CRASH: &str = "it crashes";
 
 /// A command that calls [`serve`] with the name of a target, which is added as its last argument.
 #[derive(Debug, Clone)]
@@ -36,14 +31,16 @@ pub struct Judge {
 }
 
 /// What a judge can be asked. It is the first byte of its input.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Request {
-    /// The failure as JSON, or `null`.
+    /// The failure and its cause as JSON, or `null`.
     Check,
     /// The packed case that the input stands for, or nothing.
     Case,
     /// Nothing, once the file has been listed and parsed again.
     List,
+    /// Nothing, once the file has been through the laws with no limit of the fuzzer on its steps.
+    Replay,
 }
 
 /// Answers the request of a [`Judge`] on standard input. The caller should limit the memory.
@@ -54,9 +51,15 @@ pub fn serve(registry: &Registry, target: &str) -> Result<()> {
     let Some((&request, data)) = request.split_first() else { bail!("the request is empty") };
     let (input, codec) = (Input::unpack(data), checker.target.codec());
     let answer = if request == Request::Check as u8 {
-        serde_json::to_vec(&failure(&checker, &input))?
+        serde_json::to_vec(&failure(&checker, &input).map(|found| (found.cause.clone(), found)))?
     } else if request == Request::Case as u8 {
         codec.and_then(|codec| input.to_case(codec)).map(|case| case.pack()).unwrap_or_default()
+    } else if request == Request::Replay as u8 {
+        let (bytes, scenarios) = (input.bytes(), [input.scenario()]);
+        let mut case = Case::new(codec.context("only a format has laws")?, &bytes, &input.options);
+        case.scenarios = &scenarios;
+        _ = panics::total(|| laws::check(&case));
+        Vec::new()
     } else {
         let (codec, bytes) = (codec.context("only a format has a listing")?, input.bytes());
         let tree = codec.decode(&bytes, &input.options)?.tree(Site::alone());
@@ -67,13 +70,13 @@ pub fn serve(registry: &Registry, target: &str) -> Result<()> {
 }
 
 fn failure(checker: &Checker<'_>, input: &Input) -> Option<Failure> {
-    let violation = match panics::catch(|| checker.check(input)) {
+    let violation = match panics::total(|| checker.check(input)) {
         Ok(checked) => checked.err()?,
-        Err(panic) => return Some(Failure::new(Law::Total, 0, panic)),
+        Err(panic) => return Some(Failure::from(&panic)),
     };
     Some(match checker.target.codec().filter(|_| input.kind.is_file()) {
         Some(codec) => explain(&violation, codec, &input.bytes(), &input.options),
-        None => Failure::new(violation.law, violation.offset, violation.message),
+        None => Failure::from(&violation),
     })
 }
 
@@ -90,10 +93,25 @@ impl Judge {
         input: &Input,
         patience: Duration,
     ) -> Result<Option<Failure>> {
-        Ok(match self.ask(Request::Check, target, input, patience)? {
-            Ok(answer) => serde_json::from_slice(&answer).context("the judge gave no verdict")?,
-            Err(death) => Some(Failure::new(Law::Total, 0, death)),
-        })
+        let answer = match self.ask(Request::Check, target, input, patience)? {
+            Ok(answer) => answer,
+            Err(death) => return Ok(Some(Failure::from(&death))),
+        };
+        let verdict: Option<(Cause, Failure)> =
+            serde_json::from_slice(&answer).context("the judge gave no verdict")?;
+        Ok(verdict.map(|(cause, failure)| Failure { cause, ..failure }))
+    }
+
+    /// How checking a file hangs or ends the process, if it does. `timeout` is time by the clock.
+    pub(crate) fn death(
+        &self,
+        codec: &Codec,
+        bytes: &[u8],
+        setting: &Setting,
+        timeout: Duration,
+    ) -> Result<Option<Violation>> {
+        let (target, input) = (Target::Format(codec.clone()), Input::case(bytes, setting));
+        Ok(self.ask(Request::Replay, &target, &input, timeout)?.err())
     }
 
     /// The first failure of a file in any kind of input, with that input.
@@ -128,7 +146,7 @@ impl Judge {
         target: &Target,
         input: &Input,
         patience: Duration,
-    ) -> Result<Result<Vec<u8>, String>> {
+    ) -> Result<Result<Vec<u8>, Violation>> {
         // Unlike pipes, files never make either side wait.
         let (mut question, answer, errors) =
             (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
@@ -137,20 +155,27 @@ impl Judge {
         let mut command = Command::new(&self.program);
         command.args(&self.arguments).arg(target.name()).env_remove("RUST_BACKTRACE");
         command.stdin(question).stdout(answer.try_clone()?).stderr(errors.try_clone()?);
-        let mut child = Timed::spawn(&mut command).context("cannot start the judge")?;
-        let is_stuck = |c: &Timed| c.used() > patience || c.elapsed() > patience * IDLE_FACTOR;
+        let mut child = Supervised::spawn(command).context("cannot start the judge")?;
+        let idle_limit = if request == Request::Replay { patience } else { patience * IDLE_FACTOR };
+        let is_stuck = |child: &Supervised| child.used() > patience || child.elapsed() > idle_limit;
+        let death =
+            |cause, message: String| Ok(Err(Violation::new(Law::Total, 0, message).because(cause)));
         let Some(status) = child.wait(is_stuck)? else {
-            return Ok(Err(format!("{HANG}: no result after {patience:?} of work")));
+            return death(Cause::Hang, format!("it hangs: no result after {patience:?} of work"));
         };
         if status.success() {
             return Ok(Ok(contents(answer)?));
         }
         let errors = String::from_utf8_lossy(&contents(errors)?).into_owned();
-        let cause = errors.lines().find(|line| !line.is_empty()).unwrap_or_default();
-        Ok(Err(match cause.starts_with("memory allocation of") {
-            true => format!("{MEMORY}: {cause}"),
-            false => format!("{CRASH} ({status}): {cause}"),
-        }))
+        let reason = errors.lines().find(|line| !line.is_empty()).unwrap_or_default();
+        // Rust aborts on a failed allocation as on any other fault, so only its words tell.
+        match reason {
+            "" => death(Cause::Crash, format!("it ends the process ({status})")),
+            _ if reason.starts_with("memory allocation of") => {
+                death(Cause::Memory, format!("it asks for too much memory: {reason}"))
+            }
+            _ => death(Cause::Crash, format!("it ends the process ({status}): {reason}")),
+        }
     }
 }
 

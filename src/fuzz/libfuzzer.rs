@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::child::Timed;
 use super::harness::{COPY_VARIABLE, DECODED, KIND_VARIABLE, TARGET_VARIABLE, TRACED};
 use super::input::{Input, Kind};
+use crate::process::Supervised;
 
 /// An input that runs so many seconds stops the fuzzer. The judge then says whether it hangs.
 const TIMEOUT_SECONDS: u32 = 8;
@@ -117,7 +117,7 @@ impl Launch<'_> {
         let mut command = self.command(limit, &stop, &found);
         adjust(&mut command, &copy);
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(&log)?);
-        let mut child = Timed::spawn(&mut command).context("cannot start the fuzzer")?;
+        let mut child = Supervised::spawn(command).context("cannot start the fuzzer")?;
         let mut status =
             child.wait(|c| c.has_stalled() || limit.less(c.elapsed(), c.used()).is_none())?;
         if status.is_none() {

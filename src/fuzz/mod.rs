@@ -7,7 +7,6 @@
 mod campaign;
 mod cause;
 mod check;
-mod child;
 mod folded;
 mod harness;
 mod input;

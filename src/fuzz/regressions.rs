@@ -11,7 +11,6 @@ use anyhow::Result;
 use opproof_core::{Registry, Setting};
 use sha2::{Digest, Sha256};
 
-use super::cause::Cause;
 use super::input::{Input, Kind};
 use super::judge::PATIENCE;
 use super::report::Finding;
@@ -88,7 +87,7 @@ pub(super) fn save(root: &Path, target: &Target, failing: &Failing) -> Result<Pa
     };
     let digest = Sha256::digest(input.pack());
     let digest = crate::hex::encode(&digest[..4]);
-    let stem = format!("{}-{digest}", Cause::of(&failing.failure).word());
+    let stem = format!("{}-{digest}", failing.failure.word());
     let name = format!("{stem}.{extension}");
 
     // Even with no rule, this file keeps the rules of the folder above away from the findings.

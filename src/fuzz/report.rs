@@ -6,8 +6,9 @@ use std::path::Path;
 use opproof_core::Behaviour;
 use opproof_core::text::printable;
 
+use opproof_core::laws::Cause;
+
 use super::Target;
-use super::cause::Cause;
 use super::libfuzzer::Progress;
 use super::triage::Failing;
 use crate::conformance::{self, Failure};
@@ -56,7 +57,7 @@ impl Report {
 
     /// Whether each finding leaves the process alive, as a hang or an abort would not.
     pub fn is_harmless(&self) -> bool {
-        self.findings.iter().all(|finding| Cause::of(&finding.failing.failure).is_survived())
+        self.findings.iter().all(|finding| finding.failing.failure.is_survived())
     }
 
     /// How many regression files were replayed.
@@ -113,10 +114,10 @@ impl Finding {
 
     /// Whether it is likely the bug that stopped another target too: a panic at the same place,
     /// or a like failure in a container of its format.
-    pub(super) fn explains(&self, other: &Target, cause: &Cause) -> bool {
-        let own = Cause::of(&self.failing.failure);
+    pub(super) fn explains(&self, other: &Target, failure: &Failure) -> bool {
+        let own = &self.failing.failure;
         let is_related = other.holds(&self.target) || self.target.holds(other);
-        own.resembles(cause) && (is_related || matches!(own, Cause::Panic(_)))
+        own.resembles(failure) && (is_related || matches!(own.cause, Cause::Panic(_)))
     }
 
     /// What to show of the input where there is no diff.

@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use opproof_core::laws::Cause;
 use opproof_core::{Options, shrink};
 
-use super::cause::Cause;
 use super::input::{Input, Kind};
 use super::judge::PATIENCE;
 use super::{Judge, Target, scenarios};
@@ -37,12 +37,13 @@ pub(super) fn confirm(judge: &Judge, target: &Target, input: Input) -> Result<Op
 
 /// Minimises the options, the scenario and the body.
 pub(super) fn minimise(judge: &Judge, target: &Target, start: Failing) -> Result<Failing> {
-    let cause = Cause::of(&start.failure);
+    let failure = start.failure.clone();
     let is_file = target.codec().is_some() && start.input.kind.is_file();
-    let can_decode = is_file && (cause.is_survived() || judge.can_list(target, &start.input)?);
-    let patience = if cause == Cause::Hang { CANDIDATE_PATIENCE } else { PATIENCE };
+    let can_decode = is_file && (failure.is_survived() || judge.can_list(target, &start.input)?);
+    let patience = if failure.cause == Cause::Hang { CANDIDATE_PATIENCE } else { PATIENCE };
     let deadline = Instant::now() + SHRINK_TIME;
-    let mut search = Search { judge, target, cause, patience, deadline, best: start.input.clone() };
+    let mut search =
+        Search { judge, target, failure, patience, deadline, best: start.input.clone() };
 
     search.simplify_setting();
     let (Input { options, .. }, body) = (search.best.clone(), start.input.bytes());
@@ -66,7 +67,7 @@ pub(super) fn minimise(judge: &Judge, target: &Target, start: Failing) -> Result
 struct Search<'a> {
     judge: &'a Judge,
     target: &'a Target,
-    cause: Cause,
+    failure: Failure,
     patience: Duration,
     deadline: Instant,
     best: Input,
@@ -77,7 +78,7 @@ impl Search<'_> {
     fn offer(&mut self, candidate: Input) -> bool {
         let verdict = || self.judge.check(self.target, &candidate, self.patience).ok().flatten();
         let is_kept = Instant::now() < self.deadline
-            && verdict().is_some_and(|failure| Cause::of(&failure) == self.cause);
+            && verdict().is_some_and(|failure| failure.is_same_fault(&self.failure));
         if is_kept {
             self.best = candidate;
         }

@@ -11,7 +11,7 @@ use clap::Args;
 use opproof::Status;
 use opproof::conformance::Project;
 use opproof::core::Dice;
-use process_wrap::std::CommandWrap;
+use opproof::process::Supervised;
 use serde::Deserialize;
 
 use crate::shell;
@@ -175,23 +175,10 @@ fn check(bench: &Workbench, arguments: &str) -> Command {
 
 /// Whether a command succeeds in time. If it does not end, it is killed with all that it started.
 fn passes(command: Command, limit: Duration) -> Result<bool> {
-    let started = Instant::now();
-    let mut command = CommandWrap::from(command);
-    #[cfg(unix)]
-    command.wrap(process_wrap::std::ProcessGroup::leader());
-    #[cfg(windows)]
-    command.wrap(process_wrap::std::JobObject);
-    let mut child = command.spawn()?;
+    let mut child = Supervised::spawn(command)?;
     #[cfg(target_os = "linux")]
     cap_memory(child.id());
-    while started.elapsed() < limit {
-        if let Some(status) = child.try_wait()? {
-            return Ok(status.success());
-        }
-        std::thread::sleep(Duration::from_millis(50));
-    }
-    child.kill()?;
-    Ok(false)
+    Ok(child.wait(|child| child.elapsed() > limit)?.is_some_and(|status| status.success()))
 }
 
 /// A mutant can fill the memory long before it counts as hanging.

@@ -83,7 +83,7 @@ impl<'a> Reader<'a> {
         if count.saturating_mul(item_size) > self.rest.len() {
             let left = self.rest.len();
             let message = format!("{what} is {count}, but only {left} bytes follow");
-            return Err(Error::new(ErrorKind::Truncated, offset, message));
+            return Err(Error::new(ErrorKind::Truncated, offset, message).in_field(what));
         }
         Ok(count)
     }
@@ -106,7 +106,7 @@ impl<'a> Reader<'a> {
 #[cold]
 fn cut_off(offset: usize, left: usize, len: usize, what: &str) -> Error {
     let message = format!("{what} needs {len} bytes, but only {left} are left");
-    Error::new(ErrorKind::Truncated, offset, message)
+    Error::new(ErrorKind::Truncated, offset, message).in_field(what)
 }
 
 /// Little-endian writing to a buffer.

@@ -1,20 +1,34 @@
 //! The one error type: a kind, a byte offset and a cause.
 
 use std::fmt;
+use std::panic::Location;
 
 /// A result whose error is [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why some input was refused, and where.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone)]
 pub struct Error(Box<Details>);
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone)]
 struct Details {
     kind: ErrorKind,
     offset: usize,
     message: String,
     position: Option<Position>,
+    /// The place in our code that made it.
+    raised_at: &'static Location<'static>,
+    /// The field that was being read, where one place in the code reads many.
+    field: Option<String>,
+}
+
+/// Tells which check refused some input, whatever the offsets, the values and the wording.
+/// It can be compared only with one from the same build.
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct ErrorId {
+    kind: ErrorKind,
+    raised_at: String,
+    field: Option<String>,
 }
 
 /// A place in a text. Both numbers count from 1, and the column counts characters.
@@ -64,11 +78,20 @@ pub enum ErrorKind {
 impl Error {
     /// An error at `offset`, which counts bytes of the input, be it binary or text.
     #[cold]
+    #[track_caller]
     pub fn new(kind: ErrorKind, offset: usize, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, offset, message: message.into(), position: None }))
+        Self(Box::new(Details {
+            kind,
+            offset,
+            message: message.into(),
+            position: None,
+            raised_at: Location::caller(),
+            field: None,
+        }))
     }
 
     /// An error for a `name` that is none of `known`, which suggests the nearest of them.
+    #[track_caller]
     pub fn unknown_name<S: AsRef<str>>(
         offset: usize,
         what: &str,
@@ -103,6 +126,20 @@ impl Error {
         self.0.position
     }
 
+    /// Which check made it.
+    pub fn id(&self) -> ErrorId {
+        ErrorId {
+            kind: self.0.kind,
+            raised_at: self.0.raised_at.to_string(),
+            field: self.0.field.clone(),
+        }
+    }
+
+    pub(crate) fn in_field(mut self, field: &str) -> Self {
+        self.0.field = Some(field.to_owned());
+        self
+    }
+
     /// Names the structure in which the error lies, such as `row 3`.
     #[must_use]
     pub fn within(mut self, context: impl fmt::Display) -> Self {
@@ -127,7 +164,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { kind, offset, message, position } = &*self.0;
+        let Details { kind, offset, message, position, .. } = &*self.0;
         match (position, kind) {
             (Some(at), _) => write!(f, "line {}, column {}: {message}", at.line, at.column),
             (None, ErrorKind::Scenario | ErrorKind::Part | ErrorKind::Unsupported) => {
@@ -137,6 +174,16 @@ impl fmt::Display for Error {
         }
     }
 }
+
+impl PartialEq for Error {
+    /// Errors that say the same are equal, wherever they were made.
+    fn eq(&self, other: &Self) -> bool {
+        (self.kind(), self.offset(), self.message(), self.position())
+            == (other.kind(), other.offset(), other.message(), other.position())
+    }
+}
+
+impl Eq for Error {}
 
 impl std::error::Error for Error {}
 

@@ -185,6 +185,14 @@ impl Info {
             ignored_keys: &[],
         }
     }
+
+    /// Whether setting a decode option can change anything.
+    pub fn reads(&self, option: DecodeOption) -> bool {
+        match option {
+            DecodeOption::CodePage => self.has_text,
+            _ => self.options.contains(&option),
+        }
+    }
 }
 
 impl Builtin {

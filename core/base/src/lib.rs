@@ -32,7 +32,7 @@ pub use assembled::{Assembled, ChangedFile};
 pub use codec::{Codec, Generated};
 pub use dice::Dice;
 pub use document::Document;
-pub use error::{Error, ErrorKind, Position, Result};
+pub use error::{Error, ErrorId, ErrorKind, Position, Result};
 pub use format::{Builtin, Format, Info, Runs, Setting};
 pub use options::{DecodeOption, Options};
 pub use registry::Registry;

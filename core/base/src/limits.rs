@@ -56,6 +56,7 @@ declare_limits! {
 }
 
 /// The error for input at `offset` that passes the limit called `name`.
+#[track_caller]
 pub fn exceeded(offset: usize, name: &str, limit: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Limit, offset, format!("over the limit on {name}, which is {limit}"))
 }

@@ -8,15 +8,21 @@ use encoding_rs::Encoding;
 
 use crate::{Error, ErrorKind, Position, Result};
 
+/// Stands in a listing for bytes that are no text. Unicode keeps this code point for such private
+/// use, whereas the usual replacement character can be a part of a game's text.
+const UNREADABLE: &str = "\u{FFFF}";
+
 /// The code page in which a file's strings are shown and edited. The default is Windows-1252.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct CodePage(&'static Encoding);
 
 impl CodePage {
     /// The text that `bytes` stand for, if encoding it gives exactly these bytes again.
     pub fn decode(self, bytes: &[u8]) -> Option<Cow<'_, str>> {
         let text = self.0.decode_without_bom_handling_and_without_replacement(bytes)?;
-        let exact = bytes.is_ascii() || *self.0.encode(&text).0 == *bytes;
+        let exact =
+            bytes.is_ascii() || (*self.0.encode(&text).0 == *bytes && !text.contains(UNREADABLE));
         exact.then_some(text)
     }
 
@@ -28,6 +34,7 @@ impl CodePage {
     /// Appends the bytes of `text`, which lies at `offset` of the input, or names the first
     /// character that this code page cannot hold.
     pub fn encode(self, text: &str, offset: usize, out: &mut Vec<u8>) -> Result<()> {
+        check_readable(text, offset)?;
         let (bytes, _, lossy) = self.0.encode(text);
         if !lossy {
             out.extend_from_slice(&bytes);
@@ -65,6 +72,20 @@ impl FromStr for CodePage {
     }
 }
 
+impl TryFrom<String> for CodePage {
+    type Error = String;
+
+    fn try_from(label: String) -> Result<Self, String> {
+        label.parse()
+    }
+}
+
+impl From<CodePage> for String {
+    fn from(code_page: CodePage) -> Self {
+        code_page.to_string()
+    }
+}
+
 impl fmt::Display for CodePage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0.name().to_ascii_lowercase())
@@ -74,31 +95,41 @@ impl fmt::Display for CodePage {
 /// Reads a file that a person saved: UTF-8, or whatever its byte order mark says.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
-    let (bad, problem) = match (malformed, text.find('\0')) {
-        (false, None) => return Ok(text),
-        (false, Some(nul)) => (nul, "holds a NUL, so it is binary or UTF-16 with no mark".into()),
-        (true, _) => {
-            (text.find('\u{FFFD}').unwrap_or(0), format!("is not valid {}", encoding.name()))
-        }
-    };
-    let message = format!("the text {problem}; save it as UTF-8");
-    Err(Error::new(ErrorKind::Encoding, bad, message).located_in(&text))
+    if malformed {
+        let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        return Err(
+            unreadable(offset, &format!("is not valid {}", encoding.name())).located_in(&text)
+        );
+    }
+    without_nul(text)
 }
 
-/// As [`decode`], for a listing. Its `//` comments are never read, so they may be in any code page,
-/// as those of the scripts that people wrote for other tools are.
+/// As [`decode`], for a listing. Bytes that are no UTF-8 are refused only once the parser needs
+/// them, so comments, which it never reads, may be in any code page.
 pub fn decode_listing(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let is_readable = |line: &[u8]| {
-        let valid = line.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-        // A quote before a dot at the start of a line is a command, and opens no string.
-        let code = valid.split_once("//").map(|(code, _)| code.trim().trim_start_matches("\"."));
-        valid.len() == line.len() || code.is_some_and(|code| code.matches('"').count() % 2 == 0)
-    };
-    decode(bytes).or_else(|error| {
-        let mut lines = bytes.split(|byte| matches!(byte, b'\n' | b'\r'));
-        let only_comments_are_odd = !bytes.contains(&0) && lines.all(is_readable);
-        only_comments_are_odd.then(|| String::from_utf8_lossy(bytes)).ok_or(error)
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    without_nul(match malformed {
+        true => text.replace(char::REPLACEMENT_CHARACTER, UNREADABLE).into(),
+        false => text,
     })
+}
+
+/// Refuses text, which lies at `offset` of a listing, if [`decode_listing`] could not read it all.
+pub(crate) fn check_readable(text: &str, offset: usize) -> Result<()> {
+    text.find(UNREADABLE)
+        .map_or(Ok(()), |index| Err(unreadable(offset + index, "is not valid UTF-8")))
+}
+
+fn without_nul(text: Cow<'_, str>) -> Result<Cow<'_, str>> {
+    let problem = "holds a NUL, so it is binary or UTF-16 with no mark";
+    match text.find('\0') {
+        Some(offset) => Err(unreadable(offset, problem).located_in(&text)),
+        None => Ok(text),
+    }
+}
+
+fn unreadable(offset: usize, problem: &str) -> Error {
+    Error::new(ErrorKind::Encoding, offset, format!("the text {problem}; save it as UTF-8"))
 }
 
 /// The line and column of a byte offset. Lines end in LF, CRLF or CR.

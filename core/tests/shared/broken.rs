@@ -154,7 +154,7 @@ fn a_generated_value_must_come_back() {
         made.violation.map(|violation| violation.to_string())
     };
     assert_eq!(verdict(b"aa"), None);
-    assert_eq!(verdict(b"aB").unwrap(), "law `value`, offset 0: `66,` comes back as `98,`");
+    assert_eq!(verdict(b"aB").unwrap(), "law `value`, offset 1: `66` comes back as `98`");
     assert_eq!(verdict(b"aR").unwrap(), "law `value`, offset 1: its bytes are refused: no R");
 }
 

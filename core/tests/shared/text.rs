@@ -21,18 +21,37 @@ fn bytes_are_text_only_if_they_come_back_from_it() {
 
 #[test]
 fn only_the_comments_of_a_listing_may_be_in_another_code_page() {
-    for (bytes, is_read) in [
-        (&b"say 1 // caf\xE9\r\nexit"[..], true),
-        (b"name \"a\" // \xE9", true),
-        (b"\".1 // \xE9", true),
-        (b"name \"a//\xE9\"", false),
-        (b"name \"a\" \"b\" \"//\xE9\"", false),
-        (b"a // b\ncaf\xE9", false),
-        (b"a // \xE9\0", false),
+    let encode = |format: &str, saved: &[u8]| {
+        let text = text::decode_listing(saved)?;
+        let parsed = crate::registry().find(format)?.parse(&text, &Default::default())?;
+        Ok::<_, opproof_core::Error>(parsed.encode())
+    };
+    let (script, actor) = ("zanzarah-script", "zanzarah-aed");
+    for (format, saved, clean) in [
+        (script, &b"label 1 // caf\xE9\r\nexit"[..], &b"label 1\r\nexit"[..]),
+        (script, b"\".1 // \xE9", b"\".1"),
+        (actor, b"ModelFilename_Body \"a\" // \xE9", b"ModelFilename_Body \"a\""),
     ] {
-        assert_eq!(text::decode_listing(bytes).is_ok(), is_read, "{}", bytes.escape_ascii());
+        assert_eq!(encode(format, saved).unwrap(), encode(format, clean).unwrap());
     }
-    assert_eq!(text::decode_listing(b"a //\xE9").unwrap(), "a //\u{FFFD}");
+    for (format, saved, line) in [
+        (actor, &b"ModelFilename_Body \"a//\xE9\""[..], 1),
+        (actor, b"//! opproof 1 zanzarah-aed code_page=utf-8\nModelFilename_Body \"\xE9\"", 2),
+        (script, b"exit // b\ncaf\xE9", 2),
+        (script, b"exit // \xE9\0", 1),
+    ] {
+        let error = encode(format, saved).unwrap_err();
+        assert!(error.message().ends_with("save it as UTF-8"), "{error}");
+        assert_eq!(error.position().unwrap().line, line);
+    }
+}
+
+#[test]
+fn a_games_text_may_hold_the_character_that_marks_unreadable_bytes() {
+    let head = "//! opproof 1 zanzarah-aed code_page=utf-8";
+    let listing = format!("{head}\nModelFilename_Body \"\\xEF\\xBF\\xBF\u{FFFD}\"");
+    let (bytes, _) = crate::assemble("zanzarah-aed", &listing);
+    assert!(bytes.windows(6).any(|six| six == "\u{FFFF}\u{FFFD}".as_bytes()));
 }
 
 #[test]

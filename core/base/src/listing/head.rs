@@ -5,7 +5,7 @@ use std::fmt;
 use super::atom::push_word;
 use super::{Line, RawLine, VERSION};
 use crate::text::CodePage;
-use crate::{Error, ErrorKind, Info, Options, Result};
+use crate::{DecodeOption, Error, ErrorKind, Info, Options, Result};
 
 /// Other tools take a line that starts so for a comment, and can read our scripts as they are.
 const PREFIX: &str = "//!";
@@ -84,16 +84,17 @@ impl fmt::Display for Head {
             push_word(text, &mut word);
             word
         };
-        let Options { origin, entries, table, code_page, command_rows } = &self.options;
         write!(f, "{PREFIX} opproof {VERSION} {}", self.format.as_deref().unwrap_or_default())?;
-        origin.iter().try_for_each(|origin| write!(f, " origin=0x{origin:06X}"))?;
-        for (index, entry) in entries.iter().enumerate() {
-            write!(f, "{}0x{entry:06X}", if index == 0 { " entries=" } else { "," })?;
+        // The rows of a command table get a line each.
+        for (option, values) in self.options.iter().filter(|(o, _)| *o != DecodeOption::CommandRows)
+        {
+            write!(f, " {}={}", option.key(), values.join(","))?;
         }
-        table.iter().try_for_each(|table| write!(f, " table={table}"))?;
-        code_page.iter().try_for_each(|code_page| write!(f, " code_page={code_page}"))?;
         self.part.iter().try_for_each(|part| write!(f, " part={}", word(part)))?;
         writeln!(f)?;
-        command_rows.iter().try_for_each(|row| writeln!(f, "{PREFIX} command_row {}", word(row)))
+        self.options
+            .command_rows
+            .iter()
+            .try_for_each(|row| writeln!(f, "{PREFIX} command_row {}", word(row)))
     }
 }

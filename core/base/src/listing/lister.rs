@@ -1,11 +1,12 @@
-//! The printer. A format describes its value to it once, for every kind of output.
+//! A format describes its value to the lister once, for every kind of output.
 
 use std::fmt::Display;
 use std::ops::Range;
 
-use super::atom::{push_json_string, push_word};
-use super::{Atom, Head, json};
-use crate::text::{CodePage, printable};
+use super::json_writer::JsonWriter;
+use super::text_writer::TextWriter;
+use super::tree_builder::TreeBuilder;
+use super::{Atom, Head, Survey, Warning};
 use crate::tree::{Field, Mark, Node};
 use crate::{Op, Options, Site};
 
@@ -26,50 +27,19 @@ use crate::{Op, Options, Site};
 /// ```
 #[derive(Debug)]
 pub struct Lister<'s> {
-    mode: Mode,
     options: &'s Options,
-    code_page: CodePage,
     site: Site<'s>,
-    out: String,
+    output: Output,
+    tree: Option<TreeBuilder>,
+    survey: Survey,
     cursor: usize,
-    indent: usize,
-    line_number: usize,
-    line: Option<Pending>,
-    /// The comment of the pending line, or in JSON its named values.
-    tail: String,
     /// How many blocks are open.
     depth: usize,
-    /// Whether the JSON list at hand has an item, so that the next needs a comma.
-    has_items: bool,
-    /// In a tree: the root, the open blocks and then the pending line.
-    nodes: Vec<Node>,
-    survey: Survey,
+    indent: usize,
+    line: Option<CurrentLine>,
 }
 
-/// What is counted while a value is shown.
-#[derive(Debug, Clone, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Survey {
-    /// The rows that it uses, with their offsets, in file order.
-    pub ops: Vec<(Op, usize)>,
-    /// How many bytes are carried without being understood.
-    pub opaque_bytes: usize,
-    /// What is odd, but was kept.
-    pub warnings: Vec<Warning>,
-    /// The names of the parts that can be traced.
-    pub programs: Vec<String>,
-}
-
-/// Something odd in a file that decodes.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Warning {
-    /// Where it is.
-    pub offset: usize,
-    /// What it is.
-    pub message: String,
-}
-
+/// What a lister makes, beside the survey.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mode {
     Silent,
@@ -84,12 +54,17 @@ pub(crate) struct Shown {
     pub(crate) survey: Survey,
 }
 
+#[derive(Debug)]
+enum Output {
+    Nothing,
+    Text(TextWriter),
+    Json { writer: JsonWriter, with_ops: bool },
+}
+
 #[derive(Debug, Clone, Copy)]
-struct Pending {
+struct CurrentLine {
+    /// Its offset in the file.
     start: usize,
-    text_start: usize,
-    separator: char,
-    has_args: bool,
     is_opaque: bool,
 }
 
@@ -125,48 +100,33 @@ impl<'s> Lister<'s> {
         self.end_line(false);
         let span = self.cursor..self.cursor + size;
         self.cursor = span.end;
-        if let Some(parent) = self.nodes.last_mut() {
-            let (name, about) = (about.to_owned(), about.to_owned());
-            let lines = self.line_number..self.line_number;
-            let mark = Mark::Derived;
-            parent.children.push(Node { name, about, lines, span, mark, ..Node::default() });
+        if let (Some(tree), Output::Text(text)) = (&mut self.tree, &self.output) {
+            tree.add_derived(about, text.line_number(), span);
         }
     }
 
     /// Starts a line. Its `name` must be a word that needs no quotes.
     pub fn line(&mut self, name: &str) -> &mut Self {
         self.end_line(false);
-        let mut text_start = 0;
-        match self.mode {
-            Mode::Silent => {}
-            Mode::Text | Mode::Tree => {
-                self.push_indent(self.depth + self.indent);
-                text_start = self.out.len();
-                self.out.push_str(name);
+        match &mut self.output {
+            Output::Nothing => {}
+            Output::Text(text) => {
+                text.start_line(name, self.depth + self.indent);
+                if let Some(tree) = &mut self.tree {
+                    tree.start_node(name, text.line_number(), self.cursor);
+                }
             }
-            Mode::Json { .. } => {
-                self.out.push_str(if self.has_items { ",\n" } else { "\n" });
-                self.push_indent(self.depth + 1);
-                self.out.push_str("{\"name\":");
-                push_json_string(name, &mut self.out);
-            }
+            Output::Json { writer, .. } => writer.start_line(name, self.depth),
         }
-        if self.mode == Mode::Tree {
-            let (name, about) = (name.to_owned(), name.to_owned());
-            let (lines, span) = (self.line_number..self.line_number, self.cursor..self.cursor);
-            self.nodes.push(Node { name, about, lines, span, ..Node::default() });
-        }
-        let (start, separator) = (self.cursor, ' ');
-        self.line =
-            Some(Pending { start, text_start, separator, has_args: false, is_opaque: false });
+        self.line = Some(CurrentLine { start: self.cursor, is_opaque: false });
         self
     }
 
     /// Joins the line's plain values with `separator` and not with a space. The JSON form reaches
     /// the parser with spaces, so the format must read both.
     pub fn joined_by(&mut self, separator: char) -> &mut Self {
-        if let Some(line) = &mut self.line {
-            line.separator = separator;
+        if let Output::Text(text) = &mut self.output {
+            text.separator = separator;
         }
         self
     }
@@ -191,7 +151,7 @@ impl<'s> Lister<'s> {
         name: &str,
         value: impl Into<Atom<'a>>,
     ) -> &mut Self {
-        match shown || self.mode == Mode::Tree {
+        match shown || self.tree.is_some() {
             true => self.push_named(shown, name, value.into()),
             false => self,
         }
@@ -266,6 +226,9 @@ impl<'s> Lister<'s> {
 
     /// Gives the line an identity, by which a diff finds it again after it has moved.
     pub fn key(&mut self, key: impl Display) -> &mut Self {
+        if self.depth == 0 {
+            self.survey.sampled_keys.offer(&key);
+        }
         self.edit_node(|node| node.key = Some(key.to_string()))
     }
 
@@ -283,9 +246,8 @@ impl<'s> Lister<'s> {
 
     /// Adds a comment to the line.
     pub fn comment(&mut self, comment: impl Display) -> &mut Self {
-        if self.prints_text() && self.line.is_some() {
-            self.tail.push_str(if self.tail.is_empty() { "  // " } else { "; " });
-            self.tail.push_str(printable(&comment.to_string()).trim_end());
+        if let (Output::Text(text), Some(_)) = (&mut self.output, self.line) {
+            text.comment(&comment.to_string());
         }
         self
     }
@@ -309,42 +271,38 @@ impl<'s> Lister<'s> {
         self.end_line(false);
         self.depth = self.depth.saturating_sub(1);
         self.indent = 0;
-        match self.mode {
-            Mode::Silent => {}
-            Mode::Text | Mode::Tree => {
-                self.push_indent(self.depth);
-                self.out.push_str("}\n");
-                self.line_number += 1;
-                self.end_node();
+        match &mut self.output {
+            Output::Nothing => {}
+            Output::Text(text) => {
+                text.close_block(self.depth);
+                if let Some(tree) = &mut self.tree {
+                    tree.end_node(text.line_number(), self.cursor);
+                }
             }
-            Mode::Json { .. } => {
-                self.out.push_str("]}");
-                self.has_items = true;
-            }
+            Output::Json { writer, .. } => writer.close_block(),
         }
     }
 
     pub(crate) fn new(mode: Mode, head: &Head, options: &'s Options, site: Site<'s>) -> Self {
-        let out = match mode {
-            Mode::Silent => String::new(),
-            Mode::Text | Mode::Tree => head.to_string(),
-            Mode::Json { .. } => json::opening(head),
+        let code_page = options.code_page.unwrap_or_default();
+        let output = match mode {
+            Mode::Silent => Output::Nothing,
+            Mode::Text | Mode::Tree => Output::Text(TextWriter::new(head, code_page)),
+            Mode::Json { with_ops } => {
+                Output::Json { writer: JsonWriter::new(head, code_page), with_ops }
+            }
         };
+        let tree = (mode == Mode::Tree).then(|| TreeBuilder::new(code_page));
         Self {
-            mode,
             options,
-            code_page: options.code_page.unwrap_or_default(),
             site,
-            line_number: out.lines().count(),
-            out,
+            output,
+            tree,
+            survey: Survey::default(),
             cursor: 0,
+            depth: 0,
             indent: 0,
             line: None,
-            tail: String::new(),
-            depth: 0,
-            has_items: false,
-            nodes: if mode == Mode::Tree { vec![Node::default()] } else { Vec::new() },
-            survey: Survey::default(),
         }
     }
 
@@ -352,54 +310,35 @@ impl<'s> Lister<'s> {
     pub(crate) fn finish(mut self, part_shift: usize) -> Shown {
         self.end_line(false);
         self.survey.ops.sort_by_key(|&(_, offset)| offset);
-        if let Mode::Json { with_ops } = self.mode {
-            let ops = if with_ops { &self.survey.ops[..] } else { &[] };
-            json::push_closing(ops, part_shift, &mut self.out);
-        }
-        let nodes = self.nodes.into_iter().next().map(|root| root.children).unwrap_or_default();
-        Shown { text: self.out, nodes, survey: self.survey }
+        let text = match self.output {
+            Output::Nothing => String::new(),
+            Output::Text(text) => text.finish(),
+            Output::Json { writer, with_ops } => {
+                writer.finish(if with_ops { &self.survey.ops } else { &[] }, part_shift)
+            }
+        };
+        let nodes = self.tree.map(TreeBuilder::finish).unwrap_or_default();
+        Shown { text, nodes, survey: self.survey }
     }
 
     /// Whether lines are only counted, so that long runs of plain bytes need no lines.
     pub(super) fn is_silent(&self) -> bool {
-        self.mode == Mode::Silent
-    }
-
-    fn prints_text(&self) -> bool {
-        matches!(self.mode, Mode::Text | Mode::Tree)
+        matches!(self.output, Output::Nothing)
     }
 
     fn push_arg(&mut self, name: &str, value: Atom<'_>) -> &mut Self {
-        let Some(line) = &mut self.line else { return self };
-        match self.mode {
-            Mode::Silent => {}
-            Mode::Text | Mode::Tree => {
-                self.out.push(line.separator);
-                value.write_text(self.code_page, &mut self.out);
-            }
-            Mode::Json { .. } => {
-                self.out.push_str(if line.has_args { "," } else { ",\"args\":[" });
-                value.write_json(self.code_page, &mut self.out);
-            }
+        match &mut self.output {
+            Output::Text(text) if self.line.is_some() => text.arg(value),
+            Output::Json { writer, .. } if self.line.is_some() => writer.arg(value),
+            _ => {}
         }
-        line.has_args = true;
         self.record_field(name, value)
     }
 
     fn push_named(&mut self, shown: bool, name: &str, value: Atom<'_>) -> &mut Self {
-        match self.mode {
-            Mode::Text | Mode::Tree if shown => {
-                self.out.push(' ');
-                push_word(name, &mut self.out);
-                self.out.push('=');
-                value.write_text(self.code_page, &mut self.out);
-            }
-            Mode::Json { .. } if shown => {
-                self.tail.push_str(if self.tail.is_empty() { ",\"named\":{" } else { "," });
-                push_json_string(name, &mut self.tail);
-                self.tail.push(':');
-                value.write_json(self.code_page, &mut self.tail);
-            }
+        match &mut self.output {
+            Output::Text(text) if shown => text.named(name, value),
+            Output::Json { writer, .. } if shown => writer.named(name, value),
             _ => {}
         }
         self.record_field(name, value)
@@ -407,17 +346,10 @@ impl<'s> Lister<'s> {
 
     #[inline]
     fn record_field(&mut self, name: &str, value: Atom<'_>) -> &mut Self {
-        if self.mode == Mode::Tree { self.push_field(name, value) } else { self }
-    }
-
-    fn push_field(&mut self, name: &str, value: Atom<'_>) -> &mut Self {
-        let code_page = self.code_page;
-        self.edit_node(|node| {
-            let mut text = String::new();
-            value.write_text(code_page, &mut text);
-            let (name, mark) = (name.to_owned(), Mark::Meaning);
-            node.fields.push(Field { name, text, meaning: None, span: 0..0, mark });
-        })
+        if let (Some(tree), Some(_)) = (&mut self.tree, self.line) {
+            tree.add_field(name, value);
+        }
+        self
     }
 
     #[inline]
@@ -430,70 +362,35 @@ impl<'s> Lister<'s> {
 
     #[inline]
     fn last_field(&mut self) -> Option<&mut Field> {
-        self.nodes.last_mut()?.fields.last_mut()
+        self.tree.as_mut()?.innermost()?.fields.last_mut()
     }
 
     #[inline(always)]
     fn edit_node(&mut self, edit: impl FnOnce(&mut Node)) -> &mut Self {
-        if let Some(node) = self.nodes.last_mut().filter(|_| self.line.is_some()) {
+        let tree = self.tree.as_mut().filter(|_| self.line.is_some());
+        if let Some(node) = tree.and_then(TreeBuilder::innermost) {
             edit(node);
         }
         self
     }
 
-    fn end_line(&mut self, opens: bool) {
+    fn end_line(&mut self, opens_block: bool) {
         let Some(line) = self.line.take() else { return };
         if line.is_opaque {
             self.survey.opaque_bytes += self.cursor - line.start;
         }
-        match self.mode {
-            Mode::Silent => {}
-            Mode::Text | Mode::Tree => self.end_text_line(line, opens),
-            Mode::Json { .. } => self.end_json_line(line, opens),
-        }
-        self.tail.clear();
-    }
-
-    fn end_text_line(&mut self, line: Pending, opens: bool) {
-        if let Some(node) = self.nodes.last_mut() {
-            self.out[line.text_start..].clone_into(&mut node.text);
-        }
-        if opens {
-            self.out.push_str(" {");
-        }
-        self.out.push_str(&self.tail);
-        self.out.push('\n');
-        self.line_number += 1;
-        if !opens {
-            self.end_node();
-        }
-    }
-
-    fn end_json_line(&mut self, line: Pending, opens: bool) {
-        if line.has_args {
-            self.out.push(']');
-        }
-        if !self.tail.is_empty() {
-            self.out.push_str(&self.tail);
-            self.out.push('}');
-        }
-        self.out.push_str(if opens { ",\"items\":[" } else { "}" });
-        self.has_items = !opens;
-    }
-
-    #[inline]
-    fn end_node(&mut self) {
-        let [.., parent, node] = &mut self.nodes[..] else { return };
-        node.lines.end = self.line_number;
-        node.span.end = self.cursor.max(node.span.start);
-        parent.children.push(std::mem::take(node));
-        self.nodes.pop();
-    }
-
-    fn push_indent(&mut self, levels: usize) {
-        match self.prints_text() {
-            true => (0..levels).for_each(|_| self.out.push_str("    ")),
-            false => (0..levels).for_each(|_| self.out.push(' ')),
+        match &mut self.output {
+            Output::Nothing => {}
+            Output::Text(text) => {
+                if let Some(node) = self.tree.as_mut().and_then(TreeBuilder::innermost) {
+                    text.current_line().clone_into(&mut node.text);
+                }
+                text.end_line(opens_block);
+                if let Some(tree) = self.tree.as_mut().filter(|_| !opens_block) {
+                    tree.end_node(text.line_number(), self.cursor);
+                }
+            }
+            Output::Json { writer, .. } => writer.end_line(opens_block),
         }
     }
 }

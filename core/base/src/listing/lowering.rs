@@ -11,7 +11,6 @@ use serde_json::value::RawValue;
 
 use super::atom::{push_escaped_byte, push_word};
 use super::head::check_version;
-use super::json::JsonOptions;
 use super::{Head, Token};
 use crate::text::CodePage;
 use crate::{Error, ErrorKind, Result, limits};
@@ -209,10 +208,7 @@ impl<'j> Visitor<'j> for Top<'_, 'j> {
                 }
                 "format" => head.format = Some(map.next_value()?),
                 "part" => head.part = map.next_value()?,
-                "options" => {
-                    let options: JsonOptions = map.next_value()?;
-                    head.options = options.into_options().map_err(A::Error::custom)?;
-                }
+                "options" => head.options = map.next_value()?,
                 "value" if has_value => return Err(A::Error::duplicate_field("value")),
                 "value" => {
                     map.next_value_seed(Part(Lines(self.0)))?;

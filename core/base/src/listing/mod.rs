@@ -14,22 +14,26 @@
 mod atom;
 mod blob;
 mod head;
-mod json;
+mod json_writer;
 mod line;
 mod lister;
 mod lowering;
 mod parser;
 mod scanner;
 mod source;
+mod survey;
+mod text_writer;
 mod token;
+mod tree_builder;
 
 pub use atom::Atom;
 pub use head::Head;
 pub use line::{Line, RawLine};
-pub use lister::{Lister, Survey, Warning};
+pub use lister::Lister;
 pub(crate) use lister::{Mode, Shown};
 pub use parser::Parser;
 pub use source::Source;
+pub use survey::{Survey, Warning};
 pub use token::Token;
 
 /// The version of the listing syntax and of its JSON form.

@@ -2,7 +2,7 @@
 
 use super::lowering::{Lowered, lower};
 use super::{Head, Parser};
-use crate::{Assembled, Options, Result, Site};
+use crate::{Assembled, Error, Options, Result, Site, text};
 
 /// A listing or the JSON of one, with its head read.
 #[derive(Debug)]
@@ -46,10 +46,17 @@ impl<'t> Source<'t> {
         let mut parser = Parser::new(listing, options.code_page.unwrap_or_default());
         (parser.part, parser.site) = (self.head.part.as_deref(), site);
         let value = parse(&mut parser).map_err(|error| {
+            let error = unreadable_at(listing, error.offset()).unwrap_or(error);
             let offset = error.offset();
             let offset = self.lowered.as_ref().map_or(offset, |lowered| lowered.origin(offset));
             error.at(offset).located_in(self.text)
         })?;
         Ok((value, parser.assembled))
     }
+}
+
+/// The error for the word at `offset`, if it was refused because a part of it is no text.
+fn unreadable_at(listing: &str, offset: usize) -> Option<Error> {
+    let word = listing.get(offset..)?.split(char::is_whitespace).next()?;
+    text::check_readable(word, offset).err()
 }

@@ -140,6 +140,7 @@ impl<'t> Token<'t> {
 
     /// Reads a name that may hold any character.
     pub fn string(&self) -> Result<Cow<'t, str>> {
+        crate::text::check_readable(self.raw, self.offset)?;
         if !self.raw.contains('\\') {
             return Ok(Cow::Borrowed(self.raw));
         }

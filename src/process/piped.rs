@@ -1,36 +1,26 @@
-//! A child that can neither block us nor outlive us.
-//!
-//! It leads a process group, or a job object on Windows, which is killed as a whole. Threads of
-//! its own serve its pipes, so the worker that waits for it can always give up.
+//! A supervised child that we talk to. Threads serve its pipes, so that the worker that waits for
+//! it can always give up.
 
 use std::io::{self, Read, Write};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use process_wrap::std::{ChildWrapper, CommandWrap};
-
-use super::strays;
-use crate::interrupt;
+use super::{Supervised, lock, strays};
 
 /// How often a silent child is looked at.
 const POLL: Duration = Duration::from_millis(10);
 /// How long we wait for the pipes of a child that has ended, which a stray may be holding open.
 const GRACE: Duration = Duration::from_secs(1);
-/// So many of the last bytes on standard error are kept.
+/// How many of the last bytes on standard error are kept.
 const KEPT_ERRORS: usize = 4096;
 const CHUNK: usize = 64 << 10;
 
-type Group = Arc<Mutex<Box<dyn ChildWrapper>>>;
-
-/// The groups that Ctrl-C must end.
-static LIVE: Mutex<Vec<Group>> = Mutex::new(Vec::new());
-
 /// A running child. Dropping it kills it and all that it started.
-pub(super) struct Process {
-    group: Group,
+pub(crate) struct Piped {
+    child: Supervised,
     input: Option<Sender<Vec<u8>>>,
     output: Receiver<Vec<u8>>,
     errors: Arc<Mutex<Vec<u8>>>,
@@ -41,7 +31,7 @@ pub(super) struct Process {
 }
 
 /// What a child did next.
-pub(super) enum Event {
+pub(crate) enum Event {
     Wrote(Vec<u8>),
     /// It has ended, and all that it wrote has been handed over.
     Ended(ExitStatus),
@@ -49,34 +39,22 @@ pub(super) enum Event {
     Nothing,
 }
 
-impl Process {
-    pub(super) fn spawn(mut command: Command) -> io::Result<Self> {
-        static PREPARED: Once = Once::new();
-        PREPARED.call_once(|| {
-            strays::adopt();
-            interrupt::clean_up(kill_all);
-        });
+impl Piped {
+    pub(crate) fn spawn(mut command: Command) -> io::Result<Self> {
+        strays::adopt();
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut command = CommandWrap::from(command);
-        #[cfg(unix)]
-        command.wrap(process_wrap::std::ProcessGroup::leader());
-        #[cfg(windows)]
-        command.wrap(process_wrap::std::JobObject);
-
-        // The list stays locked, so that Ctrl-C cannot come between the start and the entry.
-        let mut live = lock(&LIVE);
-        let mut child = command.spawn()?;
-        let pipes = child.stdin().take().zip(child.stdout().take()).zip(child.stderr().take());
-        let group = Arc::new(Mutex::new(child));
-        live.push(group.clone());
-        drop(live);
+        let child = Supervised::spawn(command)?;
+        let pipes = {
+            let mut group = lock(&child.group);
+            group.stdin().take().zip(group.stdout().take()).zip(group.stderr().take())
+        };
 
         let (input, requests) = mpsc::channel::<Vec<u8>>();
         let (chunks, output) = mpsc::sync_channel(16);
         let (still_open, errors_open) = mpsc::channel();
         let errors = Arc::new(Mutex::new(Vec::new()));
         let (input, tail, pause) = (Some(input), errors.clone(), POLL / 128);
-        let process = Self { group, input, output, errors, errors_open, ended: None, pause };
+        let process = Self { child, input, output, errors, errors_open, ended: None, pause };
 
         let ((mut stdin, stdout), stderr) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
         thread::Builder::new()
@@ -97,16 +75,16 @@ impl Process {
     }
 
     /// Queues bytes for standard input. A child that does not read them is no error.
-    pub(super) fn send(&self, bytes: Vec<u8>) {
+    pub(crate) fn send(&self, bytes: Vec<u8>) {
         _ = self.input.as_ref().map(|input| input.send(bytes));
     }
 
-    pub(super) fn close_input(&mut self) {
+    pub(crate) fn close_input(&mut self) {
         self.input = None;
     }
 
     /// Waits a moment for the next event. The child has been given `timeout` since `started`.
-    pub(super) fn next(&mut self, started: Instant, timeout: Duration) -> Event {
+    pub(crate) fn next(&mut self, started: Instant, timeout: Duration) -> Event {
         if self.ended.is_none() && started.elapsed() > timeout {
             return Event::TimedOut;
         }
@@ -115,9 +93,8 @@ impl Process {
             Err(error) => error == RecvTimeoutError::Disconnected,
         };
         if self.ended.is_none() {
-            let status = lock(&self.group).inner_mut().try_wait().ok().flatten();
+            let status = self.child.try_wait().ok().flatten();
             self.ended = status.map(|status| (status, Instant::now()));
-            status.inspect(|_| kill(&self.group));
         }
         match self.ended {
             Some((status, at)) if is_closed || at.elapsed() > GRACE => Event::Ended(status),
@@ -132,7 +109,7 @@ impl Process {
     }
 
     /// The last line on standard error that says something, once the child has ended.
-    pub(super) fn last_words(&self) -> String {
+    pub(crate) fn last_error_line(&self) -> String {
         _ = self.errors_open.recv_timeout(GRACE);
         let errors = String::from_utf8_lossy(&lock(&self.errors)).into_owned();
         // Stack frames are indented, and Rust ends a panic with a note.
@@ -143,19 +120,10 @@ impl Process {
     }
 
     /// Closes standard input, and leaves the child a moment to end by itself.
-    pub(super) fn dismiss(mut self) {
+    pub(crate) fn dismiss(mut self) {
         self.close_input();
         let started = Instant::now();
         while matches!(self.next(started, GRACE), Event::Nothing) {}
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        if self.ended.is_none() {
-            kill(&self.group);
-        }
-        lock(&LIVE).retain(|group| !Arc::ptr_eq(group, &self.group));
     }
 }
 
@@ -168,24 +136,4 @@ fn drain(mut pipe: impl Read, mut take: impl FnMut(&[u8]) -> bool) {
             _ => return,
         }
     }
-}
-
-fn kill(group: &Group) {
-    let mut group = lock(group);
-    // The leader may have left its own group.
-    _ = group.inner_mut().start_kill();
-    _ = group.start_kill();
-    _ = group.wait();
-}
-
-fn kill_all() {
-    let live = lock(&LIVE);
-    live.iter().for_each(kill);
-    strays::kill();
-    // With the list locked for good, no worker starts a child or takes these deaths for verdicts.
-    std::mem::forget(live);
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

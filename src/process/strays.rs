@@ -4,13 +4,13 @@
 //! other systems have no way to find them.
 
 #[cfg(target_os = "linux")]
-pub(super) use linux::{adopt, kill};
+pub(crate) use linux::{adopt, kill};
 
 #[cfg(not(target_os = "linux"))]
-pub(super) fn adopt() {}
+pub(crate) fn adopt() {}
 
 #[cfg(not(target_os = "linux"))]
-pub(super) fn kill() {}
+pub(crate) fn kill() {}
 
 #[cfg(target_os = "linux")]
 mod linux {

@@ -1,46 +1,18 @@
 //! The laws, written once for all formats. Replay, unit tests and fuzz targets call these.
 //!
-//! The first law, `total`, has no function: it is broken by a panic or a hang in any of them,
-//! which the caller sees.
+//! The first law, `total`, is also broken by a panic or a hang in any of the others, which only
+//! the caller can see.
 
-use std::fmt;
+mod value;
+mod violation;
 
-use crate::bytes::first_difference;
-use crate::listing::{Mode, Survey};
+pub use value::value;
+use violation::same_bytes;
+pub use violation::{Cause, Form, Law, Violation};
+
+use crate::listing::{Mode, Source, Survey};
 use crate::trace::{Scenario, Trace};
-use crate::{Codec, Document, Error, ErrorKind, Format, Options, Runs, Site, Verdicts, limits};
-
-/// The laws.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Law {
-    /// Any input gives a value, or an error with a kind and an offset.
-    Total,
-    /// What decodes, encodes to the same bytes.
-    Bytes,
-    /// A generated value encodes, and decodes to an equal value.
-    Value,
-    /// The listing and the JSON parse back to the same bytes.
-    Listing,
-    /// The same program and scenario give the same trace, also after a round trip.
-    Trace,
-    /// A case gets the result that it is expected to get.
-    Expect,
-}
-
-/// How a law was broken.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Violation {
-    /// The law.
-    pub law: Law,
-    /// The first offset of the input at which something is wrong.
-    pub offset: usize,
-    /// What is wrong.
-    pub message: String,
-    /// The bytes that came back in place of the input, if any did.
-    pub actual: Option<Vec<u8>>,
-}
+use crate::{Codec, Document, Error, ErrorKind, Options, Runs, Site, Verdicts, limits};
 
 /// The error that an invalid case must get.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -81,9 +53,11 @@ pub struct Case<'a> {
     pub expected: Expected,
     /// Where it lies, for its traces.
     pub site: Site<'a>,
+    /// Whether to apply the law `part`, which it is by default.
+    pub checks_parts: bool,
 }
 
-/// What was learnt of a case, up to the first law that it broke.
+/// What the laws found in a case, up to the first law that it broke.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Outcome {
@@ -115,14 +89,7 @@ impl<'a> Case<'a> {
     /// A valid case that is not traced and has no files around it.
     pub fn new(codec: &'a Codec, bytes: &'a [u8], options: &'a Options) -> Self {
         let (expected, site) = (Expected::Valid, Site::alone());
-        Self { codec, bytes, options, scenarios: &[], expected, site }
-    }
-}
-
-impl Violation {
-    /// A violation that brought no other bytes back.
-    pub fn new(law: Law, offset: usize, message: impl Into<String>) -> Self {
-        Self { law, offset, message: message.into(), actual: None }
+        Self { codec, bytes, options, scenarios: &[], expected, site, checks_parts: true }
     }
 }
 
@@ -154,6 +121,12 @@ fn apply(case: &Case<'_>, outcome: &mut Outcome) -> Result<(), Violation> {
             Some(listing_as(&document, outcome.listing.insert(shown.text), case.bytes)?)
         }
     };
+    if case.checks_parts {
+        // Each costs a pass over the whole file, so only a fixed number of them keeps this linear.
+        let Survey { programs, sampled_keys, .. } = &outcome.survey;
+        let names = if sampled_keys.keys.is_empty() { programs } else { &sampled_keys.keys };
+        names.iter().take(2).try_for_each(|name| part(&document, case.bytes, name))?;
+    }
     for scenario in case.scenarios {
         let reread = reread.as_ref().map(|reread| reread as &dyn Traceable);
         outcome.traces.push(trace_all(
@@ -169,7 +142,7 @@ fn apply(case: &Case<'_>, outcome: &mut Outcome) -> Result<(), Violation> {
 
 /// The law `bytes`: `document`, decoded from `input`, encodes to it again.
 pub fn bytes(document: &Document<'_>, input: &[u8]) -> Result<(), Violation> {
-    same_bytes(Law::Bytes, "decoding and encoding", input, document.encode())
+    same_bytes(Form::Bytes, input, document.encode())
 }
 
 /// The law `listing`: the listing and the JSON of `document` parse back to `input`.
@@ -177,29 +150,45 @@ pub fn listing(document: &Document<'_>, input: &[u8]) -> Result<(), Violation> {
     listing_as(document, &document.listing(Site::alone()), input).map(drop)
 }
 
-/// The law `value`: `encoded`, the bytes of `value`, decode to an equal value.
-pub fn value<'a, F: Format>(
-    value: &F::Value<'a>,
-    encoded: &'a [u8],
+/// The law `part`: selecting `name` in `document` and putting its listing back gives `input`.
+/// A name that selects nothing, or a part that may not be put back, changes nothing and so passes.
+pub fn part(document: &Document<'_>, input: &[u8], name: &str) -> Result<(), Violation> {
+    let Ok(part) = document.select(name) else { return Ok(()) };
+    let listing = part.listing(Site::alone());
+    let put_back = |source| document.codec().insert(input, &source, document.options());
+    match Source::read(&listing).and_then(put_back) {
+        Ok(actual) => same_bytes(Form::Part, input, actual),
+        Err(_) => Ok(()),
+    }
+}
+
+/// The law `text`: if `text` parses, then its bytes decode, or `encode` would write a broken file.
+/// Returns what it parses to, if anything.
+pub fn text(
+    codec: &Codec,
+    text: &str,
     options: &Options,
-) -> Result<(), Violation> {
-    let decoded = F::decode(encoded, options).map_err(|error| {
-        Violation::new(
-            Law::Value,
-            error.offset(),
-            format!("its bytes are refused: {}", error.message()),
-        )
-    })?;
-    if decoded == *value {
+) -> Result<Option<Document<'static>>, Violation> {
+    let parsed = match codec.parse(text, options) {
+        Ok(parsed) => parsed,
+        Err(error) => return total(&error, text.len()).map(|()| None),
+    };
+    if let Err(error) = codec.decode(&parsed.encode(), parsed.options()) {
+        let message = format!("the text is accepted, but its bytes are not: {}", error.message());
+        return Err(Violation::new(Law::Text, error.offset(), message)
+            .because(Cause::Refused(Form::Bytes, error.id())));
+    }
+    Ok(Some(parsed))
+}
+
+/// The law `total` for an error: it lies within the input, which has `length` bytes.
+pub fn total(error: &Error, length: usize) -> Result<(), Violation> {
+    if error.offset() <= length {
         return Ok(());
     }
-    let (made, read) = (format!("{value:#?}"), format!("{decoded:#?}"));
-    let differing = made.lines().zip(read.lines()).find(|(made, read)| made != read);
-    let (made, read) = differing.unwrap_or_default();
-    let mut again = Vec::new();
-    F::encode(&decoded, &mut again);
-    let message = format!("`{}` comes back as `{}`", made.trim(), read.trim());
-    Err(Violation::new(Law::Value, first_difference(encoded, &again).unwrap_or(0), message))
+    let message = format!("an error lies past the end: {}", error.message());
+    Err(Violation::new(Law::Total, error.offset(), message)
+        .because(Cause::ErrorPastEnd(error.id())))
 }
 
 /// The law `expect` for the decoder's result. Gives the value, if there is one to go on with.
@@ -208,28 +197,29 @@ fn expect<T>(
     decoded: crate::Result<T>,
     outcome: &mut Outcome,
 ) -> Result<Option<T>, Violation> {
-    let broken = |offset, message| Err(Violation::new(Law::Expect, offset, message));
     let error = match (decoded, case.expected) {
         (Ok(_), Expected::Rejected(Rejection { kind, offset })) => {
-            return broken(
-                offset.unwrap_or(0),
-                format!("it decodes, but should be rejected as {kind}"),
+            let message = format!("it decodes, but should be rejected as {kind}");
+            return Err(
+                Violation::new(Law::Expect, offset.unwrap_or(0), message).because(Cause::Accepted)
             );
         }
         (Ok(value), _) => return Ok(Some(value)),
         (Err(error), _) => outcome.error.insert(error),
     };
+    total(error, case.bytes.len())?;
     let (kind, offset, cause) = (error.kind(), error.offset(), error.message());
+    let broken = |message: String| {
+        Err(Violation::new(Law::Expect, offset, message)
+            .because(Cause::Refused(Form::Bytes, error.id())))
+    };
     match case.expected {
-        _ if offset > case.bytes.len() => {
-            Err(Violation::new(Law::Total, offset, format!("an error lies past the end: {cause}")))
-        }
-        Expected::Valid => broken(offset, format!("it does not decode ({kind}): {cause}")),
+        Expected::Valid => broken(format!("it does not decode ({kind}): {cause}")),
         Expected::Rejected(wanted)
             if wanted.kind != kind || wanted.offset.is_some_and(|o| o != offset) =>
         {
             let at = wanted.offset.map(|offset| format!(" at {offset}")).unwrap_or_default();
-            broken(offset, format!("it is rejected as {kind}, not as {}{at}: {cause}", wanted.kind))
+            broken(format!("it is rejected as {kind}, not as {}{at}: {cause}", wanted.kind))
         }
         _ => Ok(None),
     }
@@ -241,7 +231,8 @@ fn expect_vectors(verdicts: &Verdicts) -> Result<(), Violation> {
     if let more @ 1.. = verdicts.failures().count() - 1 {
         message += &format!(" (and {more} more)");
     }
-    Err(Violation::new(Law::Expect, first.offset, message))
+    Err(Violation::new(Law::Expect, first.offset, message)
+        .because(Cause::Vector(first.op.name().to_owned())))
 }
 
 /// The law `listing`, given the text. Returns what the text parses to.
@@ -250,18 +241,19 @@ fn listing_as(
     text: &str,
     input: &[u8],
 ) -> Result<Document<'static>, Violation> {
-    let reread = |form: &str, text: &str| {
+    let reread = |form: Form, text: &str| {
         let parsed = document.codec().parse(text, &Options::default()).map_err(|error| {
             let line = error.position().and_then(|at| text.lines().nth(at.line - 1));
             let line = crate::text::excerpt(line.unwrap_or_default().trim());
             let message = format!("its {form} is refused at `{line}`: {}", error.message());
             Violation::new(Law::Listing, offset_of_line(document, &error), message)
+                .because(Cause::Refused(form, error.id()))
         })?;
-        same_bytes(Law::Listing, &format!("parsing its {form}"), input, parsed.encode())?;
+        same_bytes(form, input, parsed.encode())?;
         Ok(parsed)
     };
-    let parsed = reread("listing", text)?;
-    reread("JSON", &document.show(Mode::Json { with_ops: false }, Site::alone()).text)?;
+    let parsed = reread(Form::Listing, text)?;
+    reread(Form::Json, &document.show(Mode::Json { with_ops: false }, Site::alone()).text)?;
     Ok(parsed)
 }
 
@@ -285,7 +277,7 @@ fn listing_in_pieces(document: &Document<'_>, input: &[u8]) -> Option<Result<(),
                 result = listing(&piece, &piece.encode()).map_err(|broken| {
                     let message =
                         format!("in a piece, at its offset {}: {}", broken.offset, broken.message);
-                    Violation::new(Law::Listing, 0, message)
+                    Violation::new(Law::Listing, 0, message).because(broken.cause)
                 });
             }
         });
@@ -311,7 +303,10 @@ fn trace_all(
     programs: &[String],
     scenario: &Scenario,
 ) -> Result<Vec<Traced>, Violation> {
-    let refused = |error| Violation::new(Law::Trace, 0, format!("it cannot be run: {error}"));
+    let refused = |error: Error| {
+        Violation::new(Law::Trace, 0, format!("it cannot be run: {error}"))
+            .because(Cause::CannotRun(error.id()))
+    };
     let is_allowed = |error: &Error| {
         case.expected == Expected::Anything
             && matches!(error.kind(), ErrorKind::Scenario | ErrorKind::Part)
@@ -344,25 +339,5 @@ fn same_trace(first: &Trace, second: &Trace) -> Result<(), Violation> {
     let (first, second) = (first.to_string(), second.to_string());
     let (one, other) = first.lines().zip(second.lines()).find(|(a, b)| a != b).unwrap_or_default();
     let message = format!("a second run, after a round trip, has `{other}` in place of `{one}`");
-    Err(Violation::new(Law::Trace, 0, message))
-}
-
-fn same_bytes(law: Law, how: &str, input: &[u8], actual: Vec<u8>) -> Result<(), Violation> {
-    let Some(offset) = first_difference(input, &actual) else { return Ok(()) };
-    let byte =
-        |bytes: &[u8]| bytes.get(offset).map_or("the end".to_owned(), |b| format!("{b:#04x}"));
-    let message = format!("{how} gives {} in place of {}", byte(&actual), byte(input));
-    Err(Violation { law, offset, message, actual: Some(actual) })
-}
-
-impl fmt::Display for Law {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&format!("{self:?}").to_lowercase())
-    }
-}
-
-impl fmt::Display for Violation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "law `{}`, offset {}: {}", self.law, self.offset, self.message)
-    }
+    Err(Violation::new(Law::Trace, 0, message).because(Cause::TraceDiffers))
 }

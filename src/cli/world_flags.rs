@@ -1,0 +1,85 @@
+//! The flags that name a game's other files. Each `Game` says which it has.
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use anyhow::{Context, Result};
+use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Args, Command, FromArgMatches, value_parser};
+use opproof_core::{Registry, World};
+
+use crate::disk::{self, Disk};
+
+/// The id of the group that these flags form, by which the commands that take them are known.
+const GROUP: &str = "world";
+
+/// Each path that the user named, with the name of its flag.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct WorldFlags(Vec<(String, PathBuf)>);
+
+impl WorldFlags {
+    /// The disk with the named folders. Paths in messages start from the current folder.
+    pub(crate) fn world(&self) -> Result<World> {
+        self.world_from(&disk::absolute(Path::new(".")))
+    }
+
+    /// The disk with the named folders. Paths in messages start from `base`.
+    pub(crate) fn world_from(&self, base: &Path) -> Result<World> {
+        self.0.iter().try_fold(World::new(Disk, base), |world, (role, path)| {
+            path.metadata()
+                .with_context(|| format!("--{role}: cannot read {}", disk::show(path)))?;
+            Ok(world.with(role, disk::absolute(path)))
+        })
+    }
+
+    /// The words that give these flags again.
+    pub(crate) fn words(&self) -> Vec<String> {
+        self.0.iter().flat_map(|(role, path)| [format!("--{role}"), disk::show(path)]).collect()
+    }
+}
+
+/// Adds the flags of a registry's games to a command that takes such flags, and still lacks them.
+pub(super) fn add_games(mut command: Command, registry: &Registry) -> Command {
+    if !command.get_groups().any(|group| group.get_id() == GROUP) {
+        return command;
+    }
+    for flag in registry.games().flat_map(|game| game.path_flags()) {
+        if !command.get_arguments().any(|known| known.get_long() == Some(flag.name)) {
+            let arg =
+                Arg::new(flag.name).long(flag.name).value_name(flag.value_name).help(flag.help);
+            let arg = arg.action(ArgAction::Append).value_parser(value_parser!(PathBuf));
+            command = command.arg(arg.group(GROUP).help_heading("Other files of the game"));
+        }
+    }
+    command
+}
+
+impl Args for WorldFlags {
+    /// Clap hands over no registry here, as when an xtask flattens a command into its own. So
+    /// this adds the flags of the built-in games, and [`add_games`] those of any other.
+    fn augment_args(command: Command) -> Command {
+        static BUILT_IN: LazyLock<Registry> = LazyLock::new(opproof_core::registry);
+        add_games(command.group(ArgGroup::new(GROUP).multiple(true)), &BUILT_IN)
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for WorldFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut roles: Vec<_> = matches.get_many::<clap::Id>(GROUP).into_iter().flatten().collect();
+        roles.sort();
+        roles.dedup();
+        let paths = |role: &clap::Id| {
+            let paths = matches.get_many::<PathBuf>(role.as_str()).into_iter().flatten();
+            paths.map(|path| (role.to_string(), path.clone())).collect::<Vec<_>>()
+        };
+        Ok(Self(roles.into_iter().flat_map(paths).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        self.0.extend(Self::from_arg_matches(matches)?.0);
+        Ok(())
+    }
+}
