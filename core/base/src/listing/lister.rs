@@ -17,7 +17,7 @@ use crate::{Op, Options, Site};
 /// count from the start of their line.
 ///
 /// ```
-/// # use opproof_core::listing::{Atom, Lister};
+/// # use opproof_base::listing::{Atom, Lister};
 /// # fn show(out: &mut Lister<'_>) {
 /// out.derived("row count", 4);
 /// out.line("row").arg("id", 7).span(0..4).key(7).size(4).open();

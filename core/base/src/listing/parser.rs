@@ -10,7 +10,7 @@ use crate::{Assembled, ChangedFile, Error, ErrorKind, Result, Site, limits};
 /// Reads the lines of a listing.
 ///
 /// ```
-/// # use opproof_core::{Result, listing::Parser};
+/// # use opproof_base::{Result, listing::Parser};
 /// # fn parse(listing: &mut Parser<'_>) -> Result<()> {
 /// listing.lines(|listing, line| match line.name() {
 ///     "row" => {
