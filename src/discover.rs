@@ -1,14 +1,16 @@
 //! Finds the files under the paths that the user named, and settles what each of them is.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use opproof_core::{Codec, Options};
 use walkdir::WalkDir;
 
 use crate::config::{self, Configs, Settled};
+use crate::exit::warn;
 use crate::{disk, ignored};
 
 const SCENARIO_SUFFIX: &str = ".scenario.toml";
@@ -32,6 +34,20 @@ pub(crate) struct Found {
     /// Why it could not be looked into, if it is a folder.
     pub(crate) closed: Option<String>,
 }
+
+/// The files under some paths, and what of those paths would go unused.
+#[derive(Debug, Default)]
+pub(crate) struct Discovery {
+    /// The files, each once, sorted by path.
+    pub(crate) found: Vec<Found>,
+    /// The scenario files that belong to no file of a known format, as reports spell them.
+    pub(crate) unused_scenarios: Vec<String>,
+    /// The first path that holds no file of a known format.
+    empty_root: Option<Root>,
+}
+
+/// The labels and paths of scenario files, by the path in lower case that they are named for.
+type Scenarios = HashMap<String, Vec<(String, PathBuf)>>;
 
 /// A file or folder to look in.
 #[derive(Debug, Clone)]
@@ -60,40 +76,86 @@ pub(crate) fn discover(
     overrides: &Overrides,
     configs: &mut Configs<'_>,
 ) -> Result<Vec<Found>> {
-    let mut all = Vec::new();
-    for root in roots {
-        let unread = || format!("cannot read {}", disk::show(&root.shown));
-        let (mut found, scenarios) = if fs::metadata(&root.path).with_context(unread)?.is_dir() {
-            fs::read_dir(&root.path).with_context(unread)?;
-            walk(root, except, overrides.codec.as_ref(), configs)?
-        } else {
-            let beside = fs::read_dir(root.path.parent().unwrap_or(&root.path));
-            let beside = beside.into_iter().flatten().flatten().map(|entry| entry.path());
-            let settled = configs.settle(&root.path, overrides.codec.as_ref())?;
-            let found = Found::new(root.path.clone(), root, settled);
-            (vec![found], beside.filter(|path| is_scenario(path)).collect())
-        };
-        attach(scenarios, &mut found);
-        all.append(&mut found);
+    Ok(Discovery::new(roots, except, overrides, configs)?.found)
+}
+
+impl Discovery {
+    /// Looks through `roots`, but for the folder `except`.
+    pub(crate) fn new(
+        roots: &[Root],
+        except: Option<&Path>,
+        overrides: &Overrides,
+        configs: &mut Configs<'_>,
+    ) -> Result<Self> {
+        let (mut this, forced) = (Self::default(), overrides.codec.as_ref());
+        // A shell can name thousands of files in one folder, which is then listed only once.
+        let mut beside = HashMap::new();
+        for root in roots {
+            let unread = || format!("cannot read {}", disk::show(&root.shown));
+            let mut found = if fs::metadata(&root.path).with_context(unread)?.is_dir() {
+                fs::read_dir(&root.path).with_context(unread)?;
+                let (mut found, scenarios) = walk(root, except, configs)?;
+                let scenarios = by_name(scenarios);
+                found.iter_mut().for_each(|file| file.attach(&scenarios));
+                let mut unused: BTreeSet<_> =
+                    scenarios.values().flatten().map(|(_, path)| path).collect();
+                // A scenario is not unused just because `--format` leaves its file out.
+                strike_used(&mut unused, &found);
+                forced.map(|codec| narrow(root, &mut found, codec, configs)).transpose()?;
+                strike_used(&mut unused, &found);
+                this.unused_scenarios.extend(unused.iter().map(|path| root.show(path)));
+                found
+            } else if config::is_config(&root.path) || is_scenario(&root.path) {
+                // `opproof conformance my-mod/*` names these too, and they are read where they apply.
+                continue;
+            } else {
+                let folder = root.path.parent().unwrap_or(&root.path);
+                let settled = configs.settle_named(&root.path, forced)?;
+                let mut file = Found::new(root.path.clone(), root, settled);
+                file.attach(beside.entry(folder).or_insert_with(|| scenarios_in(folder)));
+                vec![file]
+            };
+            if !found.iter().any(Found::is_known) {
+                this.empty_root.get_or_insert_with(|| root.clone());
+            }
+            this.found.append(&mut found);
+        }
+
+        let all = &mut this.found;
+        if roots.len() > 1 {
+            let mut seen = HashSet::new();
+            all.retain(|found| seen.insert(found.path.clone()));
+        }
+        ignored::warn_of_options(&overrides.options, all.iter().flat_map(|f| &f.settled.codec));
+        all.iter_mut().for_each(|f| f.settled.setting.options.override_with(&overrides.options));
+        all.sort_unstable_by(|a, b| a.shown.cmp(&b.shown));
+        Ok(this)
     }
-    if roots.len() > 1 {
-        let mut seen = HashSet::new();
-        all.retain(|found| seen.insert(found.path.clone()));
+
+    /// Refuses a path that adds nothing to a run, since the user takes it to be checked.
+    pub(crate) fn refuse_empty_roots(&self, overrides: &Overrides) -> Result<()> {
+        let Some(root) = &self.empty_root else { return Ok(()) };
+        let shown = disk::show(&root.shown);
+        match &overrides.codec {
+            Some(codec) => bail!("{shown}: no {} file was found", codec.name()),
+            None if root.path.is_dir() => {
+                bail!("{shown}: no file of a known format was found; `opproof formats` lists them")
+            }
+            None => bail!(
+                "{shown}: its format is not known; name one of `opproof formats` with --format"
+            ),
+        }
     }
-    ignored::warn_of_options(&overrides.options, all.iter().flat_map(|f| &f.settled.codec));
-    all.iter_mut().for_each(|f| f.settled.setting.options.override_with(&overrides.options));
-    all.sort_unstable_by(|a, b| a.shown.cmp(&b.shown));
-    Ok(all)
 }
 
 /// The files under a folder, and apart from them the scenario files.
 fn walk(
     root: &Root,
     except: Option<&Path>,
-    only: Option<&Codec>,
     configs: &mut Configs<'_>,
 ) -> Result<(Vec<Found>, Vec<PathBuf>)> {
     let (mut found, mut scenarios) = (Vec::new(), Vec::new());
+    configs.enter(&root.path)?;
     let entries = WalkDir::new(&root.path).follow_links(true).into_iter().filter_entry(|entry| {
         entry.depth() == 0 || (entry.file_name() != ".git" && Some(entry.path()) != except)
     });
@@ -105,49 +167,82 @@ fn walk(
             Err(error) if error.loop_ancestor().is_some() => continue,
             Err(error) => {
                 let path = error.path().unwrap_or(&root.path).to_owned();
-                let closed = error.io_error().filter(|_| path.is_dir()).map(ToString::to_string);
+                // Below a folder that may be listed but not entered, nothing shows what it is.
+                let is_closed = |error: &&std::io::Error| {
+                    path.is_dir() || error.kind() == ErrorKind::PermissionDenied
+                };
+                let closed = error.io_error().filter(is_closed).map(ToString::to_string);
                 (path, closed)
             }
         };
         if is_scenario(&path) {
             scenarios.push(path);
-        } else if !config::is_config(&path) {
+        } else if config::is_config(&path) {
+            configs.enter(path.parent().unwrap_or(&path))?;
+        } else {
             let settled = configs.settle(&path, None)?;
             found.push(Found { closed, ..Found::new(path, root, settled) });
         }
     }
-    only.map(|codec| narrow(&mut found, codec, configs)).transpose()?;
     Ok((found, scenarios))
 }
 
-/// `--format` picks a folder's files of that format. If it has none, all are taken to be of it.
-fn narrow(found: &mut [Found], codec: &Codec, configs: &mut Configs<'_>) -> Result<()> {
+/// `--format` picks a folder's files of that format. If it has none, those of no known format are
+/// taken to be of it.
+fn narrow(
+    root: &Root,
+    found: &mut [Found],
+    codec: &Codec,
+    configs: &mut Configs<'_>,
+) -> Result<()> {
     let fits = |file: &Found| file.settled.codec.as_ref().is_some_and(|c| c.name() == codec.name());
     let any_fits = found.iter().any(fits);
+    let (mut forced, mut left_out) = (0, 0);
     for file in found.iter_mut().filter(|file| !fits(file)) {
-        file.settled =
-            if any_fits { Settled::new(None) } else { configs.settle(&file.path, Some(codec))? };
+        if any_fits || file.settled.codec.is_some() {
+            file.settled = Settled::new(None);
+            left_out += 1;
+        } else {
+            file.settled = configs.settle(&file.path, Some(codec))?;
+            forced += 1;
+        }
+    }
+    if forced > 0 && left_out > 0 {
+        warn(format_args!(
+            "{}: --format {} is forced on the files of no known format ({forced}), \
+             and those of other formats ({left_out}) are left out",
+            disk::show(&root.shown),
+            codec.name()
+        ));
     }
     Ok(())
 }
 
-/// Gives each `NAME.LABEL.scenario.toml` to the files called `NAME`, with or without extension.
-fn attach(mut scenarios: Vec<PathBuf>, found: &mut [Found]) {
-    scenarios.sort();
-    let key = |path: &Path| path.to_string_lossy().to_lowercase();
-    let mut by_name: HashMap<String, Vec<(String, PathBuf)>> = HashMap::new();
-    for path in scenarios {
+fn scenarios_in(folder: &Path) -> Scenarios {
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    by_name(paths.filter(|path| is_scenario(path)).collect())
+}
+
+/// Files each `NAME.LABEL.scenario.toml` under `NAME`.
+fn by_name(mut paths: Vec<PathBuf>) -> Scenarios {
+    paths.sort();
+    let mut scenarios = Scenarios::new();
+    for path in paths {
         let Some(stem) = scenario_stem(&path) else { continue };
         let (name, label) = stem.rsplit_once('.').unwrap_or((&stem, "scenario"));
-        by_name.entry(key(&path.with_file_name(name))).or_default().push((label.to_owned(), path));
+        let key = name_key(&path.with_file_name(name));
+        scenarios.entry(key).or_default().push((label.to_owned(), path));
     }
-    if by_name.is_empty() {
-        return;
-    }
-    for file in found {
-        let mut names = vec![key(&file.path), key(&file.path.with_extension(""))];
-        names.dedup();
-        file.scenarios = names.iter().filter_map(|n| by_name.get(n)).flatten().cloned().collect();
+    scenarios
+}
+
+fn name_key(path: &Path) -> String {
+    path.to_string_lossy().to_lowercase()
+}
+
+fn strike_used(scenarios: &mut BTreeSet<&PathBuf>, found: &[Found]) {
+    for (_, path) in found.iter().filter(|file| file.is_known()).flat_map(|file| &file.scenarios) {
+        scenarios.remove(path);
     }
 }
 
@@ -165,5 +260,20 @@ fn scenario_stem(path: &Path) -> Option<String> {
 impl Found {
     pub(crate) fn new(path: PathBuf, root: &Root, settled: Settled) -> Self {
         Self { shown: root.show(&path), path, settled, scenarios: Vec::new(), closed: None }
+    }
+
+    /// Whether a run has anything to say of it: it has a format, or it cannot be looked into.
+    pub(crate) fn is_known(&self) -> bool {
+        self.settled.codec.is_some() || self.closed.is_some()
+    }
+
+    /// Takes the scenarios that are named for it, with or without its extension.
+    fn attach(&mut self, scenarios: &Scenarios) {
+        if scenarios.is_empty() {
+            return;
+        }
+        let mut names = vec![name_key(&self.path), name_key(&self.path.with_extension(""))];
+        names.dedup();
+        self.scenarios = names.iter().filter_map(|n| scenarios.get(n)).flatten().cloned().collect();
     }
 }

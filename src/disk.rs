@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use opproof_core::text::printable;
 use opproof_core::{DirEntry, Files, limits};
 
-use crate::exit::ignore_closed_pipe;
+use crate::exit::{ignore_closed_pipe, warn};
 use crate::interrupt;
 
 /// The size and path of each file that the running command has read, so that its output can be
@@ -28,14 +28,26 @@ impl Files for Disk {
             let is_folder = kind.is_dir() || (kind.is_symlink() && path.is_dir());
             Some(DirEntry::new(path, is_folder))
         };
-        let listed = fs::read_dir(folder).into_iter().flatten().flatten();
+        let listed = fs::read_dir(folder).inspect_err(|error| warn_if_denied(folder, error));
+        let listed = listed.into_iter().flatten().flatten();
         let mut entries: Vec<_> = listed.filter_map(entry).collect();
         entries.sort();
         entries
     }
 
     fn read(&self, file: &Path) -> Option<Vec<u8>> {
-        read_regular(file).ok()
+        read_regular(file).inspect_err(|error| warn_if_denied(file, error)).ok()
+    }
+}
+
+/// Core takes what it cannot read to be absent, so the user must hear of it here.
+fn warn_if_denied(path: &Path, error: &io::Error) {
+    static NAMED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    // Games search upwards for their files, and the folders above the user's own are often closed.
+    let is_above_us = || absolute(Path::new(".")).starts_with(path);
+    let is_new = || NAMED.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
+    if error.kind() == io::ErrorKind::PermissionDenied && !is_above_us() && is_new() {
+        warn(format_args!("{} is left out: it cannot be read: {error}", show(path)));
     }
 }
 
@@ -218,7 +230,5 @@ pub(crate) fn show(path: &Path) -> String {
 
 /// The way from the absolute folder `base` to the absolute `path`.
 pub(crate) fn relative(path: &Path, base: &Path) -> PathBuf {
-    let common = path.components().zip(base.components()).take_while(|(a, b)| a == b).count();
-    let up = base.components().skip(common).map(|_| Component::ParentDir);
-    up.chain(path.components().skip(common)).collect()
+    pathdiff::diff_paths(path, base).unwrap_or_else(|| path.to_owned())
 }

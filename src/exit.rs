@@ -71,6 +71,16 @@ pub(crate) fn warn(text: impl fmt::Display) {
     say(format_args!("{ODD}warning{ODD:#}: {}", printable(&text.to_string())));
 }
 
+/// Writes the first few of many warnings of one kind, and how many more there are.
+pub(crate) fn warn_of_each(warnings: impl IntoIterator<Item = String>) {
+    const SHOWN: usize = 10;
+    let mut warnings = warnings.into_iter();
+    warnings.by_ref().take(SHOWN).for_each(warn);
+    if let more @ 1.. = warnings.count() {
+        warn(format_args!("and {more} more of this kind"));
+    }
+}
+
 /// Counts warnings that a report shows, and that therefore do not go through [`warn`].
 pub(crate) fn count_warnings(count: usize) {
     WARNINGS.fetch_add(count, Ordering::Relaxed);

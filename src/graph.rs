@@ -10,6 +10,13 @@ use serde::Serialize;
 /// Dialog text is broken into lines of about this length.
 const TEXT_WIDTH: usize = 48;
 
+/// The most arrows and characters that Mermaid draws, unless a site sets other limits.
+const MERMAID_EDGES: usize = 500;
+const MERMAID_CHARACTERS: usize = 50_000;
+
+/// Mermaid acts on these words wherever they stand in a line, even between quotes.
+const MERMAID_WORDS: [&str; 3] = ["style", "classDef", "direction "];
+
 /// Boxes of instructions that always run in a row, and the arrows between them.
 #[derive(Debug, Serialize)]
 pub(crate) struct Graph {
@@ -99,7 +106,10 @@ impl Graph {
                 true => format!("#{};", u32::from(c)),
                 false => c.to_string(),
             };
-            printable(text).chars().map(escape).collect()
+            let text: String = printable(text).chars().map(escape).collect();
+            MERMAID_WORDS.iter().fold(text, |text, word| {
+                text.replace(word, &format!("#{};{}", word.as_bytes()[0], &word[1..]))
+            })
         };
         let mut out = "flowchart TD\n".to_owned();
         for (index, block) in self.nodes.iter().enumerate() {
@@ -114,6 +124,16 @@ impl Graph {
             }
         }
         out
+    }
+
+    /// Which of Mermaid's limits this graph passes, given its text.
+    pub(crate) fn over_mermaid_limit(&self, mermaid: &str) -> Option<String> {
+        let sizes = [
+            (self.edges.len(), MERMAID_EDGES, "edges"),
+            (mermaid.encode_utf16().count(), MERMAID_CHARACTERS, "characters"),
+        ];
+        let (size, limit, unit) = sizes.into_iter().find(|(size, limit, _)| size > limit)?;
+        Some(format!("this graph has {size} {unit}, and Mermaid refuses more than {limit}"))
     }
 }
 

@@ -21,6 +21,7 @@ mod discover;
 mod disk;
 mod exit;
 mod git;
+mod globs;
 mod graph;
 mod hex;
 mod ignored;

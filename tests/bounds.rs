@@ -131,3 +131,23 @@ fn an_output_file_keeps_its_permissions_and_a_link_stays_a_link() {
     assert_eq!(sandbox.path("target.aed").metadata().unwrap().permissions().mode() & 0o777, 0o640);
     sandbox.run("decode target.aed").exits(0).prints("HeadBoneID 7");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn sigterm_cleans_up_although_another_signal_is_ignored() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.zzs", "%\n").write("tool.sh", ": > \"$1\"; sleep 60");
+    fs::create_dir(sandbox.path("tmp")).unwrap();
+    let tool = format!("sh {} {}", sandbox.path("tool.sh").display(), sandbox.path("up").display());
+    let script = format!("trap '' HUP; exec \"$0\" conformance a.zzs --against '{tool}'");
+    let mut command = sandbox.command("sh");
+    command.args(["-c", &script, OPPROOF]).env("TMPDIR", sandbox.path("tmp"));
+    let mut child = command.stdout(Stdio::null()).spawn().unwrap();
+    while !sandbox.path("up").exists() {
+        assert_eq!(child.try_wait().unwrap(), None);
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    let signals = format!("kill -HUP {0}; kill -TERM {0}", child.id());
+    sandbox.command("sh").args(["-c", &signals]).status().unwrap();
+    assert_eq!((child.wait().unwrap().code(), names_in(&sandbox, "tmp")), (Some(130), vec![]));
+}

@@ -138,3 +138,14 @@ fn this_repository_keeps_the_line_ends_of_cases_and_lists_them() {
     assert_eq!([scratch.0.text(unix), scratch.0.text(windows)], ["1\n", "2\r\n"]);
     scratch.git("log -p").prints("+proto 1").prints("+proto 2");
 }
+
+#[test]
+fn an_external_diff_shows_a_rename_or_a_new_mode_of_unchanged_bytes() {
+    let Some(repository) = Repository::with_driver("command", "diff") else { return };
+    repository.write_version(1).commit();
+    repository.git("mv rules/protos/x.tab rules/protos/y.tab");
+    repository.git("update-index --chmod=+x town/door.bin");
+    let ran = repository.git("diff --cached -M");
+    let ran = ran.prints("renamed from rules/protos/x.tab to rules/protos/y.tab");
+    ran.prints("b/town/door.bin").prints("its mode changes from 100644 to 100755");
+}

@@ -140,3 +140,43 @@ fn only_a_fault_makes_trace_exit_with_1() {
     sandbox.assemble("_fb0x05.fbs", "zanzarah-fbs", "");
     sandbox.run("trace _fb0x05.fbs --select 00001004").exits(2).complains("00001004");
 }
+
+#[test]
+fn sarif_has_the_line_and_a_fingerprint_that_survives_a_move() {
+    let results = |listing: &str| {
+        let sarif = with_script(listing).run("lint mod --sarif").exits(1).json();
+        let results = sarif["runs"][0]["results"].as_array().unwrap().iter();
+        let summary = |result: &serde_json::Value| {
+            let line = &result["locations"][0]["physicalLocation"]["region"]["startLine"];
+            let hash = result["partialFingerprints"]["primaryLocationLineHash"].as_str();
+            (line.as_u64().unwrap(), hash.unwrap().to_owned())
+        };
+        results
+            .filter(|result| result["ruleId"] == "missing-label")
+            .map(summary)
+            .collect::<Vec<_>>()
+    };
+    let (first, moved) = (results("goto.7"), results("idle\ngoto.7\ngoto.7"));
+    assert_eq!((first[0].0, moved[0].0), (1, 2));
+    assert_eq!(first[0].1, moved[0].1);
+    assert!(moved[1..].iter().all(|(_, hash)| *hash != first[0].1));
+}
+
+#[test]
+fn mermaid_gets_no_word_that_it_acts_on_and_its_limits_are_named() {
+    let sandbox = with_script("say.00001005.0\nwaitForUser");
+    let table = "row 00001005 {\nstring \"style:\\\"duel\\\" direction LR\"\n}";
+    sandbox.assemble("mod/_fb0x06.fbs", "zanzarah-fbs", table);
+    let ran = sandbox.run("graph mod/npc.trigger.zzs --deny-warnings").exits(0);
+    ran.prints("#115;tyle:#34;duel#34; #100;irection LR");
+
+    let sandbox = with_script(&"ifNpcModifierHasValue.1\nidle\nendIf\n".repeat(200));
+    let ran = sandbox.run("graph mod/npc.trigger.zzs").exits(0);
+    ran.complains("Mermaid refuses more than 500").complains("--dot");
+    sandbox.run("graph mod/npc.trigger.zzs --dot --deny-warnings").exits(0);
+}
+
+#[test]
+fn a_warning_of_lint_fails_when_warnings_are_denied() {
+    with_script("exit\nsetCamera.1000").run("lint mod --deny-warnings").exits(1);
+}

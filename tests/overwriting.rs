@@ -122,3 +122,16 @@ fn encode_warns_as_decode_would_and_denied_warnings_fail_and_write_nothing() {
         sandbox.run(&format!("{command} a.zzs --deny-warnings")).exits(1);
     }
 }
+
+#[test]
+fn generate_and_export_replace_only_their_own_files() {
+    let sandbox = Sandbox::new();
+    let name = "mine/zanzarah-script-0-0000.zzs";
+    keeps(sandbox.write(name, "%\n"), name, "generate zanzarah-script -o mine", "not generated");
+    let export = "export --format zanzarah-fbs-index -o";
+    sandbox.write("site/index.json", "{}");
+    keeps(&sandbox, "site/index.json", &format!("{export} site"), "no earlier export");
+    for _ in 0..2 {
+        sandbox.run(&format!("{export} cases")).exits(0);
+    }
+}

@@ -158,6 +158,8 @@ fn junit_has_a_suite_for_each_format_and_the_failure() {
     let suites: Vec<_> = all("testsuite").map(counts).collect();
     assert_eq!(suites, ["terranigma-script 9 0", "zanzarah-aed 10 1", "zanzarah-script 9 0"]);
     assert_eq!(all("testcase").count(), 28);
+    let mut timed = all("testsuite").chain(all("testcase"));
+    assert!(timed.all(|node| node.attribute("time").unwrap().parse::<f64>().is_ok()));
     let failure = all("failure").next().unwrap();
     assert_eq!(failure.parent().unwrap().attribute("name"), Some("mod/cut.aed"));
     assert!(failure.text().unwrap().contains("rerun: opproof conformance mod/cut.aed"));

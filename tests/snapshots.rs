@@ -87,3 +87,46 @@ fn line_ends_of_a_checkout_do_not_matter_but_damage_does() {
 fn blessing_needs_a_folder() {
     blessed().run("conformance cases --bless").exits(2).complains("--snapshots");
 }
+
+#[test]
+fn blessing_removes_only_our_own_snapshots_and_names_them() {
+    let sandbox = blessed();
+    let foreign = [
+        ("snaps/tool__parse.snap", "---\nsource: src/parser.rs\nexpression: x\n---\nhello\n"),
+        ("snaps/tool__parse.trace.snap", "---\nsource: src/parser.rs\n---\nhello\n"),
+        ("snaps/tool__new.snap.new", "---\nsource: src/parser.rs\n---\nhello\n"),
+        ("snaps/app.test.js.snap", "// Jest Snapshot v1\n"),
+    ];
+    foreign.iter().for_each(|(path, text)| _ = sandbox.write(path, text));
+    sandbox.run(CHECK).exits(0);
+    fs::remove_file(sandbox.path("cases/amy/head.aed")).unwrap();
+    sandbox.run(&format!("{CHECK} --bless")).exits(0).prints(&format!("removed {HEAD}\n"));
+    foreign.iter().for_each(|(path, text)| assert_eq!(sandbox.text(path), *text));
+}
+
+#[test]
+fn cargo_insta_is_suggested_only_in_a_cargo_project() {
+    let sandbox = blessed();
+    sandbox.assemble("cases/amy/head.aed", "zanzarah-aed", "HeadBoneID 8");
+    assert!(!sandbox.run(CHECK).exits(1).prints("--bless").stdout.contains("cargo insta"));
+    sandbox.write("Cargo.toml", "").run(CHECK).exits(1).prints("cargo insta review");
+}
+
+#[test]
+fn a_file_too_large_to_list_is_held_to_its_digest() {
+    const SNAPSHOT: &str = "snaps/a.pak.listing.snap";
+    let sandbox = Sandbox::new();
+    let archive = |model: &str| {
+        let filler = "bytes 41 times=65536\n".repeat(130);
+        let actor = format!("actor \"g.aed\" {{\nModelFilename_Body \"{model}\"\n}}");
+        sandbox.assemble("cases/a.pak", "zanzarah-pak", &format!("entry a {{\n{filler}}}\n{actor}"))
+    };
+    archive("guard").run(&format!("{CHECK} --bless")).exits(0);
+    archive("troll").run(CHECK).exits(1).prints("has changed");
+
+    let with_digest = sandbox.text(SNAPSHOT);
+    sandbox.write(SNAPSHOT, with_digest.split("// SHA-256").next().unwrap());
+    archive("guard").run(CHECK).exits(0).complains("has no digest");
+    sandbox.run(&format!("{CHECK} --bless")).exits(0);
+    assert_eq!(sandbox.text(SNAPSHOT), with_digest);
+}

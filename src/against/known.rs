@@ -67,7 +67,7 @@ impl KnownFailures {
                 .try_for_each(|name| registry.find(name).map(drop))
                 .map_err(|e| e.at(at))?;
             let glob =
-                |path: &String| config::glob(&format!("**/{}", path.trim_start_matches('/')));
+                |path: &String| crate::globs::glob(&format!("**/{}", path.trim_start_matches('/')));
             let path = keys.path.as_ref().map(glob).transpose().map_err(wrong)?;
             Ok(Entry { place: format!("{file}:{}", text::position(text, at).line), path, keys })
         };

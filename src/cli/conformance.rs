@@ -11,7 +11,7 @@ use super::against::AgainstFlags;
 use super::flags::{FormatFlags, OutputFlags, WorldFlags, quoted};
 use super::report::ReportFlags;
 use crate::against::Suite;
-use crate::conformance::{self, Plan, Project, Replay, Selection, Shard};
+use crate::conformance::{self, Plan, Project, Replay, Selection, Shard, identity};
 use crate::exit::say;
 use crate::{Status, disk, interrupt};
 
@@ -71,10 +71,11 @@ impl Conformance {
         };
         let rerun = |case: &str| self.rerun(case, project);
         let replay = Replay { registry, world: &world, jobs: self.jobs, rerun: &rerun };
-        let (results, notes) = match tool {
+        let (mut results, notes) = match tool {
             Some(tool) => (self.against.run(tool, &plan, &selection, &replay)?, Vec::new()),
             None => conformance::run(&plan, &replay)?,
         };
+        results.run = plan.all_cases.as_ref().map(|cases| identity::of_run(cases, &rerun("")));
         if self.output.json {
             notes.iter().for_each(say);
             self.output.write_json(&results)?;

@@ -62,9 +62,10 @@ impl Diff {
                 warn(format_args!("{} is unmerged", disk::show(unmerged)));
                 return Ok(Status::Success);
             }
-            [name, old, _, _, new, _, _, rest @ ..] if rest.len() <= 2 => {
+            [name, old, _, old_mode, new, _, new_mode, rest @ ..] if rest.len() <= 2 => {
                 let sides = [("a", name, old), ("b", rest.first().unwrap_or(name), new)];
-                return self.for_git(sides, &mut reader, &comparer);
+                let notes = git_notes(name, [old_mode, new_mode], rest);
+                return self.for_git(sides, notes, &mut reader, &comparer);
             }
             _ => bail!("name two files or two folders, as in `opproof diff OLD NEW`"),
         };
@@ -76,6 +77,7 @@ impl Diff {
     fn for_git(
         &self,
         sides: [(&str, &PathBuf, &PathBuf); 2],
+        notes: Vec<String>,
         reader: &mut Reader<'_>,
         comparer: &Comparer,
     ) -> Result<Status> {
@@ -98,7 +100,8 @@ impl Diff {
         }
         match (old, new) {
             (Ok(old), Ok(new)) => {
-                self.write(&Difference::new(vec![comparer.compare(old.as_ref(), new.as_ref())], 0))?
+                let diff = comparer.compare_noted(old.as_ref(), new.as_ref(), notes);
+                self.write(&Difference::new(vec![diff], 0))?;
             }
             (Err(error), _) | (_, Err(error)) => warn(format_args!("{error:#}")),
         }
@@ -132,7 +135,7 @@ impl Reader<'_> {
     }
 
     fn settle(&mut self, path: &Path) -> Result<Settled> {
-        self.configs.settle(&disk::absolute(path), self.overrides.codec.as_ref())
+        self.configs.settle_named(&disk::absolute(path), self.overrides.codec.as_ref())
     }
 
     fn version(&self, shown: String, path: &Path, bytes: Vec<u8>, settled: Settled) -> Version {
@@ -140,6 +143,24 @@ impl Reader<'_> {
         setting.options.override_with(&self.overrides.options);
         Version { shown, path: disk::absolute(path), bytes, codec, setting }
     }
+}
+
+/// What git tells of a change beside the content. A game can go by a file's name and folder.
+///
+/// For a rename or a copy, `rest` holds the new name and the lines of git's own header.
+fn git_notes(name: &Path, modes: [&PathBuf; 2], rest: &[PathBuf]) -> Vec<String> {
+    let mut notes = Vec::new();
+    if let Some(new_name) = rest.first().filter(|new_name| *new_name != name) {
+        let header = rest.get(1).map(|header| header.to_string_lossy()).unwrap_or_default();
+        let how = if header.contains("copy from ") { "copied" } else { "renamed" };
+        notes.push(format!("{how} from {} to {}", disk::show(name), disk::show(new_name)));
+    }
+    // The mode of a side with no file is a dot.
+    let [old, new] = modes.map(|mode| mode.to_string_lossy());
+    if old != new && old != "." && new != "." {
+        notes.push(format!("its mode changes from {old} to {new}"));
+    }
+    notes
 }
 
 /// Against a file, a folder stands for its file of the same name.

@@ -39,8 +39,10 @@ impl Export {
         format.format.clone_from(&self.format);
         let overrides = format.overrides(registry)?;
         let suite = Suite::unpack(registry, self.format.as_deref())?;
-        let selection = Selection { overrides, filters: self.filters, ..Selection::default() };
+        let selection =
+            Selection { overrides, filters: self.filters.clone(), ..Selection::default() };
         let plan = Plan::new(&selection, Some(&suite.project), registry)?;
+        self.check_folder(&plan)?;
         let index = against::export(&plan, &self.output)?;
         let text = match self.json {
             true => format!("{index:#}\n"),
@@ -51,5 +53,21 @@ impl Export {
             ),
         };
         disk::write(Path::new("-"), text.as_bytes()).map(|()| Status::Success)
+    }
+
+    /// An export replaces an earlier one, and no other file.
+    fn check_folder(&self, plan: &Plan) -> Result<()> {
+        const INDEX: &str = "index.json";
+        let index = disk::read_regular(&self.output.join(INDEX)).unwrap_or_default();
+        let index: serde_json::Value = serde_json::from_slice(&index).unwrap_or_default();
+        if index["version"].is_u64() && index["cases"].is_array() {
+            return Ok(());
+        }
+        let names = plan.cases.iter().flat_map(|c| [c.name.clone(), format!("{}.json", c.name)]);
+        let mut paths = names.chain([INDEX.to_owned()]).map(|name| self.output.join(name));
+        match paths.find(|path| path.exists()) {
+            Some(path) => bail!("{} is there, and is of no earlier export", disk::show(&path)),
+            None => Ok(()),
+        }
     }
 }

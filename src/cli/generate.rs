@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::Args;
-use opproof_core::{Codec, Dice, Generated, Registry, text};
+use opproof_core::{Codec, Dice, Generated, Options, Registry, text};
 
-use crate::config::{self, Source};
+use crate::config::{self, Configs, Settled, Source};
+use crate::exit::{say, warn_of_each};
 use crate::{Status, disk};
 
 /// Writes valid files of a format, the same ones for the same seed
@@ -43,24 +44,47 @@ impl Generate {
             if self.count != 1 || self.json {
                 bail!("standard output takes one file and no --json; give -o DIR");
             }
-            return disk::write(stdout, &self.file(codec, 0)?.bytes).map(|()| Status::Success);
+            let Generated { bytes, setting, .. } = self.file(codec, 0)?;
+            if setting.options != Options::default() {
+                say("this file needs decode options, which `-o DIR` writes into an opproof.toml");
+            }
+            return disk::write(stdout, &bytes).map(|()| Status::Success);
         }
 
-        let (mut rules, mut paths) = (Vec::new(), Vec::new());
         let mode = if self.game_like { "-game-like" } else { "" };
-        for index in 0..self.count {
+        let name = |index: u64| {
+            format!("{}{mode}-{}-{index:04}.{}", codec.name(), self.seed, codec.info().extension)
+        };
+        // A broken configuration must stop the command before it writes anything.
+        let mut configs = Configs::new(registry);
+        configs.enter(&disk::absolute(&self.output))?;
+        let (mut files, mut replaced) = (Vec::new(), Vec::new());
+        let written = (0..self.count).try_for_each(|index| {
             let Generated { bytes, setting, .. } = self.file(codec, index)?;
-            let name = format!(
-                "{}{mode}-{}-{index:04}.{}",
-                codec.name(),
-                self.seed,
-                codec.info().extension
-            );
-            disk::write_with_folders(&self.output.join(&name), &bytes)?;
-            rules.push(config::rule_text(&name, codec, &setting, Source::Generated));
-            paths.push(disk::show(&self.output.join(name)));
+            let path = self.output.join(name(index));
+            if disk::read_regular(&path).is_ok_and(|old| old != bytes) {
+                let (shown, old) =
+                    (disk::show(&path), configs.settle(&disk::absolute(&path), None)?);
+                ensure!(old.source == Source::Generated, "{shown} is there, and was not generated");
+                replaced.push(format!("{shown} had other content, which is replaced"));
+            }
+            disk::write_with_folders(&path, &bytes)?;
+            let settled =
+                Settled { setting, source: Source::Generated, ..Settled::new(Some(codec)) };
+            files.push((name(index), settled));
+            Ok(())
+        });
+        warn_of_each(replaced);
+        // The files that were written before an error get their rules too.
+        let changed = config::describe(&self.output, &files, registry)?;
+        written?;
+        let is_above = |config: &PathBuf| !config.starts_with(disk::absolute(&self.output));
+        if let Some(config) = changed.filter(is_above) {
+            let config = text::printable(&disk::show(&config)).into_owned();
+            say(format_args!("the rules for these files are added to {config}"));
         }
-        config::add_rules(&self.output, &rules)?;
+        let paths: Vec<_> =
+            files.iter().map(|(name, _)| disk::show(&self.output.join(name))).collect();
 
         let listed = match self.json {
             true => {

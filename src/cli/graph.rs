@@ -57,7 +57,11 @@ impl Graph {
         } else if self.dot || (is_dot_file && !self.mermaid) {
             self.output.write(&graph.dot())?;
         } else {
-            self.output.write(&graph.mermaid())?;
+            let mermaid = graph.mermaid();
+            if let Some(cause) = graph.over_mermaid_limit(&mermaid) {
+                warn(format_args!("{cause}; use --dot, or draw less with --dialog or --select"));
+            }
+            self.output.write(&mermaid)?;
         }
         Ok(Status::Success)
     }

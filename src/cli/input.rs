@@ -35,7 +35,7 @@ impl Input {
         let bytes = disk::read_named(file)?;
         let path = (!disk::is_standard(file)).then(|| disk::absolute(file));
         let Settled { codec, mut setting, .. } = match &path {
-            Some(path) => Configs::new(registry).settle(path, overrides.codec.as_ref())?,
+            Some(path) => Configs::new(registry).settle_named(path, overrides.codec.as_ref())?,
             None => Settled::new(overrides.codec.as_ref()),
         };
         let Some(codec) = codec else {

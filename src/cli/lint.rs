@@ -36,6 +36,7 @@ impl Lint {
         let overrides = self.format.overrides(registry)?;
         let mut files = Files::find(&self.paths, &overrides, self.world.world()?, registry)?;
         let report = files.lint()?;
+        files.warn_of_unused_rules();
         if self.sarif {
             self.output.write_json(&lint::sarif(&report, &files))?;
         } else if self.output.json {

@@ -83,7 +83,7 @@ impl ReportFlags {
         }
         if let Some(path) = &self.junit {
             disk::make_folders_above(path)?;
-            output::write_text(path, &report::junit(results))?;
+            output::write_text(path, &report::junit(results)?)?;
         }
         if let Some(path) = &self.html {
             disk::make_folders_above(path)?;

@@ -38,12 +38,16 @@ impl Xref {
         self.output.check(registry)?;
         let overrides = self.format.overrides(registry)?;
         let files = Files::find(&self.paths, &overrides, self.world.world()?, registry)?;
+        files.warn_of_unused_rules();
         for (place, cause) in files.unreadable() {
             warn(format_args!("{} is left out: {cause}", files.show(&place.path)));
         }
         let mut uses = files.references()?;
         uses.retain(|used| self.ids.is_empty() || self.ids.iter().any(|id| names(id, used)));
-        if uses.is_empty() {
+        for id in self.ids.iter().filter(|id| !uses.iter().any(|used| names(id, used))) {
+            warn(format_args!("no use was found of `{id}`"));
+        }
+        if uses.is_empty() && self.ids.is_empty() {
             say("no use was found");
         }
         match self.output.json {

@@ -14,7 +14,7 @@ use super::snapshots::{Snapshots, traces_text};
 use crate::text_diff;
 
 /// The folder of these snapshots, in the folder of all.
-pub(super) const FOLDER: &str = "real";
+const FOLDER: &str = "real";
 
 /// The line of one real file.
 #[derive(Debug)]

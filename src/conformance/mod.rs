@@ -6,6 +6,7 @@ mod digests;
 mod excerpt;
 mod explain;
 mod gate;
+pub(crate) mod identity;
 mod mods;
 mod plan;
 mod results;

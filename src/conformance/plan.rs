@@ -2,22 +2,26 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail};
-use globset::GlobMatcher;
+use anyhow::{Context, Result, anyhow, bail};
 use opproof_core::{Codec, Registry};
 
 use super::case::{Case, Content, Role};
 use super::mods::ModCase;
 use super::snapshots::Snapshots;
-use super::{CaseResult, CaseStatus, Failure, Shard, Source, digests};
-use crate::config::{self, Configs};
-use crate::discover::{Found, Overrides, Root, discover};
+use super::{CaseResult, CaseStatus, Failure, Shard, Source, identity};
+use crate::config::Configs;
+use crate::discover::{Discovery, Overrides, Root};
 use crate::disk;
+use crate::exit::{warn, warn_of_each};
+use crate::globs::{self, GlobList};
 
 /// The generated cases of a format in one run, unless its files are large.
 const GENERATED_CASES: usize = 300;
 /// A format with large files gets so many cases that they have about this size together.
 const GENERATED_BYTES: usize = 2 << 20;
+
+/// How many globs one filter stands for.
+const PATTERNS: usize = 2;
 
 /// A repository of formats: its committed cases, their snapshots, and the gate over them.
 #[derive(Debug, Clone)]
@@ -58,6 +62,8 @@ pub(crate) struct Plan {
     pub(crate) orphans: Vec<PathBuf>,
     pub(crate) has_gate: bool,
     pub(crate) shard: Option<Shard>,
+    /// The digest of all shards' cases, if this is one shard.
+    pub(crate) all_cases: Option<String>,
     /// What the run leaves unchecked.
     pub(crate) notes: Vec<String>,
 }
@@ -109,20 +115,27 @@ impl Plan {
         let mut overrides = selection.overrides.clone();
         overrides.codec.take_if(|_| whole.is_some());
         let except = snapshots.as_ref().map(Snapshots::folder);
-        let mut found = discover(&roots, except, &overrides, &mut configs)?;
-        if let Some(project) = project.filter(|_| selection.snapshots.is_none()) {
-            plan.mods = ModCase::take_from(&mut found, &project.corpus());
+        let mut discovery = Discovery::new(&roots, except, &overrides, &mut configs)?;
+        configs.warn_of_unused_rules();
+        if whole.is_none() {
+            discovery.refuse_empty_roots(&overrides)?;
         }
-        plan.add(found, Role::Proof);
+        let closed = discovery.found.iter().filter(|file| file.closed.is_some());
+        let closed: Vec<_> = closed.map(|folder| folder.path.clone()).collect();
+        if let Some(project) = project.filter(|_| selection.snapshots.is_none()) {
+            plan.mods = ModCase::take_from(&mut discovery.found, &project.corpus());
+        }
+        plan.add(discovery, Role::Proof);
         if selection.paths.iter().any(|path| disk::is_standard(path)) {
             plan.cases.push(standard_input(&overrides)?);
+            if snapshots.is_some() {
+                warn("standard input has no name, so it is held against no snapshot");
+            }
         }
 
         let is_whole = selection.filters.is_empty() && selection.overrides.codec.is_none();
         if let Some(snapshots) = snapshots.as_ref().filter(|_| is_whole) {
-            let real = snapshots.folder().join(digests::FOLDER);
-            let keep = if project.is_some() { real } else { PathBuf::from("-") };
-            plan.orphans = snapshots.orphans(&plan.cases, &root_paths, &keep);
+            plan.orphans = snapshots.orphans(&plan.cases, &root_paths, &closed);
             plan.orphans.retain(|path| plan.mods.iter().all(|m| m.snapshot(snapshots) != *path));
         }
         if let Some(project) = whole {
@@ -138,26 +151,50 @@ impl Plan {
 
     /// Keeps the cases that the filters match, and of those the shard's share.
     pub(crate) fn narrow(mut self, selection: &Selection) -> Result<Self> {
-        let filters: Vec<_> = selection.filters.iter().map(|f| filter(f)).collect::<Result<_>>()?;
-        if !filters.is_empty() {
-            self.retain(|_, name| filters.iter().flatten().any(|glob| glob.is_match(name)));
-        }
         if self.cases.is_empty() && self.mods.is_empty() && self.unreadable.is_empty() {
-            match selection.filters.is_empty() {
-                true => bail!("no file of a known format was found; `opproof formats` lists them"),
-                false => bail!("no case matches the filter"),
-            }
+            bail!("no file of a known format was found; `opproof formats` lists them");
+        }
+        if !selection.filters.is_empty() {
+            self.filter(&selection.filters)?;
         }
         if let Some(Shard { index, count }) = selection.shard {
+            self.all_cases = Some(identity::of_cases(&self.cases));
             self.retain(|place, _| place % count == index - 1);
         }
         self.shard = selection.shard;
         Ok(self)
     }
 
-    fn add(&mut self, found: Vec<Found>, role: Role) {
-        self.cases.reserve(found.len());
-        for file in found {
+    /// Keeps the cases that any filter matches. Each filter must match one.
+    fn filter(&mut self, filters: &[String]) -> Result<()> {
+        let globs = filters.iter().flat_map(|filter| filter_patterns(filter));
+        let globs = globs.map(|pattern| globs::glob(&pattern)).collect::<Result<_, _>>();
+        let globs = globs.and_then(GlobList::new).map_err(|cause| anyhow!("--filter: {cause}"))?;
+        let matches = |name: &str| globs.matches(Path::new(name));
+
+        let folders = self.unreadable.iter().map(|folder| &folder.path);
+        warn_of_each(
+            folders.clone().filter(|folder| matches(folder).is_empty()).map(|folder| {
+                format!("{folder} cannot be read, so no case in it can match a filter")
+            }),
+        );
+        let names = self.cases.iter().map(|case| &case.name).chain(folders);
+        let names = names.chain(self.mods.iter().map(|case| &case.name));
+        let mut is_used = vec![false; filters.len()];
+        names.flat_map(|name| matches(name)).for_each(|glob| is_used[glob / PATTERNS] = true);
+        if let Some(unused) = is_used.iter().position(|is_used| !is_used) {
+            bail!("no case matches the filter `{}`", filters[unused]);
+        }
+        self.retain(|_, name| !matches(name).is_empty());
+        Ok(())
+    }
+
+    fn add(&mut self, discovery: Discovery, role: Role) {
+        warn_of_each(discovery.unused_scenarios.iter().map(|scenario| {
+            format!("{scenario} is not used: no file of a known format beside it has its name")
+        }));
+        self.cases.reserve(discovery.found.len());
+        for file in discovery.found {
             match &file.closed {
                 Some(cause) => self.unreadable.push(unreadable(&file.shown, cause)),
                 None if file.settled.codec.is_none() => self.skipped.push(file.shown),
@@ -172,16 +209,13 @@ impl Plan {
         overrides: &Overrides,
         configs: &mut Configs<'_>,
     ) -> Result<()> {
-        let cause = match &project.real {
-            Some(real) if real.exists() => {
-                let found = discover(&[project.root_at(real.clone())], None, overrides, configs)?;
-                self.add(found, Role::Digested);
-                return Ok(());
-            }
-            Some(real) => format!("OPPROOF_REAL is {}, which does not exist", disk::show(real)),
-            None => "OPPROOF_REAL is not set".to_owned(),
+        let Some(real) = &project.real else {
+            self.notes.push("real data was not checked: OPPROOF_REAL is not set".to_owned());
+            return Ok(());
         };
-        self.notes.push(format!("real data was not checked: {cause}"));
+        let discovery = Discovery::new(&[project.root_at(real.clone())], None, overrides, configs)
+            .and_then(|found| found.refuse_empty_roots(overrides).map(|()| found));
+        self.add(discovery.context("OPPROOF_REAL")?, Role::Digested);
         Ok(())
     }
 
@@ -199,13 +233,10 @@ impl Plan {
 }
 
 /// A filter matches the end of a case's path, or a folder above it.
-fn filter(pattern: &str) -> Result<[GlobMatcher; 2]> {
-    let pattern = pattern.trim_start_matches("./").trim_end_matches('/');
-    let anywhere = if pattern.starts_with('/') { "" } else { "**/" };
-    let glob = |below| {
-        config::glob(&format!("{anywhere}{pattern}{below}")).map_err(|e| anyhow!("--filter: {e}"))
-    };
-    Ok([glob("")?, glob("/**")?])
+fn filter_patterns(filter: &str) -> [String; PATTERNS] {
+    let filter = filter.trim_start_matches("./").trim_end_matches('/');
+    let anywhere = if filter.starts_with('/') { "" } else { "**/" };
+    ["", "/**"].map(|below| format!("{anywhere}{filter}{below}"))
 }
 
 fn generated(codec: &Codec, seed: u64) -> impl Iterator<Item = Case> {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
+use std::time::Duration;
 
 use opproof_core::laws::{Cause, Violation};
 use serde::{Deserialize, Serialize};
@@ -41,10 +42,14 @@ pub struct Results {
     /// Which shard this is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
+    /// A digest of the cases and flags of a shard's whole run, which all its shards share.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run: Option<String>,
     /// What another tool did, if the run was against one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub against: Option<Against>,
-    /// How long things took, in seconds.
+    /// How long things took: the run as `seconds`, and each case that took a millisecond or more
+    /// as `case:PATH`.
     #[serde(default)]
     pub timing: BTreeMap<String, f64>,
 }
@@ -196,6 +201,18 @@ impl Results {
         }
         let is_complete = self.orphans.is_empty() && self.gate.iter().all(Vec::is_empty);
         self.totals.failed == 0 && (is_complete || self.shard.is_some())
+    }
+
+    /// Notes how long a case took.
+    pub(crate) fn time_case(&mut self, path: &str, time: Duration) {
+        if let milliseconds @ 1.. = time.as_millis() {
+            self.timing.insert(format!("case:{path}"), milliseconds as f64 / 1e3);
+        }
+    }
+
+    /// How long a case took.
+    pub(crate) fn seconds_of(&self, case: &CaseResult) -> f64 {
+        self.timing.get(&format!("case:{}", case.path)).copied().unwrap_or_default()
     }
 
     /// The cases whose warnings are shown. Written and generated cases are odd on purpose.

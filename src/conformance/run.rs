@@ -2,22 +2,26 @@
 
 use std::cmp::Reverse;
 use std::num::NonZeroUsize;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
-use opproof_core::laws::Outcome;
+use opproof_core::laws::{Expected, Outcome};
 use opproof_core::{Registry, World};
 use rayon::prelude::*;
 
-use super::case::{Case, Loaded, Role};
+use super::case::{Case, Content, Loaded, Role};
 use super::coverage::Coverage;
 use super::digests::{Digests, Line};
 use super::explain::explain;
 use super::{CaseResult, Failure, Plan, Results, Source, Totals, gate};
+use crate::exit::{warn, warn_of_each};
 
-/// A case keeps so many of its warnings.
+/// How many of its warnings a case keeps.
 const WARNINGS: usize = 5;
+
+/// The most workers, unless there are more cores. Thousands would only wait for each other.
+const WORKERS: usize = 256;
 
 /// What a run needs beside its plan.
 pub(crate) struct Replay<'a> {
@@ -31,9 +35,10 @@ pub(crate) struct Replay<'a> {
 /// What one worker has gathered.
 #[derive(Default)]
 struct Tally {
-    cases: Vec<CaseResult>,
+    cases: Vec<(CaseResult, Duration)>,
     coverage: Coverage,
     lines: Vec<Line>,
+    warnings: Vec<String>,
 }
 
 struct Runner<'a> {
@@ -63,12 +68,16 @@ pub(crate) fn run(plan: &Plan, replay: &Replay<'_>) -> Result<(Results, Vec<Stri
             .try_reduce(Tally::default, |first, second| Ok(first.merge(second)))
     });
     progress.finish_and_clear();
-    let Tally { mut cases, coverage, lines } = tally?;
+    let Tally { cases, coverage, lines, mut warnings } = tally?;
+    warnings.sort();
+    warn_of_each(warnings);
 
     let mut notes = plan.notes.clone();
     notes.extend(runner.digests.map(|digests| digests.settle(&lines)).transpose()?);
-    cases.extend(plan.unreadable.iter().cloned());
-    let mut results = Results { cases, shard: plan.shard, ..Results::default() };
+    let mut results = Results { shard: plan.shard, ..Results::default() };
+    cases.iter().for_each(|(case, time)| results.time_case(&case.path, *time));
+    results.cases = cases.into_iter().map(|(case, _)| case).collect();
+    results.cases.extend(plan.unreadable.iter().cloned());
     results.totals.skipped = plan.skipped.len();
     coverage.write_into(&mut results, replay.registry);
     check_mods(plan, replay, &mut results)?;
@@ -83,9 +92,7 @@ pub(crate) fn run(plan: &Plan, replay: &Replay<'_>) -> Result<(Results, Vec<Stri
                 results.orphans.push(snapshots.name(orphan));
             }
         }
-        if let blessed @ 1.. = snapshots.blessed() {
-            notes.push(format!("snapshots written or removed: {blessed}"));
-        }
+        notes.extend(snapshots.notes());
     }
     results.timing.insert("seconds".to_owned(), started.elapsed().as_secs_f64());
     Ok((results, notes))
@@ -107,7 +114,12 @@ fn check_mods(plan: &Plan, replay: &Replay<'_>, results: &mut Results) -> Result
 
 /// A pool of so many workers, or of one for each core.
 pub(crate) fn pool(jobs: Option<NonZeroUsize>) -> Result<rayon::ThreadPool> {
-    Ok(rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, NonZeroUsize::get)).build()?)
+    let most = std::thread::available_parallelism().map_or(0, NonZeroUsize::get).max(WORKERS);
+    let jobs = jobs.map_or(0, NonZeroUsize::get);
+    if jobs > most {
+        warn(format_args!("--jobs {jobs} is over the limit, so {most} cases run at once"));
+    }
+    Ok(rayon::ThreadPoolBuilder::new().num_threads(jobs.min(most)).build()?)
 }
 
 /// A bar on standard error, which shows only on a terminal.
@@ -119,7 +131,7 @@ pub(crate) fn progress_bar(cases: usize) -> ProgressBar {
 
 impl Runner<'_> {
     fn add(&self, case: &Case, mut tally: Tally) -> Result<Tally> {
-        let mut result = case.result();
+        let (mut result, started) = (case.result(), Instant::now());
         let failure = match case.load() {
             Err(failure) => Some(*failure),
             Ok(loaded) => {
@@ -136,7 +148,7 @@ impl Runner<'_> {
         if let Some(failure) = failure {
             result.fail(Failure { rerun: (self.replay.rerun)(&case.name), ..failure });
         }
-        tally.cases.push(result);
+        tally.cases.push((result, started.elapsed()));
         Ok(tally)
     }
 
@@ -148,13 +160,15 @@ impl Runner<'_> {
         outcome: &Outcome,
         tally: &mut Tally,
     ) -> Result<Option<Failure>> {
+        tally.warnings.extend(unused_scenarios(case, outcome));
         if case.source == Source::Real {
             tally.coverage.add_real(outcome);
         }
         match (case.role, &self.plan.snapshots, &self.digests) {
             (Role::Proof, snapshots, _) => {
                 tally.coverage.add_proven(outcome);
-                snapshots.as_ref().map_or(Ok(None), |snapshots| snapshots.check(case, outcome))
+                let Some(snapshots) = snapshots else { return Ok(None) };
+                snapshots.check(case, &loaded.bytes, outcome, &mut tally.warnings)
             }
             (Role::Digested, _, Some(digests)) => {
                 let line = Line::of(case, loaded, outcome);
@@ -165,6 +179,22 @@ impl Runner<'_> {
             _ => Ok(None),
         }
     }
+}
+
+/// A warning for each scenario file of a case that gave no trace.
+fn unused_scenarios(case: &Case, outcome: &Outcome) -> Vec<String> {
+    let Content::File { scenarios, .. } = &case.content else { return Vec::new() };
+    // A fuzzer's finding or an invalid case is not expected to run.
+    if case.expected != Expected::Valid {
+        return Vec::new();
+    }
+    let has_run = |index: usize| outcome.traces.get(index + 1).is_some_and(|t| !t.is_empty());
+    let unused = scenarios.iter().enumerate().filter(|(index, _)| !has_run(*index));
+    let warning = |(_, (_, path)): (_, &(_, std::path::PathBuf))| {
+        let scenario = path.file_name().unwrap_or_default().to_string_lossy();
+        format!("{}: {scenario} is not used on it: it holds nothing to run", case.name)
+    };
+    unused.map(warning).collect()
 }
 
 fn describe(result: &mut CaseResult, loaded: &Loaded, outcome: &Outcome) {
@@ -182,6 +212,7 @@ impl Tally {
     fn merge(mut self, mut other: Self) -> Self {
         self.cases.append(&mut other.cases);
         self.lines.append(&mut other.lines);
+        self.warnings.append(&mut other.warnings);
         self.coverage = self.coverage.merge(other.coverage);
         self
     }

@@ -5,18 +5,26 @@ use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 use opproof_core::laws::{Outcome, Traced};
 use opproof_core::text::printable;
+use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
 use super::Failure;
 use super::case::{Case, Content};
-use crate::{disk, text_diff};
+use crate::{disk, hex, text_diff};
 
 /// `cargo insta review` cannot delete a snapshot. It accepts this text, and the next run deletes it.
 const TOMBSTONE: &str = "This snapshot has no case any more. The next run deletes it.";
+
+/// How the names of our snapshots end. A folder may also hold those of other tools.
+const SUFFIXES: [&str; 4] = [".listing.snap", ".lint.snap", ".error.snap", ".trace.snap"];
+
+/// What stands before the digest in the snapshot of a file that is too large to list.
+const DIGEST_LINE: &str = "\n// SHA-256 of the file: ";
 
 /// A folder of snapshots.
 #[derive(Debug)]
@@ -29,7 +37,9 @@ pub(crate) struct Snapshots {
     /// The `.snap.new` files that there were at the start, by the snapshot that they would replace.
     pending: BTreeSet<PathBuf>,
     bless: bool,
-    blessed: AtomicUsize,
+    /// How many snapshots were written, or without `bless` were left for review.
+    written: AtomicUsize,
+    removed: Mutex<BTreeSet<PathBuf>>,
 }
 
 impl Snapshots {
@@ -48,9 +58,9 @@ impl Snapshots {
         let pending = files.iter().filter(|path| path.extension().is_some_and(|e| e == "new"));
         let pending = pending.map(|path| path.with_extension("")).filter(is_snapshot).collect();
         let stored = files.into_iter().filter(is_snapshot).collect();
-        let (mirrored, blessed) = (mirrored.map(Path::to_owned), AtomicUsize::new(0));
-        let mut this = Self { folder, mirrored: PathBuf::new(), stored, pending, bless, blessed };
-        this.mirrored = mirrored
+        let (unknown, written, removed) = Default::default();
+        let mut this = Self { folder, mirrored: unknown, stored, pending, bless, written, removed };
+        this.mirrored = (mirrored.map(Path::to_owned))
             .or_else(|| this.mirrored_before(roots))
             .unwrap_or_else(|| common_folder(roots));
         this
@@ -68,19 +78,43 @@ impl Snapshots {
         self.bless
     }
 
-    /// How many snapshots `--bless` has written or removed.
-    pub(crate) fn blessed(&self) -> usize {
-        self.blessed.load(Ordering::Relaxed)
+    /// What the run has done to the folder, for people.
+    pub(crate) fn notes(&self) -> Vec<String> {
+        let removed = self.removed.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut notes: Vec<_> =
+            removed.iter().map(|path| format!("removed {}", self.name(path))).collect();
+        let is_in_cargo_project =
+            || self.folder.ancestors().any(|folder| folder.join("Cargo.toml").is_file());
+        match self.written.load(Ordering::Relaxed) {
+            0 => {}
+            count if self.bless => notes.push(format!("snapshots written: {count}")),
+            _ if is_in_cargo_project() => {
+                notes.push("`cargo insta review` shows each change of a snapshot".to_owned());
+            }
+            _ => {}
+        }
+        notes
     }
 
-    /// Holds a case's snapshots against its outcome, or blesses them.
-    pub(crate) fn check(&self, case: &Case, outcome: &Outcome) -> Result<Option<Failure>> {
+    /// Holds a case's snapshots against its bytes and outcome, or blesses them.
+    pub(crate) fn check(
+        &self,
+        case: &Case,
+        bytes: &[u8],
+        outcome: &Outcome,
+        warnings: &mut Vec<String>,
+    ) -> Result<Option<Failure>> {
         let Content::File { path: source, .. } = &case.content else { return Ok(None) };
-        let texts = texts(case, outcome);
+        let texts = texts(case, bytes, outcome);
         let (mut problems, mut diffs) = (Vec::new(), String::new());
         for (kind, path) in self.possible(case) {
             let old = self.read(&path);
             let problem = match (texts.get(&kind), &old) {
+                (Some(new), Some(old)) if !self.bless && only_lacks_digest(old, new) => {
+                    let name = self.name(&path);
+                    warnings.push(format!("{name} has no digest, so it misses changes; bless it"));
+                    continue;
+                }
                 (Some(new), _) if self.settle(&path, source, old.as_deref(), new)? => continue,
                 (None, _) if self.settle_orphan(&path)? => continue,
                 (None, _) => "is no longer made",
@@ -98,16 +132,25 @@ impl Snapshots {
         }))
     }
 
-    /// The snapshots that none of `cases` can have, but for those whose case lies outside `roots`.
-    pub(crate) fn orphans(&self, cases: &[Case], roots: &[PathBuf], keep: &Path) -> Vec<PathBuf> {
+    /// Our snapshots that none of `cases` can have, but for those whose case was not looked for:
+    /// it lies outside `roots`, or in a folder that is `closed` to us.
+    pub(crate) fn orphans(
+        &self,
+        cases: &[Case],
+        roots: &[PathBuf],
+        closed: &[PathBuf],
+    ) -> Vec<PathBuf> {
         let claimed: HashSet<_> =
             cases.iter().flat_map(|c| self.possible(c)).map(|p| p.1).collect();
-        let is_looked_for = |case: &Path| roots.iter().any(|root| case.starts_with(root));
+        let is_looked_for = |case: &Path| {
+            let holds_it = |folder: &PathBuf| case.starts_with(folder);
+            roots.iter().any(holds_it) && !closed.iter().any(holds_it)
+        };
         let is_orphan = |path: &&PathBuf| {
             let by_name = self.mirrored.join(path.strip_prefix(&self.folder).unwrap_or(path));
             let is_elsewhere = |case: PathBuf| case.exists() && !is_looked_for(&case);
             !claimed.contains(*path)
-                && !path.starts_with(keep)
+                && self.is_ours(path)
                 && is_looked_for(&by_name)
                 && !self.source_of(path).is_some_and(is_elsewhere)
         };
@@ -123,7 +166,7 @@ impl Snapshots {
             return Ok(false);
         }
         fs::remove_file(path).with_context(|| format!("cannot remove {}", disk::show(path)))?;
-        self.blessed.fetch_add(1, Ordering::Relaxed);
+        self.removed.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
         self.drop_pending(path).map(|()| true)
     }
 
@@ -140,7 +183,6 @@ impl Snapshots {
                 return self.write(&pending_of(path), source, new).map(|()| false);
             }
             self.write(path, source, new)?;
-            self.blessed.fetch_add(1, Ordering::Relaxed);
         }
         self.drop_pending(path).map(|()| true)
     }
@@ -178,13 +220,26 @@ impl Snapshots {
         kinds.map(path_of).collect()
     }
 
+    /// Whether opproof wrote a snapshot: then it is named for the case that it gives as its source.
+    fn is_ours(&self, path: &Path) -> bool {
+        let name = disk::show(Path::new(path.file_name().unwrap_or_default()));
+        let file = if self.stored.contains(path) { path.to_owned() } else { pending_of(path) };
+        let is_named_for = |source: PathBuf| {
+            let case = source.file_name().unwrap_or_default().to_string_lossy();
+            name.strip_prefix(&*case).is_some_and(|kind| kind.starts_with('.'))
+        };
+        SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
+            && (self.source_of(&file).is_some_and(is_named_for)
+                || self.read(path).is_some_and(|text| text == TOMBSTONE))
+    }
+
     fn source_of(&self, path: &Path) -> Option<PathBuf> {
         let source = self.parse(path)?.metadata().source()?.to_owned();
         Some(disk::absolute(&self.above().join(source)))
     }
 
     fn mirrored_before(&self, roots: &[PathBuf]) -> Option<PathBuf> {
-        self.stored.iter().find_map(|path| {
+        self.stored.iter().filter(|path| self.is_ours(path)).find_map(|path| {
             let depth = path.strip_prefix(&self.folder).ok()?.components().count();
             let mirrored = self.source_of(path)?.ancestors().nth(depth)?.to_owned();
             roots.iter().all(|root| root.starts_with(&mirrored)).then_some(mirrored)
@@ -197,6 +252,7 @@ impl Snapshots {
             source = serde_json::to_string(&source)?;
         }
         let snapshot = format!("---\nsource: {source}\n---\n{}\n", text.trim_end());
+        self.written.fetch_add(1, Ordering::Relaxed);
         disk::write_with_folders(path, snapshot.as_bytes())
     }
 
@@ -211,7 +267,7 @@ impl Snapshots {
 }
 
 /// The text of each snapshot that a case has, by its kind.
-fn texts(case: &Case, outcome: &Outcome) -> BTreeMap<String, String> {
+fn texts(case: &Case, bytes: &[u8], outcome: &Outcome) -> BTreeMap<String, String> {
     if let Some(error) = &outcome.error {
         return BTreeMap::from([("error".to_owned(), format!("{}: {error}", error.kind()))]);
     }
@@ -219,10 +275,20 @@ fn texts(case: &Case, outcome: &Outcome) -> BTreeMap<String, String> {
     let mut texts: BTreeMap<_, _> = traces.map(|(kind, t)| (kind, traces_text(t))).collect();
     if outcome.verdicts.is_none() {
         let (ops, opaque) = (outcome.survey.ops.len(), outcome.survey.opaque_bytes);
-        let counts = || format!("// Too large to list: {ops} ops and {opaque} opaque bytes.");
+        let counts = || {
+            let digest = hex::encode(&Sha256::digest(bytes));
+            format!(
+                "// Too large to list: {ops} ops and {opaque} opaque bytes.{DIGEST_LINE}{digest}"
+            )
+        };
         texts.insert("listing".to_owned(), outcome.listing.clone().unwrap_or_else(counts));
     }
     texts
+}
+
+/// Whether `old` is `new` as version 0.1 stored it, with counts and no digest.
+fn only_lacks_digest(old: &str, new: &str) -> bool {
+    new.strip_prefix(old).is_some_and(|rest| rest.starts_with(DIGEST_LINE))
 }
 
 /// The traces of a file's programs, each under its name.

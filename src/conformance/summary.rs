@@ -9,9 +9,11 @@ use super::{CaseResult, CaseStatus, Failure, Results, TableCoverage};
 use crate::exit::{BAD, GOOD, ODD};
 use crate::text_diff;
 
-/// So many failures are shown with their diffs. The rest get a line each, up to [`LISTED`].
+/// How many failures are shown with their diffs.
 const EXPLAINED: usize = 20;
+/// How many failures are named at all.
 const LISTED: usize = 200;
+/// How many files with warnings are named.
 const WARNED: usize = 5;
 
 /// The failures, the counts by format, the coverage table and the verdict, with colours.
@@ -137,10 +139,7 @@ fn verdict(results: &Results, out: &mut String) {
     let failures = results.cases.iter().filter_map(|case| case.failure.as_ref());
     let has_orphans = results.shard.is_none() && !results.orphans.is_empty();
     if has_orphans || failures.into_iter().any(|failure| failure.law == "snapshot") {
-        _ = writeln!(
-            out,
-            "if the change is meant, run again with --bless, or `cargo insta review`"
-        );
+        *out += "if the change is meant, run again with --bless\n";
     }
     let vectors: Vec<_> = results.cases.iter().filter_map(|case| case.vectors).collect();
     if !vectors.is_empty() {

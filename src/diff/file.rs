@@ -70,6 +70,23 @@ impl Comparer {
         Some(diff)
     }
 
+    /// As [`Comparer::compare`], where `notes` tell of changes that lie outside the bytes.
+    pub(crate) fn compare_noted(
+        &self,
+        old: Option<&Version>,
+        new: Option<&Version>,
+        notes: Vec<String>,
+    ) -> Option<FileDiff> {
+        let with_same_bytes = || {
+            let format = new.and_then(|new| new.codec.as_ref()).map(Codec::name);
+            let [old, new] = [old, new].map(|version| Some(version?.shown.clone()));
+            (!notes.is_empty()).then(|| FileDiff { old, new, format, ..FileDiff::default() })
+        };
+        let mut diff = self.compare(old, new).or_else(with_same_bytes)?;
+        diff.notes.splice(0..0, notes);
+        Some(diff)
+    }
+
     fn by_meaning(&self, decoded: &[Option<Decoded<'_>>; 2]) -> FileDiff {
         let sides = decoded.each_ref().map(Option::as_ref);
         let format = sides.iter().flatten().next().map(|side| side.document.codec().name());

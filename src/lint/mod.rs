@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::config::Configs;
-use crate::discover::{Found, Overrides, Root, discover};
+use crate::discover::{Discovery, Found, Overrides, Root};
 use crate::{disk, panics};
 
 pub(crate) use sarif::sarif;
@@ -51,14 +51,22 @@ impl<'r> Files<'r> {
     ) -> Result<Self> {
         let roots: Vec<_> = paths.iter().map(|path| Root::typed(path)).collect();
         let mut configs = Configs::new(registry);
-        let mut found = discover(&roots, None, overrides, &mut configs)?;
-        found.retain(|file| file.settled.codec.is_some() || file.closed.is_some());
+        let discovery = Discovery::new(&roots, None, overrides, &mut configs)?;
+        // A misspelt rule is a likely reason why nothing was found.
+        discovery.refuse_empty_roots(overrides).inspect_err(|_| configs.warn_of_unused_rules())?;
+        let mut found = discovery.found;
+        found.retain(Found::is_known);
         if found.is_empty() {
             bail!("no file of a known format was found; `opproof formats` lists them");
         }
         let by_path = found.iter().enumerate().map(|(i, file)| (file.path.clone(), i)).collect();
         let roots = roots.into_iter().map(|root| root.path).collect();
         Ok(Self { registry, configs, roots, found, by_path, world })
+    }
+
+    /// Warns of the rules of `opproof.toml` that apply to no file.
+    pub(crate) fn warn_of_unused_rules(&self) {
+        self.configs.warn_of_unused_rules();
     }
 
     /// The mistakes that `opproof.toml` does not allow, sorted by place.

@@ -7,17 +7,20 @@ use crate::text_diff::cut;
 /// A name or message in Markdown is cut after so many characters.
 const CODE_CHARACTERS: usize = 200;
 
-/// One line as XML or HTML, fit for an element or a quoted attribute.
+/// One line with only the characters that XML can hold. It has no way to write the last two.
+pub(super) fn xml_text(text: &str) -> String {
+    printable(text).replace('\u{FFFE}', r"\u{fffe}").replace('\u{FFFF}', r"\u{ffff}")
+}
+
+/// One line as HTML, fit for an element or a quoted attribute.
 pub(super) fn markup(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
-    for c in printable(text).chars() {
+    for c in xml_text(text).chars() {
         match c {
             '&' => escaped += "&amp;",
             '<' => escaped += "&lt;",
             '>' => escaped += "&gt;",
             '"' => escaped += "&quot;",
-            // XML has no way to write these two.
-            '\u{FFFE}' | '\u{FFFF}' => escaped.extend(c.escape_default()),
             _ => escaped.push(c),
         }
     }

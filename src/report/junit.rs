@@ -1,63 +1,60 @@
 //! JUnit XML: a suite for each format, and a test for each case.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
+use std::time::Duration;
 
-use super::escape::markup;
+use anyhow::Result;
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::escape::xml_text;
 use super::problem::Problem;
 use crate::conformance::Results;
 
 /// The suite of the problems that belong to no case.
 const WHOLE_RUN: &str = "whole-run";
 
-struct Test<'r> {
-    name: String,
-    problem: Option<Problem<'r>>,
-    /// Whether it is a known failure of another tool.
-    is_skipped: bool,
-}
+/// Stored results can hold any number, and the sum of their times must not overflow.
+const LONGEST_SECONDS: f64 = 1e9;
 
 /// The results as a JUnit document.
-pub(crate) fn junit(results: &Results) -> String {
-    let mut suites: BTreeMap<&str, Vec<Test<'_>>> = BTreeMap::new();
+pub(crate) fn junit(results: &Results) -> Result<String> {
+    let mut suites: BTreeMap<&str, Vec<TestCase>> = BTreeMap::new();
+    let mut add = |suite, name: &str, status, seconds| {
+        let mut test = TestCase::new(xml_text(name), status);
+        test.set_classname(xml_text(suite)).set_time(duration(seconds));
+        suites.entry(suite).or_default().push(test);
+    };
     for case in &results.cases {
-        let (problem, is_skipped) = (Problem::of_case(case), case.is_known_failure());
-        let test = Test { name: case.path.clone(), problem, is_skipped };
-        suites.entry(&case.format).or_default().push(test);
+        let status = match Problem::of_case(case) {
+            Some(problem) => failure(&problem),
+            None if case.is_known_failure() => {
+                TestCaseStatus::skipped().set_message("known failure").clone()
+            }
+            None => TestCaseStatus::success(),
+        };
+        add(&case.format, &case.path, status, results.seconds_of(case));
     }
     for problem in Problem::of_run(results) {
-        let test = Test { name: problem.name.clone(), problem: Some(problem), is_skipped: false };
-        suites.entry(WHOLE_RUN).or_default().push(test);
+        add(WHOLE_RUN, &problem.name, failure(&problem), 0.0);
     }
 
-    let seconds = results.timing.get("seconds").copied().unwrap_or_default();
-    let mut xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n".to_owned();
-    let all = counts(suites.values().flatten());
-    _ = writeln!(xml, r#"<testsuites name="opproof" {all} time="{seconds:.3}">"#);
-    for (suite, tests) in &suites {
-        let suite = markup(suite);
-        let (counts, skipped) =
-            (counts(tests.iter()), tests.iter().filter(|t| t.is_skipped).count());
-        _ = writeln!(xml, r#"  <testsuite name="{suite}" {counts} skipped="{skipped}">"#);
-        tests.iter().for_each(|test| write_test(test, &suite, &mut xml));
-        xml += "  </testsuite>\n";
+    let mut report = Report::new("opproof");
+    report.set_time(duration(results.timing.get("seconds").copied().unwrap_or_default()));
+    for (name, tests) in suites {
+        let mut suite = TestSuite::new(xml_text(name));
+        suite.set_time(tests.iter().filter_map(|test| test.time).sum()).add_test_cases(tests);
+        report.add_test_suite(suite);
     }
-    xml + "</testsuites>\n"
+    Ok(report.to_string()?)
 }
 
-fn counts<'t>(tests: impl Iterator<Item = &'t Test<'t>> + Clone) -> String {
-    let failures = tests.clone().filter(|test| test.problem.is_some()).count();
-    format!(r#"tests="{}" failures="{failures}" errors="0""#, tests.count())
+fn failure(Problem { kind, message, details, .. }: &Problem<'_>) -> TestCaseStatus {
+    let lines: Vec<_> = std::iter::once(message).chain(details).map(|l| xml_text(l)).collect();
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+    status.set_type(xml_text(kind)).set_message(&lines[0]).set_description(lines.join("\n"));
+    status
 }
 
-fn write_test(test: &Test<'_>, suite: &str, xml: &mut String) {
-    _ = write!(xml, r#"    <testcase classname="{suite}" name="{}""#, markup(&test.name));
-    let Some(Problem { kind, message, details, .. }) = &test.problem else {
-        let known = "><skipped message=\"known failure\"/></testcase>\n";
-        return xml.push_str(if test.is_skipped { known } else { "/>\n" });
-    };
-    let (kind, message) = (markup(kind), markup(message));
-    _ = write!(xml, ">\n      <failure type=\"{kind}\" message=\"{message}\">{message}");
-    details.iter().for_each(|line| _ = write!(xml, "\n{}", markup(line)));
-    xml.push_str("</failure>\n    </testcase>\n");
+fn duration(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds.min(LONGEST_SECONDS)).unwrap_or_default()
 }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use crate::conformance::{self, Results, Shard};
 use crate::disk;
-use crate::exit::in_file;
+use crate::exit::{in_file, warn};
 
 /// So many missing shards are named.
 const NAMED: usize = 10;
@@ -37,6 +37,7 @@ pub fn read_run(files: &[PathBuf], registry: &Registry) -> Result<Results> {
     parts.sort_by_key(|part| part.results.shard.map(|shard| shard.index));
     let merged = parts.into_iter().map(|part| part.results).reduce(merge);
     let mut merged = merged.context("there are no results to read")?;
+    merged.run = None;
     merged.count();
     if merged.shard.take().is_some() && merged.gate.is_some() {
         merged.gate = Some(conformance::gaps(&merged, registry));
@@ -89,6 +90,12 @@ fn check_shards(parts: &[Part]) -> Result<()> {
         if let Some(other) = by_index.insert(index, &part.file) {
             return part.refuse(format!("shard {index}/{count} is repeated: {other} is it too"));
         }
+        if part.results.run != first.results.run {
+            return part.refuse(format!(
+                "this shard and {} are of different runs: their files, flags or versions differ",
+                first.file
+            ));
+        }
         for case in &part.results.cases {
             if let Some(other) = by_case.insert(&case.path, index).filter(|other| *other != index) {
                 let cause = format!("{} is in shard {other} too", case.path);
@@ -99,6 +106,10 @@ fn check_shards(parts: &[Part]) -> Result<()> {
     let missing = (1..=wanted).filter(|index| !by_index.contains_key(index)).take(NAMED);
     let missing: Vec<_> = missing.map(|index| format!("{index}/{wanted}")).collect();
     match (wanted - parts.len(), missing.join(", ")) {
+        (0, _) if first.results.run.is_none() && wanted > 1 => {
+            warn("these shards do not say which run they are of, so they may be of several");
+            Ok(())
+        }
         (0, _) => Ok(()),
         (1, shard) => first.refuse(format!("its run is not whole: shard {shard} is missing")),
         (count, shards) => {

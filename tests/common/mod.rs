@@ -7,6 +7,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+#[allow(unused_imports, reason = "only some test files read real data")]
+pub(crate) use opproof_testing::real;
+
 /// The built program.
 pub(crate) const OPPROOF: &str = env!("CARGO_BIN_EXE_opproof");
 
@@ -25,16 +28,6 @@ pub(crate) struct Ran {
 /// A path in the repository.
 pub(crate) fn repository(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
-}
-
-/// A path below `OPPROOF_REAL`. Says so if it is not there.
-pub(crate) fn real(relative: &str) -> Option<PathBuf> {
-    let folder = std::env::var_os("OPPROOF_REAL").map(|real| repository("").join(real));
-    let found = folder.map(|folder| folder.join(relative)).filter(|path| path.exists());
-    if found.is_none() {
-        eprintln!("real data not checked: OPPROOF_REAL has no {relative}");
-    }
-    found
 }
 
 /// Whether a tool can tell its version. If not, the test says that it is skipped, or in CI fails.

@@ -76,8 +76,14 @@ impl Corpus {
             }
         }
         for (folder, text) in &manifest.configuration {
+            let path = output.join(folder).join("opproof.toml");
             fs::create_dir_all(output.join(folder))?;
-            fs::write(output.join(folder).join("opproof.toml"), text)?;
+            if !path.exists() {
+                fs::write(path, text)?;
+            } else if fs::read(&path)? != text.as_bytes() {
+                eprintln!("error: {} differs; remove it to get the manifest's", path.display());
+                is_complete = false;
+            }
         }
         println!("to replay these files, set OPPROOF_REAL to {}", output.display());
         Ok(Status::of(is_complete))
@@ -121,9 +127,12 @@ impl Source {
         fs::create_dir_all(clone.path().join(".git/info"))?;
         fs::write(clone.path().join(".git/info/attributes"), "* -text -filter -ident\n")?;
         git(&["remote", "add", "--", "origin", &self.repository])?;
+        eprintln!("{}: fetching the list of files from {}", self.to.display(), self.repository);
         git(&["fetch", "--quiet", "--depth=1", "--filter=blob:none", "origin", &self.commit])?;
         let globs: Vec<_> =
             self.files.iter().map(|g| format!(":(glob,icase){}/{g}", self.from)).collect();
+        git(&["read-tree", &self.commit])?;
+        self.fetch_blobs(clone.path(), &globs)?;
         let checkout = ["-c", "core.symlinks=false", "checkout", "--quiet", &self.commit, "--"];
         git(&checkout.into_iter().chain(globs.iter().map(String::as_str)).collect::<Vec<_>>())?;
 
@@ -133,6 +142,28 @@ impl Source {
         fs::create_dir_all(target.parent().unwrap_or(output))?;
         fs::rename(fetched, target)?;
         Ok("fetched")
+    }
+
+    /// Asks for the content of all wanted files at once. A checkout would ask for each on its own.
+    fn fetch_blobs(&self, clone: &Path, globs: &[String]) -> Result<()> {
+        let git = || {
+            let mut git = shell::command("git");
+            git.current_dir(clone);
+            git
+        };
+        let listed = git().args(["ls-files", "--stage", "--"]).args(globs).output()?;
+        // Each line is `MODE ID STAGE<tab>PATH`.
+        let listed = String::from_utf8_lossy(&listed.stdout);
+        let ids: Vec<_> = listed.lines().filter_map(|line| line.split(' ').nth(1)).collect();
+        ensure!(!ids.is_empty(), "no file in {} matches {}", self.from, self.files.join(", "));
+        eprintln!("{}: fetching {} files", self.to.display(), ids.len());
+
+        let wanted = clone.join(".git/wanted");
+        fs::write(&wanted, ids.join("\n") + "\n")?;
+        // These are the flags with which git itself fetches missing blobs. It shows the progress.
+        let fetch = "-c fetch.negotiationAlgorithm=noop fetch origin --no-tags \
+            --no-write-fetch-head --recurse-submodules=no --filter=blob:none --stdin";
+        shell::run(git().args(fetch.split_whitespace()).stdin(fs::File::open(wanted)?))
     }
 }
 

@@ -46,7 +46,7 @@ fn fetch(folder: &TempDir, manifest: &str) -> Output {
     fs::write(folder.path().join("manifest.toml"), manifest).unwrap();
     let mut xtask = Command::new(env!("CARGO_BIN_EXE_xtask"));
     xtask.args(["corpus", "fetch", "--manifest", "manifest.toml", "-o", "real"]);
-    xtask.current_dir(folder).output().unwrap()
+    xtask.env("GIT_TRACE", folder.path().join("trace")).current_dir(folder).output().unwrap()
 }
 
 #[test]
@@ -63,6 +63,19 @@ fn it_fetches_the_named_files_of_the_pinned_commit_once() {
     fs::write(real.join("game/mod/maps/A.MOB"), "edited").unwrap();
     assert_eq!(fetch(&folder, &manifest).status.code(), Some(1));
     assert_eq!(fs::read(real.join("game/mod/maps/A.MOB")).unwrap(), b"edited");
+}
+
+#[test]
+fn all_files_of_a_source_come_in_one_fetch() {
+    let (folder, manifest) = pinned();
+    let source = folder.path().join("source");
+    git(&source, "config uploadpack.allowFilter true");
+    git(&source, "config uploadpack.allowAnySHA1InWant true");
+    let output = fetch(&folder, &manifest.replace("**/*.mob", "**/*"));
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(said.contains("fetching 2 files") && said.contains("have the digest"), "{said}");
+    let trace = fs::read_to_string(folder.path().join("trace")).unwrap();
+    assert_eq!(trace.matches("built-in: git fetch").count(), 2, "{trace}");
 }
 
 #[test]

@@ -1,12 +1,16 @@
 //! `opproof.toml`: what a folder says of the files in and below it.
 
+mod describe;
+mod unused;
+
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result, anyhow};
-use globset::{GlobBuilder, GlobMatcher};
 use opproof_core::laws::{Expected, Rejection};
 use opproof_core::text::{self, CodePage};
 use opproof_core::trace::Scenario;
@@ -16,6 +20,10 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use crate::disk;
+use crate::exit::warn;
+use crate::globs::{self, GlobList};
+
+pub(crate) use describe::describe;
 
 pub(crate) const FILE_NAME: &str = "opproof.toml";
 const VERSION: u32 = 1;
@@ -59,8 +67,9 @@ pub(crate) struct Config {
     rules: Vec<Rule>,
     /// The rules that name one file, by its path in lower case. `generate` writes thousands.
     by_path: HashMap<String, Vec<usize>>,
-    /// The other rules.
-    by_glob: Vec<(usize, GlobMatcher)>,
+    /// The other rules, in the order of `globs`.
+    by_glob: Vec<usize>,
+    globs: GlobList,
 }
 
 #[derive(Debug)]
@@ -69,6 +78,10 @@ struct Rule {
     code_page: Option<CodePage>,
     command_rows: Option<Vec<String>>,
     keys: RuleKeys,
+    /// Whether a file of this run matches it.
+    has_matched: AtomicBool,
+    /// Whether it has a meaning for such a file.
+    has_applied: AtomicBool,
 }
 
 #[derive(Deserialize)]
@@ -101,6 +114,7 @@ struct RuleKeys {
     reject: Option<Rejection>,
     may_reject: Option<bool>,
     allow: Option<Vec<Spanned<String>>>,
+    inherit: Option<bool>,
 }
 
 impl<'r> Configs<'r> {
@@ -112,14 +126,36 @@ impl<'r> Configs<'r> {
     pub(crate) fn settle(&mut self, path: &Path, forced: Option<&Codec>) -> Result<Settled> {
         let config = self.nearest(path.parent().unwrap_or(path))?;
         let rules: Vec<_> = config.iter().flat_map(|config| config.rules_for(path)).collect();
-        let configured = rules.iter().rev().find_map(|rule| rule.codec.as_ref());
+        let first = rules.iter().rposition(|rule| rule.keys.inherit == Some(false)).unwrap_or(0);
+        let configured = rules[first..].iter().rev().find_map(|rule| rule.codec.as_ref());
         let codec = forced.or(configured).or_else(|| self.registry.recognise(path));
         let mut settled = Settled::new(codec);
         if let Some((codec, name)) = codec.zip(path.file_name()) {
             settled.setting.options = codec.options_from_name(&name.to_string_lossy());
         }
-        rules.iter().for_each(|rule| rule.apply(&mut settled));
+        rules[first..].iter().for_each(|rule| rule.apply(&mut settled));
+        for rule in rules {
+            rule.has_matched.store(true, Relaxed);
+            rule.has_applied.fetch_or(codec.is_some() || rule.keys.allow.is_some(), Relaxed);
+        }
         Ok(settled)
+    }
+
+    /// As [`Configs::settle`], for a file that the user named. Warns if it has another format.
+    pub(crate) fn settle_named(&mut self, path: &Path, forced: Option<&Codec>) -> Result<Settled> {
+        if let Some((forced, known)) = forced.zip(self.settle(path, None)?.codec)
+            && forced.name() != known.name()
+        {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let (known, forced) = (known.name(), forced.name());
+            warn(format_args!("{name} is a {known} file, but --format reads it as {forced}"));
+        }
+        self.settle(path, forced)
+    }
+
+    /// Reads the configuration that holds in a folder, so that its rules are known to be in use.
+    pub(crate) fn enter(&mut self, folder: &Path) -> Result<()> {
+        self.nearest(folder).map(drop)
     }
 
     fn nearest(&mut self, folder: &Path) -> Result<Option<Arc<Config>>> {
@@ -163,39 +199,42 @@ impl Config {
         read_beside: &dyn Fn(&str) -> Result<Vec<u8>, String>,
     ) -> Result<Self, Error> {
         let text = text::decode(bytes)?;
-        let (rules, by_path, by_glob) = Default::default();
-        let mut config = Self { folder: folder.to_owned(), rules, by_path, by_glob };
-        let mut add_all = || {
+        let check_all = || {
             let FileKeys { files, .. } = versioned(&text, VERSION)?;
-            files
-                .into_iter()
-                .try_for_each(|keys| config.add(Rule::check(keys, registry, read_beside)?))
+            let rules = files.into_iter().map(|keys| Rule::check(keys, registry, read_beside));
+            Self::new(folder, rules.collect::<Result<_, _>>()?)
         };
-        add_all().map_err(|error| error.located_in(&text))?;
-        Ok(config)
+        check_all().map_err(|error| error.located_in(&text))
     }
 
-    fn add(&mut self, rule: Rule) -> Result<(), Error> {
-        let (index, written) = (self.rules.len(), &rule.keys.glob);
-        let pattern = written.get_ref().strip_prefix("./").unwrap_or(written.get_ref());
-        if pattern.contains(['*', '?', '[', ']', '{', '}', '\\']) {
-            self.by_glob
-                .push((index, glob(pattern).map_err(|cause| wrong(written.span(), cause))?));
-        } else {
-            self.by_path.entry(pattern.to_ascii_lowercase()).or_default().push(index);
+    fn new(folder: &Path, rules: Vec<Rule>) -> Result<Self, Error> {
+        let mut by_path = HashMap::<_, Vec<_>>::new();
+        let (mut by_glob, mut globs) = (Vec::new(), Vec::new());
+        for (index, rule) in rules.iter().enumerate() {
+            if rule.pattern().contains(globs::SPECIAL) {
+                let glob = globs::glob(rule.pattern());
+                globs.push(glob.map_err(|cause| wrong(rule.keys.glob.span(), cause))?);
+                by_glob.push(index);
+            } else {
+                by_path.entry(rule.pattern().to_ascii_lowercase()).or_default().push(index);
+            }
         }
-        self.rules.push(rule);
-        Ok(())
+        let globs = GlobList::new(globs).map_err(|cause| wrong(0..0, cause))?;
+        Ok(Self { folder: folder.to_owned(), rules, by_path, by_glob, globs })
     }
 
-    fn rules_for<'c>(&'c self, path: &'c Path) -> impl Iterator<Item = &'c Rule> {
+    fn rules_for(&self, path: &Path) -> impl Iterator<Item = &Rule> {
+        self.rule_indices(path).into_iter().map(|index| &self.rules[index])
+    }
+
+    /// The places in `rules` of those that match an absolute path, in order.
+    fn rule_indices(&self, path: &Path) -> Vec<usize> {
         let below = path.strip_prefix(&self.folder).unwrap_or(path);
         let named = self.by_path.get(&disk::show(below).to_ascii_lowercase());
-        let matched = self.by_glob.iter().filter(|(_, glob)| glob.is_match(below));
-        let mut indices: Vec<_> = matched.map(|&(index, _)| index).collect();
-        indices.extend(named.into_iter().flatten());
+        let matched = self.globs.matches(below).into_iter().map(|glob| self.by_glob[glob]);
+        let mut indices: Vec<_> = matched.chain(named.into_iter().flatten().copied()).collect();
         indices.sort_unstable();
-        indices.into_iter().map(|index| &self.rules[index])
+        indices
     }
 }
 
@@ -233,7 +272,14 @@ impl Rule {
             code_page: keys.code_page.as_ref().map(code_page).transpose()?,
             command_rows: keys.commands.as_ref().map(command_rows).transpose()?,
             keys,
+            has_matched: AtomicBool::new(false),
+            has_applied: AtomicBool::new(false),
         })
+    }
+
+    fn pattern(&self) -> &str {
+        let written = self.keys.glob.get_ref();
+        written.strip_prefix("./").unwrap_or(written)
     }
 
     fn apply(&self, settled: &mut Settled) {
@@ -271,16 +317,6 @@ pub(crate) fn versioned<T: DeserializeOwned>(text: &str, known: u32) -> Result<T
         return Err(wrong(version.span(), cause));
     }
     toml::from_str(text).map_err(misread)
-}
-
-/// A glob that matches in any letter case, and whose `*` stops at `/`.
-pub(crate) fn glob(pattern: &str) -> Result<GlobMatcher, String> {
-    let mut builder = GlobBuilder::new(pattern);
-    let glob = builder.literal_separator(true).case_insensitive(true).build();
-    let glob = glob.map_err(|error| error.to_string())?;
-    // Unlike a lone matcher, a set reports a pattern that is too large for it.
-    globset::GlobSet::new([&glob]).map_err(|error| error.to_string())?;
-    Ok(glob.compile_matcher())
 }
 
 /// The text of a `[[files]]` rule that gives one file its format, options and scenario.
