@@ -209,13 +209,22 @@ impl Plan {
         overrides: &Overrides,
         configs: &mut Configs<'_>,
     ) -> Result<()> {
-        let Some(real) = &project.real else {
-            self.notes.push("real data was not checked: OPPROOF_REAL is not set".to_owned());
-            return Ok(());
+        let cause = match &project.real {
+            Some(real) if real.exists() => {
+                let roots = [project.root_at(real.clone())];
+                let discovery = Discovery::new(&roots, None, overrides, configs)?;
+                discovery.refuse_empty_roots(overrides).context("OPPROOF_REAL")?;
+                self.add(discovery, Role::Digested);
+                return Ok(());
+            }
+            Some(real) => {
+                let cause = format!("OPPROOF_REAL is {}, which does not exist", disk::show(real));
+                warn(&cause);
+                cause
+            }
+            None => "OPPROOF_REAL is not set".to_owned(),
         };
-        let discovery = Discovery::new(&[project.root_at(real.clone())], None, overrides, configs)
-            .and_then(|found| found.refuse_empty_roots(overrides).map(|()| found));
-        self.add(discovery.context("OPPROOF_REAL")?, Role::Digested);
+        self.notes.push(format!("real data was not checked: {cause}"));
         Ok(())
     }
 

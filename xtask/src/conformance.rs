@@ -1,6 +1,6 @@
 //! `cargo xtask conformance`.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 use opproof::Status;
 use opproof::conformance::Project;
@@ -25,6 +25,9 @@ impl Conformance {
         if let Some(seed) = self.generated_seed {
             project.seed = seed;
             project.command += &format!(" --generated-seed {seed}");
+        }
+        if let Some(real) = project.real.as_ref().filter(|real| !real.exists()) {
+            bail!("OPPROOF_REAL is {}, which does not exist", real.display());
         }
         let registry = opproof::core::registry();
         // These come first, and under guard, since an old bug may be a hang or an abort.
