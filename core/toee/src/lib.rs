@@ -1,6 +1,7 @@
 //! The Temple of Elemental Evil: objects, sectors, prototypes, and the scripts attached to them.
 
 mod emulator;
+mod flow;
 mod formats;
 mod generate;
 mod install;
@@ -16,7 +17,7 @@ mod testing;
 #[cfg(test)]
 mod tests;
 
-use formats::{Mob, Protos, Sec, Toee};
+use formats::{Dlg, Mob, Protos, Sec, Toee};
 
 #[doc(hidden)]
 pub use limits::ALL as LIMITS;
@@ -26,5 +27,6 @@ pub fn register(registry: &mut opproof_base::Registry) {
     registry.add::<Mob>();
     registry.add::<Sec>();
     registry.add::<Protos>();
+    registry.add::<Dlg>();
     registry.add_game(Toee);
 }

@@ -14,4 +14,7 @@ opproof_base::declare_limits! {
 
     /// How deeply the brackets, operators and blocks of a Python file may nest.
     pub(crate) const PYTHON_NESTING: usize = 200;
+
+    /// How many imports and assignments lint follows to find what a name in a ToEE script is.
+    pub(crate) const NAME_DEPTH: usize = 128;
 }

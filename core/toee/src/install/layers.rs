@@ -60,7 +60,8 @@ impl Layers {
 pub(super) fn module_of(world: &World, folder: &Path) -> PathBuf {
     // A map's files lie in `maps/NAME`, and override tables in `rules/protos`.
     let mut near = folder.ancestors().take(2);
-    let known = near.find(|path| ["maps", "rules", "scr"].iter().any(|name| is_called(path, name)));
+    let known =
+        near.find(|path| ["maps", "rules", "scr", "dlg"].iter().any(|name| is_called(path, name)));
     let layer = known.and_then(Path::parent).unwrap_or(folder);
     let name = name_of(layer);
     match layer.parent().zip(name.to_ascii_lowercase().strip_suffix(CORE_SUFFIX)) {
@@ -92,8 +93,11 @@ pub(super) fn core_of(world: &World, module: &Path) -> Option<PathBuf> {
     subfolder(world, module.parent()?, &(name_of(module) + CORE_SUFFIX))
 }
 
-pub(super) fn subfolder(world: &World, folder: &Path, name: &str) -> Option<PathBuf> {
-    world.child(folder, name).filter(|entry| entry.is_folder).map(|entry| entry.path)
+/// The folder at a relative path such as `rules/races`, in any letter case.
+pub(super) fn subfolder(world: &World, folder: &Path, path: &str) -> Option<PathBuf> {
+    path.split('/').try_fold(folder.to_owned(), |folder, name| {
+        world.child(&folder, name).filter(|entry| entry.is_folder).map(|entry| entry.path)
+    })
 }
 
 pub(super) fn is_called(path: &Path, name: &str) -> bool {

@@ -2,7 +2,9 @@
 //!
 //! Each is read when it is first needed, and once for all the files of a module.
 
+mod dialogs;
 mod layers;
+mod names;
 mod prototypes;
 mod scripts;
 mod traps;
@@ -11,9 +13,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, OnceLock};
 
+use dialogs::DialogIndex;
+pub(super) use dialogs::{DialogFile, dialog_id};
 use layers::Layers;
+pub(super) use names::{Handler, Meaning, Names};
 pub(super) use prototypes::{Prototype, Prototypes};
-pub(super) use scripts::{Handler, IDS, ScriptFile, Scripts};
+pub(super) use scripts::{IDS, ScriptFile, Scripts};
 pub(super) use traps::{Trap, Traps};
 
 use opproof_base::{MemoryFiles, Site, World};
@@ -76,7 +81,6 @@ impl<'w> Install<'w> {
 
     /// The files that the game sees in a folder such as `dlg`, by their names in lower case. A
     /// file hides those of its name in lower layers. [`World::read`] reads each path.
-    #[allow(dead_code, reason = "dialogs are not read yet")]
     pub(super) fn files_in(&self, folder: &str) -> Arc<BTreeMap<String, PathBuf>> {
         self.world.shared(&self.module().join(folder), || {
             let mut files = BTreeMap::new();
@@ -97,6 +101,12 @@ impl<'w> Install<'w> {
     pub(super) fn scripts(&self) -> &Scripts {
         let Shared { layers, scripts, .. } = &*self.shared;
         scripts.get_or_init(|| Scripts::list(self.world, &layers.scripts))
+    }
+
+    /// The dialogs that have an id, in the order of their names.
+    pub(super) fn dialogs(&self, id: i32) -> Vec<Arc<DialogFile>> {
+        let index = || DialogIndex::of(&self.files_in("dlg"));
+        self.world.shared(self.module(), index).read(self.world, id)
     }
 
     /// The types of trap, if a layer has a `traps.tab`.

@@ -1,4 +1,4 @@
-//! The index of layered `scr/` folders: which file has an id, and which handlers it has.
+//! The index of layered `scr/` folders: which file has an id, and which an import means.
 
 use std::collections::{BTreeMap, HashSet};
 use std::ops::RangeInclusive;
@@ -26,20 +26,8 @@ pub(crate) struct ScriptFile {
     source: OnceLock<Arc<Option<Outline>>>,
 }
 
-/// Whether a file has a function.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Handler {
-    Found,
-    /// It could come from a module that is not at hand.
-    Unverified,
-    Missing,
-}
-
 /// The ids that a file's name can spell.
 pub(crate) const IDS: RangeInclusive<i32> = 0..=99_999;
-
-/// The engine's own module, which every script imports and which holds no handler.
-const ENGINE_MODULE: &str = "toee";
 
 impl Scripts {
     /// Lists the `folders`, highest layer first. No file is read yet.
@@ -75,8 +63,13 @@ impl Scripts {
         }
     }
 
-    pub(crate) fn files(&self) -> impl Iterator<Item = &ScriptFile> {
-        self.modules.values().map(|file| &**file)
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Arc<ScriptFile>> {
+        self.modules.values()
+    }
+
+    /// The file in `scr/` itself that has this name in lower case, without `.py`.
+    pub(crate) fn module(&self, name: &str) -> Option<&ScriptFile> {
+        self.modules.get(name).map(|file| &**file)
     }
 
     /// Each id with the files that have it.
@@ -97,37 +90,9 @@ impl Scripts {
             .contains(&san)
     }
 
-    /// Looks for an event's handler in a file, and through its imports.
-    pub(crate) fn handler(&self, world: &World, file: &ScriptFile, san: San) -> Handler {
-        let (mut pending, mut seen) = (vec![(Some(file), san.name())], HashSet::new());
-        let mut verdict = Handler::Missing;
-        while let Some((file, wanted)) = pending.pop() {
-            let Some((file, source)) = file.and_then(|file| Some((file, file.source(world)?)))
-            else {
-                verdict = Handler::Unverified;
-                continue;
-            };
-            if source.callables.contains(wanted) {
-                return Handler::Found;
-            }
-            for import in source.imports.iter().filter(|import| import.module != ENGINE_MODULE) {
-                let module = self.imported_by(file, &import.module);
-                let source = || module?.source(world);
-                let name = match &import.names {
-                    Some((there, here)) if here == wanted => there,
-                    None if source().is_none_or(|source| source.exports(wanted)) => wanted,
-                    _ => continue,
-                };
-                if seen.insert((module.map(|module| &module.path), name)) {
-                    pending.push((module, name));
-                }
-            }
-        }
-        verdict
-    }
-
     /// The file that `importer` means by a module's name. Python 2 looks in its own package first.
-    fn imported_by(&self, importer: &ScriptFile, name: &str) -> Option<&ScriptFile> {
+    pub(crate) fn imported_by(&self, importer: &ScriptFile, name: &str) -> Option<&ScriptFile> {
+        let name = &*name.to_lowercase();
         let beside = format!("{}{}", importer.package, name.trim_start_matches('.'));
         let names = [&*beside, name, &format!("{name}.__init__")];
         names.into_iter().find_map(|name| self.modules.get(name)).map(|file| &**file)
@@ -135,13 +100,23 @@ impl Scripts {
 }
 
 impl ScriptFile {
+    /// A file that lies outside `scr/`, and in no package.
+    pub(crate) fn outside(path: PathBuf) -> Self {
+        Self { path, package: String::new(), source: OnceLock::new() }
+    }
+
+    /// The id in its name, if the game runs it by one.
+    pub(crate) fn id(&self) -> Option<i32> {
+        id_of(&self.name().to_lowercase())
+    }
+
     pub(crate) fn name(&self) -> String {
         self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
     /// What it holds, if it can be read.
     pub(crate) fn source(&self, world: &World) -> Option<&Outline> {
-        let read = || world.read(&self.path).map(|bytes| Outline::read(&bytes));
+        let read = || world.read(&self.path).map(Outline::read);
         self.source.get_or_init(|| world.shared(&self.path, read)).as_ref().as_ref()
     }
 }

@@ -3,7 +3,10 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::install::{Install, Prototype, Prototypes};
+use super::assignments::{Assignment, assignments_in};
+use super::code::Code;
+use super::lines::CheckedDialog;
+use crate::install::{DialogFile, Install, Prototype, Prototypes};
 use crate::model::attachment::Attachment;
 use crate::model::object::Object;
 use crate::model::owner::{OwnerKind, Placed, ScriptOwner, Slot, attached, prototype_label};
@@ -17,6 +20,9 @@ pub(super) struct Census<'a> {
     /// Those with maps come first.
     pub(super) modules: Vec<Module<'a>>,
     pub(super) uses: Vec<Use>,
+    pub(super) dialogs: Vec<CheckedDialog>,
+    pub(super) code: Vec<Code<'a>>,
+    pub(super) assignments: Vec<Assignment>,
     roots: &'a [PathBuf],
 }
 
@@ -25,6 +31,7 @@ pub(super) struct Module<'a> {
     pub(super) install: Install<'a>,
     pub(super) placed: Vec<OnMap<'a>>,
     tables: Vec<&'a Path>,
+    dialogs: Vec<&'a Path>,
 }
 
 /// An object, a tile script or a sector script.
@@ -41,6 +48,9 @@ pub(super) struct Use {
     pub(super) user: User,
     pub(super) san: San,
     pub(super) attachment: Attachment,
+    /// Whether it is a `san_trap` slot with no type of trap. That never springs, so mods keep
+    /// other ids in it.
+    pub(super) is_marker: bool,
     pub(super) place: Place,
 }
 
@@ -54,7 +64,10 @@ pub(super) enum User {
 
 impl<'a> Census<'a> {
     pub(super) fn take(files: &Mod<'a>) -> Self {
-        let mut census = Self { modules: modules(files), uses: Vec::new(), roots: files.roots };
+        let (uses, dialogs, code, assignments) = Default::default();
+        let mut census =
+            Self { modules: modules(files), uses, dialogs, code, assignments, roots: files.roots };
+        census.add_code();
         census.uses = [census.on_maps(), census.in_tables(), census.in_python()]
             .into_iter()
             .flatten()
@@ -121,29 +134,35 @@ impl<'a> Census<'a> {
         uses
     }
 
-    fn in_python(&self) -> Vec<Use> {
-        let (mut uses, mut taken) = (Vec::new(), HashSet::new());
-        for (module, Module { install, .. }) in self.modules.iter().enumerate() {
-            let files = install.scripts().files().filter(|file| self.is_asked_about(&file.path));
-            for file in files.filter(|file| taken.insert(&file.path)) {
-                let assignments =
-                    file.source(install.world).into_iter().flat_map(|s| &s.assignments);
-                uses.extend(assignments.filter(|assigned| assigned.script != 0).map(|assigned| {
-                    Use {
-                        module,
-                        user: User::Python,
-                        san: assigned.san,
-                        attachment: Attachment { script: assigned.script, ..Attachment::default() },
-                        place: Place::new(
-                            &file.path,
-                            assigned.offset,
-                            format!("line {}, {}", assigned.line, assigned.san),
-                        ),
-                    }
-                }));
+    /// Reads the scripts and dialogs that the user asked about, each in the first module that has it.
+    fn add_code(&mut self) {
+        let mut taken = HashSet::new();
+        for (module, Module { install, dialogs, .. }) in self.modules.iter().enumerate() {
+            let mut scripts = Code::of_scripts(module, install);
+            scripts.retain(|code| self.is_asked_about(code.path()));
+            self.code.extend(scripts.into_iter().filter(|c| taken.insert(c.path().to_owned())));
+            for file in dialogs.iter().filter_map(|path| DialogFile::read(install.world, path)) {
+                let dialog = CheckedDialog::new(file);
+                self.code.extend(Code::of_dialog(module, install, &dialog.file, dialog.places()));
+                self.dialogs.push(dialog);
             }
         }
-        uses
+        self.assignments = self.code.iter().flat_map(assignments_in).collect();
+    }
+
+    fn in_python(&self) -> Vec<Use> {
+        let used = |assigned: &Assignment| {
+            let (san, script) = (assigned.san?, assigned.script.filter(|&script| script != 0)?);
+            Some(Use {
+                module: assigned.module,
+                user: User::Python,
+                san,
+                attachment: Attachment { script, ..Attachment::default() },
+                is_marker: san == San::TRAP && !assigned.sets_counter,
+                place: assigned.place.clone(),
+            })
+        };
+        self.assignments.iter().filter_map(used).collect()
     }
 }
 
@@ -170,6 +189,8 @@ impl<'a> Module<'a> {
         let on_map = |is_whole_file, owner| OnMap { file: path, is_whole_file, owner };
         if file.format == format_names::PROTOS {
             self.tables.push(path);
+        } else if file.format == format_names::DIALOG {
+            self.dialogs.push(path);
         } else if file.format == format_names::MOB {
             let object = Object::read_file(&self.install.world.read(path)?).ok()?;
             self.placed.push(on_map(true, ScriptOwner::of_object(&object, 0, 0)));
@@ -190,7 +211,8 @@ impl OnMap<'_> {
 impl Use {
     fn of_slot(module: usize, user: User, file: &Path, label: &str, slot: &Slot) -> Self {
         let place = Place::new(file, slot.offset, format!("{label}, {}", slot.san));
-        Self { module, user, san: slot.san, attachment: slot.attachment, place }
+        let is_marker = slot.san == San::TRAP && slot.attachment.counters.0[0] == 0;
+        Self { module, user, san: slot.san, attachment: slot.attachment, is_marker, place }
     }
 }
 
@@ -203,7 +225,8 @@ fn modules<'a>(files: &Mod<'a>) -> Vec<Module<'a>> {
     for (folder, file) in folders.chain(roots) {
         let install = Install::around(files.world, folder);
         let module = modules.entry(install.module().to_owned());
-        let module = module.or_insert(Module { install, placed: Vec::new(), tables: Vec::new() });
+        let (placed, tables, dialogs) = Default::default();
+        let module = module.or_insert(Module { install, placed, tables, dialogs });
         file.map(|file| module.add(file));
     }
     let mut modules: Vec<_> = modules.into_values().collect();

@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use super::assignments::Assignment;
 use super::census::{Census, Use, User};
 use super::rules::{
     DEAD_EVENT, DUPLICATE_SCRIPT_ID, MISSING_HANDLER, MISSING_SCRIPT, UNKNOWN_TRAP,
 };
-use crate::install::{Handler, IDS, Install};
+use crate::install::{Handler, IDS, Install, ScriptFile};
+use crate::model::dialog::LoadedLine;
 use crate::tables::event::{Caller, San};
 use opproof_base::game::{Place, Report, Rule, Severity};
 
@@ -14,11 +16,12 @@ pub(super) fn check(census: &Census<'_>, report: &mut Report) {
     let mut links = Links { report, absent: BTreeSet::new(), unverified: BTreeSet::new() };
     for used in &census.uses {
         let install = &census.modules[used.module].install;
-        links.check_handler(used, install);
+        links.check_handler(used, install, census);
         links.check_event(used, install);
         links.check_trap(used, install);
     }
     links.note_what_was_not_checked();
+    note_computed_assignments(census, report);
     check_unattached_duplicates(census, report);
 }
 
@@ -31,9 +34,17 @@ struct Links<'r> {
 }
 
 impl Links<'_> {
-    fn check_handler(&mut self, used: &Use, install: &Install<'_>) {
+    fn check_handler(&mut self, used: &Use, install: &Install<'_>, census: &Census<'_>) {
         let (id, san) = (used.attachment.script, used.san);
+        if used.is_marker && !install.scripts().raise(install.world, san) {
+            return;
+        }
+        // The slot picks a dialog, which needs no handler, and needs a script only for its code.
+        let dialogs = if san == San::DIALOG { install.dialogs(id) } else { Vec::new() };
+        let has_code = |line: &LoadedLine| line.test().or(line.effect()).is_some();
         match install.scripts().with_id(id) {
+            [] if dialogs.iter().any(|dialog| !dialog.loaded.lines().iter().any(has_code)) => {}
+            [file] if census.is_asked_about(&file.path) && is_refused(file, install) => {}
             [] if IDS.contains(&id) && !install.has_base_scripts() => _ = self.absent.insert(id),
             [] => self.add(
                 &MISSING_SCRIPT,
@@ -42,13 +53,14 @@ impl Links<'_> {
             ),
             [file] => match install.scripts().handler(install.world, file, san) {
                 Handler::Found => {}
+                Handler::Missing | Handler::Unverified if !dialogs.is_empty() => {}
                 Handler::Unverified => _ = self.unverified.insert(id),
                 Handler::Missing => {
-                    self.add(
-                        &MISSING_HANDLER,
-                        used,
-                        format!("{} has no function {san}", file.name()),
-                    );
+                    let mut message = format!("{} has no function {san}", file.name());
+                    if san == San::DIALOG {
+                        message += ", and no dialog at hand has its id";
+                    }
+                    self.add(&MISSING_HANDLER, used, message);
                 }
             },
             _ => self.add(&DUPLICATE_SCRIPT_ID, used, rivals(id, install)),
@@ -67,7 +79,6 @@ impl Links<'_> {
     }
 
     fn check_trap(&mut self, used: &Use, install: &Install<'_>) {
-        // With a counter of 0 the slot is no trap, and mods keep other ids in it.
         let (San::TRAP, counter @ 1..) = (used.san, used.attachment.counters.0[0]) else { return };
         match install.traps() {
             Some(traps) if traps.get(counter).is_some() => {}
@@ -108,11 +119,33 @@ impl Links<'_> {
         }
         if !self.unverified.is_empty() {
             self.report.note(format!(
-                "handlers that could come from an import of an absent module were not checked \
+                "handlers that could come from an absent module, or from one that is no Python, were not checked \
                  (scripts {}); --scripts adds the folder that has it",
                 some_of(&self.unverified)
             ));
         }
+    }
+}
+
+/// Whether a file has a syntax error, which is reported in the file itself.
+fn is_refused(file: &ScriptFile, install: &Install<'_>) -> bool {
+    file.source(install.world).is_some_and(|outline| outline.module.is_err())
+}
+
+fn note_computed_assignments(census: &Census<'_>, report: &mut Report) {
+    let computed = census.assignments.iter().filter(|assigned| {
+        assigned.script != Some(0) && (assigned.san.is_none() || assigned.script.is_none())
+    });
+    let places = computed.map(|Assignment { place, .. }| {
+        let line = place.location.split(',').next().unwrap_or_default();
+        format!("{} {line}", place.path.file_name().unwrap_or_default().display())
+    });
+    let places: BTreeSet<_> = places.collect();
+    if !places.is_empty() {
+        report.note(format!(
+            "assignments to .scripts[...] whose event or id is computed were not checked ({})",
+            some_of(&places)
+        ));
     }
 }
 

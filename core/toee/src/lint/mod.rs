@@ -1,11 +1,19 @@
-//! The checks and cross-references that span a mod's maps, prototypes and scripts.
+//! The checks and cross-references that span a mod's maps, prototypes, scripts and dialogs.
 
+mod assignments;
 mod census;
+mod code;
+mod dialogs;
+mod lines;
 mod links;
 mod objects;
 mod references;
 mod rules;
+mod scripts;
+mod starts;
+mod state;
 mod tables;
+mod undefined;
 
 use census::Census;
 pub(crate) use references::references;
@@ -18,5 +26,9 @@ pub(crate) fn check(files: &Mod<'_>, report: &mut Report) {
     let census = Census::take(files);
     links::check(&census, report);
     objects::check(&census, report);
+    dialogs::check(&census, report);
+    starts::check(&census, report);
+    scripts::check(&census, report);
+    undefined::check(&census, report);
     tables::note_doubts(&census, report);
 }

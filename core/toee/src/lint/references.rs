@@ -1,13 +1,15 @@
-//! The cross-references of script ids.
+//! The cross-references of script ids, global flags, global variables and quests.
 
 use std::collections::HashSet;
 
 use super::census::{Census, User};
+use super::state;
 use crate::install::ScriptFile;
 use crate::model::owner::{attached, prototype_label};
 use opproof_base::game::{Mod, Place, Reference};
 
-/// Lists who defines, attaches, assigns and inherits each script id.
+/// Lists who defines, attaches, assigns and inherits each script id, and who sets and tests the
+/// state of the game.
 pub(crate) fn references(files: &Mod<'_>) -> Vec<Reference> {
     let (census, mut references) = (Census::take(files), Vec::new());
     let mut add = |id: i32, role, place| {
@@ -34,5 +36,6 @@ pub(crate) fn references(files: &Mod<'_>) -> Vec<Reference> {
             }
         }
     }
+    references.extend(census.code.iter().flat_map(state::references_in));
     references
 }

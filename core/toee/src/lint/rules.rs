@@ -3,7 +3,7 @@
 use opproof_base::game::Rule;
 use opproof_base::game::Severity::{Error, Warning};
 
-pub(crate) static ALL: [&Rule; 9] = [
+pub(crate) static ALL: [&Rule; 19] = [
     &MISSING_SCRIPT,
     &MISSING_HANDLER,
     &DUPLICATE_SCRIPT_ID,
@@ -13,6 +13,16 @@ pub(crate) static ALL: [&Rule; 9] = [
     &UNKNOWN_TRAP,
     &MISNAMED_OBJECT,
     &DUPLICATE_GUID,
+    &DIALOG_STOPS_LOADING,
+    &MISREAD_DIALOG_LINE,
+    &MISSING_DIALOG_LINE,
+    &DUPLICATE_DIALOG_KEY,
+    &BLANK_FOR_WOMEN,
+    &TOO_MANY_REPLIES,
+    &PYTHON_SYNTAX,
+    &UNIMPORTABLE_SCRIPT,
+    &HANDLER_ARGUMENTS,
+    &UNDEFINED_NAME,
 ];
 
 pub(super) static MISSING_SCRIPT: Rule = Rule::new(
@@ -28,7 +38,7 @@ pub(super) static MISSING_HANDLER: Rule = Rule::new(
     Error,
     "The attached script neither defines nor imports the event's function.",
     "The game goes on as if nothing were attached, and only its log says so.",
-    "Define the function at the top level of the script, or remove the attachment.",
+    "Define the function at the top level of the script, or attach a script that has it.",
 );
 
 pub(super) static DUPLICATE_SCRIPT_ID: Rule = Rule::new(
@@ -86,4 +96,84 @@ pub(super) static DUPLICATE_GUID: Rule = Rule::new(
     "Two objects of one module have the same GUID.",
     "Inventories and other references name objects by GUID, and cannot tell the two apart.",
     "Give one of them a new GUID, and rename its file to match.",
+);
+
+pub(super) static DIALOG_STOPS_LOADING: Rule = Rule::new(
+    "dialog-stops-loading",
+    Error,
+    "A dialog has a fault at which the game stops loading it.",
+    "The lines from there on do not exist in play, and only the game's log says so.",
+    "Give the line seven fields in braces, with the fourth empty or a number other than 0.",
+);
+
+pub(super) static MISREAD_DIALOG_LINE: Rule = Rule::new(
+    "misread-dialog-line",
+    Error,
+    "A line of dialog has no key, or has too few or too many fields, and loading goes on.",
+    "The game takes any seven fields in a row for a line, so texts are read as keys and code.",
+    "Give the line seven fields in braces, with its key in the first.",
+);
+
+pub(super) static MISSING_DIALOG_LINE: Rule = Rule::new(
+    "missing-dialog-line",
+    Error,
+    "A goto or a begin_dialog leads to a key that no line has, or to a player's line.",
+    "The NPC says nothing and offers no reply, or speaks the player's words.",
+    "Name the key of one of the NPC's lines, or add that line. A goto of 0 ends the conversation.",
+);
+
+pub(super) static DUPLICATE_DIALOG_KEY: Rule = Rule::new(
+    "duplicate-dialog-key",
+    Warning,
+    "Two lines of a dialog have the same key.",
+    "OpenTemple keeps only the later line, and which of them TemplePlus finds is not known.",
+    "Give one of them a free key. Replies follow their NPC's line in the order of keys.",
+);
+
+pub(super) static BLANK_FOR_WOMEN: Rule = Rule::new(
+    "blank-for-women",
+    Warning,
+    "An NPC's line has a text for male players and none for female ones.",
+    "The game does not fall back on the other text, so a woman reads nothing.",
+    "Copy the text into the third field.",
+);
+
+pub(super) static TOO_MANY_REPLIES: Rule = Rule::new(
+    "too-many-replies",
+    Warning,
+    "More than five replies to one line are sure to be offered together.",
+    "The dialog window has room for five, so the last ones cannot be chosen.",
+    "Move some replies behind a further line of the NPC, or give them tests.",
+);
+
+pub(super) static PYTHON_SYNTAX: Rule = Rule::new(
+    "python-syntax",
+    Error,
+    "A script, or a test or an effect in a dialog, is not Python 2.",
+    "No handler of such a script runs, such a test is false, and such an effect is skipped.",
+    "Correct the code. A test is one expression, and an effect is cut at every semicolon.",
+);
+
+pub(super) static UNIMPORTABLE_SCRIPT: Rule = Rule::new(
+    "unimportable-script",
+    Error,
+    "The name of a script with an id has a dot before its .py.",
+    "Python takes the dot for the way into a package, so the import fails and no handler runs.",
+    "Rename the file. If it is a spare copy, move it out of scr/.",
+);
+
+pub(super) static HANDLER_ARGUMENTS: Rule = Rule::new(
+    "handler-arguments",
+    Error,
+    "A handler does not take the arguments that the game calls it with.",
+    "The call fails before the handler starts, and the game goes on as if nothing were attached.",
+    "Give the function two parameters, or three if it is san_spell_cast.",
+);
+
+pub(super) static UNDEFINED_NAME: Rule = Rule::new(
+    "undefined-name",
+    Error,
+    "A script, a test or an effect uses a name that nothing defines or imports.",
+    "Python raises a NameError there: the rest of the handler is skipped, and a test is false.",
+    "Correct the name, or import the module that has it. A dialog has pc and npc.",
 );

@@ -1,6 +1,7 @@
 //! Writing each value as a listing, and reading it back.
 
 mod attachment;
+mod dialog;
 mod id;
 mod light;
 mod object;

@@ -1,6 +1,7 @@
 //! The decoded files, each with its `read` and `write`.
 
 pub(crate) mod attachment;
+pub(crate) mod dialog;
 pub(crate) mod float;
 pub(crate) mod object;
 pub(crate) mod owner;

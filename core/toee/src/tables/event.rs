@@ -114,6 +114,7 @@ pub(crate) static EVENTS: Table = Table::new("toee-events", || {
 impl San {
     pub(crate) const USE: Self = Self(1);
     pub(crate) const DESTROY: Self = Self(2);
+    pub(crate) const DIALOG: Self = Self(9);
     pub(crate) const HEARTBEAT: Self = Self(19);
     pub(crate) const TRAP: Self = Self(39);
     pub(crate) const SPELL_CAST: Self = Self(41);

@@ -1,5 +1,6 @@
 //! The game's fixed tables, which every other layer reads: events, object types and fields.
 
+pub(crate) mod dialog;
 pub(crate) mod event;
 pub(crate) mod field;
 mod field_rows;
@@ -10,4 +11,5 @@ pub(crate) mod format_names {
     pub(crate) const MOB: &str = "toee-mob";
     pub(crate) const SECTOR: &str = "toee-sec";
     pub(crate) const PROTOS: &str = "toee-protos";
+    pub(crate) const DIALOG: &str = "toee-dlg";
 }

@@ -124,7 +124,7 @@ fn doubts_are_noted_only_of_what_was_asked_about() {
     assert_eq!(lint(files.clone(), "game", BASE).notes.len(), 2);
     assert_eq!(lint(files, "game/modules/keep", BASE).notes, [""; 0]);
     // With no attachment in a table, nothing depends on what is placed.
-    let assigns = keep("").with(format!("{SCR}/a.py"), "o.scripts[1] = 1");
+    let assigns = keep("").with(format!("{SCR}/a.py"), "def f(o): o.scripts[1] = 1");
     assert_eq!(lint(assigns, "game/modules/keep_core", BASE).notes, [""; 0]);
     assert_eq!(lint(with_row(keep(""), 7, "san_use 1"), "game", BASE).notes, [""; 0]);
 }

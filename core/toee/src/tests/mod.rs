@@ -1,6 +1,8 @@
 //! Tests of behaviour, with expectations worked out from the format's description.
 
 mod catalogue;
+mod dialog_lint;
+mod dialogs;
 mod dispatch;
 mod findings;
 mod imports;
@@ -10,6 +12,7 @@ mod listings;
 mod objects;
 mod python;
 mod real;
+mod script_lint;
 mod sectors;
 mod spans;
 mod syntax;

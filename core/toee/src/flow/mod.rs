@@ -1,0 +1,5 @@
+//! Control flow, for graphs and for the list of what no path reaches.
+
+mod dialog;
+
+pub(crate) use dialog::dialog_flow;

@@ -1,0 +1,2 @@
+def find_npc_near(obj, name):
+	return obj

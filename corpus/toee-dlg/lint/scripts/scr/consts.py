@@ -1,0 +1,2 @@
+sn_dying = 12
+sn_start_combat = 15
