@@ -10,6 +10,7 @@ mod machine;
 mod mutants;
 mod mutate;
 mod parser;
+mod parts;
 mod puppet;
 mod registry;
 mod scenario;
