@@ -11,9 +11,10 @@ use crate::shell::{self, cargo, command};
 /// Where this is set, a check that lacks its tool fails. Tests that need a tool read it too.
 const REQUIRE_TOOLS: &str = "OPPROOF_REQUIRE_TOOLS";
 
-const WINDOWS: &str = "x86_64-pc-windows-msvc";
+const WINDOWS: &str = "x86_64-pc-windows-gnu";
 /// The compiler's flags for [`WINDOWS`], which can name a standard library outside rustup's.
-const WINDOWS_FLAGS: &str = "CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS";
+const WINDOWS_FLAGS: &str = "CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUSTFLAGS";
+const WINDOWS_RUNNER: &str = "CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER";
 
 /// Runs every check: rustfmt, clippy, tests, rustdoc, conformance and more
 #[derive(Debug, Args)]
@@ -25,8 +26,8 @@ pub(crate) struct Ci {
 
 struct Check {
     name: &'static str,
-    /// The tool that it needs, and a command that works where that is installed.
-    needs: Option<(&'static str, Command)>,
+    /// The tools that it needs, each with a command that works where it is installed.
+    needs: Vec<(&'static str, Command)>,
     /// What it runs. A check that is a part of the tests runs nothing itself.
     commands: Vec<Command>,
 }
@@ -63,12 +64,19 @@ fn checks() -> Result<Vec<Check>> {
         Check::new("clippy", [cargo("clippy --locked --workspace --all-targets -- -D warnings")])
             .needs("clippy", cargo("clippy --version")),
         Check::new("windows", [cargo(&windows)]).needs("Rust's Windows target", windows_library()),
+        Check::new("wine", [replay_under_wine()])
+            .needs("Rust's Windows target", windows_library())
+            .needs("mingw-w64", with(command("x86_64-w64-mingw32-gcc"), "--version"))
+            .needs("Wine", with(command("wine"), "--version")),
         Check::new("tests", [cargo("test --locked --workspace --no-fail-fast")]),
         Check::new("assembler", []).needs("ca65", with(command("ca65"), "--version")),
         Check::new("browser", []).needs("chromium", with(command("chromium"), "--version")),
         Check::new("graphs", []).needs("Graphviz", with(command("dot"), "-V")),
-        Check::new("workflows", [command("actionlint")])
-            .needs("actionlint", with(command("actionlint"), "-version")),
+        Check::new(
+            "workflows",
+            [command("actionlint"), with(command("actionlint"), "ci/clusterfuzzlite/workflow.yml")],
+        )
+        .needs("actionlint", with(command("actionlint"), "-version")),
         Check::new("ruff", [python("-m ruff check"), python("-m ruff format --check")])
             .needs("ruff", python("-m ruff --version")),
         Check::new("mypy", [python("-m mypy")]).needs("mypy", python("-m mypy --version")),
@@ -93,6 +101,13 @@ fn windows_library() -> Command {
     with(rustc, &std::env::var(WINDOWS_FLAGS).unwrap_or_default())
 }
 
+/// Holds the Windows program to the snapshots of every valid and invalid case.
+fn replay_under_wine() -> Command {
+    let mut replay = cargo(&format!("run --locked --package opproof --target {WINDOWS} --"));
+    replay.env(WINDOWS_RUNNER, shell::root().join("ci/wine"));
+    with(replay, "conformance corpus --snapshots snapshots --filter valid --filter invalid")
+}
+
 /// A command that works where libFuzzer can be built.
 fn cpp_compiler() -> Command {
     match std::env::var_os("CXX") {
@@ -109,18 +124,18 @@ fn with(mut command: Command, arguments: &str) -> Command {
 
 impl Check {
     fn new(name: &'static str, commands: impl Into<Vec<Command>>) -> Self {
-        Self { name, needs: None, commands: commands.into() }
+        Self { name, needs: Vec::new(), commands: commands.into() }
     }
 
-    fn needs(self, tool: &'static str, probe: Command) -> Self {
-        Self { needs: Some((tool, probe)), ..self }
+    fn needs(mut self, tool: &'static str, probe: Command) -> Self {
+        self.needs.push((tool, probe));
+        self
     }
 
     /// Runs it, and says how that went.
     fn run(mut self) -> Result<String, String> {
-        if let Some((tool, probe)) = &mut self.needs
-            && !shell::works(probe)
-        {
+        let mut needs = self.needs.iter_mut();
+        if let Some(tool) = needs.find_map(|(tool, probe)| (!shell::works(probe)).then_some(tool)) {
             return match std::env::var_os(REQUIRE_TOOLS) {
                 Some(_) => Err(format!("FAILED: {tool} is missing, and {REQUIRE_TOOLS} is set")),
                 None => Ok(format!("skipped: {tool} is missing")),
