@@ -58,6 +58,13 @@ impl Coverage {
             let (table, row, seen) = (op.table().name(), op.name(), self.seen(op));
             let marks = MARKS.into_iter().filter(|&mark| seen.marks[mark as usize]).collect();
             results.rows.entry(table.to_owned()).or_default().insert(row.to_owned(), marks);
+            if let Some(evidence) = op.row().evidence {
+                let rows = results.evidence.entry(table.to_owned()).or_default();
+                rows.insert(row.to_owned(), evidence);
+            }
+            if op.row().is_unused {
+                results.unused.entry(table.to_owned()).or_default().insert(row.to_owned());
+            }
             if !seen.ways.is_empty() {
                 let ways = seen.ways.iter().map(|&way| way.to_owned()).collect();
                 results.ways.entry(table.to_owned()).or_default().insert(row.to_owned(), ways);

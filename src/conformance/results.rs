@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
 use std::time::Duration;
 
+use opproof_core::Evidence;
 use opproof_core::laws::{Cause, Violation};
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +34,15 @@ pub struct Results {
     /// For each game, the lint rules that fired in the cases of a project.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub fired: BTreeMap<String, BTreeSet<String>>,
+    /// What each row rests on, in the tables that say so.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub evidence: BTreeMap<String, BTreeMap<String, Evidence>>,
+    /// The rows of each table whose codes the game leaves unused. `coverage` does not count them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub unused: BTreeMap<String, BTreeSet<String>>,
+    /// The files of vectors of which none ran. They count as skipped.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub not_run: BTreeSet<String>,
     /// What the coverage gate misses, if the run has a gate. A shard leaves it empty.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gate: Option<Vec<Gap>>,
@@ -138,7 +148,7 @@ pub struct Failure {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct TableCoverage {
-    /// All rows.
+    /// All rows that the game uses.
     pub total: usize,
     /// The rows with [`Mark::RoundTripped`].
     pub round_tripped: usize,
@@ -229,9 +239,11 @@ impl Results {
         self.against.iter_mut().for_each(|against| against.count(&self.cases));
         for (table, rows) in &self.rows {
             let with = |mark| rows.values().filter(|marks| marks.contains(&mark)).count();
-            let ways = self.ways.get(table).into_iter().flat_map(BTreeMap::values);
+            let is_used = |row: &String| self.unused.get(table).is_none_or(|it| !it.contains(row));
+            let ways = self.ways.get(table).into_iter().flatten();
+            let ways = ways.filter(|(row, _)| is_used(row)).map(|(_, ways)| ways);
             let counts = TableCoverage {
-                total: rows.len(),
+                total: rows.keys().filter(|row| is_used(row)).count(),
                 round_tripped: with(Mark::RoundTripped),
                 traced: with(Mark::Traced),
                 modelled: with(Mark::Modelled),

@@ -79,6 +79,11 @@ pub(crate) fn run(plan: &Plan, replay: &Replay<'_>) -> Result<(Results, Vec<Stri
     results.cases = cases.into_iter().map(|(case, _)| case).collect();
     results.cases.extend(plan.unreadable.iter().cloned());
     results.totals.skipped = plan.skipped.len();
+    let none_ran = |case: &mut CaseResult| {
+        case.failure.is_none() && case.vectors.is_some_and(|it| it.passed + it.failed == 0)
+    };
+    results.not_run = results.cases.extract_if(.., none_ran).map(|case| case.path).collect();
+    results.totals.skipped += results.not_run.len();
     coverage.write_into(&mut results, replay.registry);
     check_mods(plan, replay, &mut results)?;
     results.count();

@@ -89,6 +89,13 @@ fn coverage(results: &Results, out: &mut String) {
     };
     let rows: Vec<_> = results.coverage.iter().filter_map(row).collect();
     table("table", ["round-tripped", "traced", "modelled", "stopped", "in real data"], &rows, out);
+    for (name, evidence) in rows.iter().filter_map(|(name, _)| results.evidence.get_key_value(name))
+    {
+        let mut counts = BTreeMap::<_, usize>::new();
+        evidence.values().for_each(|witness| *counts.entry(witness).or_default() += 1);
+        let counts: Vec<_> = counts.iter().map(|(on, count)| format!("{count} on {on}")).collect();
+        _ = writeln!(out, "the rows of {} rest: {}\n", printable(name), counts.join(", "));
+    }
 }
 
 /// Appends a table whose first column is to the left and whose others are to the right.
@@ -142,6 +149,9 @@ fn verdict(results: &Results, out: &mut String) {
         *out += "if the change is meant, run again with --bless\n";
     }
     let vectors: Vec<_> = results.cases.iter().filter_map(|case| case.vectors).collect();
+    for path in results.not_run.iter().take(WARNED) {
+        _ = writeln!(out, "skipped {}: the emulator covers none of its vectors", printable(path));
+    }
     if !vectors.is_empty() {
         let (passed, failed, skipped) = vectors
             .iter()
@@ -151,7 +161,11 @@ fn verdict(results: &Results, out: &mut String) {
     let (style, word) = if results.passed() { (GOOD, "ok") } else { (BAD, "FAILED") };
     let totals = results.totals;
     _ = write!(out, "{style}{word}{style:#}: {} passed, {} failed", totals.passed, totals.failed);
-    _ = write!(out, ", {} skipped (no known format)", totals.skipped);
+    let not_run = results.not_run.len();
+    if not_run > 0 {
+        _ = write!(out, ", {not_run} skipped (none of its vectors ran)");
+    }
+    _ = write!(out, ", {} skipped (no known format)", totals.skipped.saturating_sub(not_run));
     match (results.shard, &results.gate) {
         (Some(shard), _) => _ = write!(out, "; shard {}/{}", shard.index, shard.count),
         (None, Some(gaps)) if gaps.is_empty() => *out += "; the gate holds",

@@ -125,6 +125,9 @@ fn merge(mut whole: Results, shard: Results) -> Results {
     unite(&mut whole.rows, shard.rows);
     unite(&mut whole.ways, shard.ways);
     shard.fired.into_iter().for_each(|(g, rules)| whole.fired.entry(g).or_default().extend(rules));
+    whole.evidence.extend(shard.evidence);
+    whole.unused.extend(shard.unused);
+    whole.not_run.extend(shard.not_run);
     whole.against.as_mut().zip(shard.against).into_iter().for_each(|(all, one)| all.merge(one));
     // Every shard sees all orphans, unless their checkouts differ.
     if whole.orphans != shard.orphans {

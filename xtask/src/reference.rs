@@ -76,8 +76,7 @@ fn index_page(registry: &Registry) -> String {
     let row = |codec: &Codec| {
         let info = codec.info();
         let patterns = info.patterns.iter().map(|pattern| code(pattern)).collect::<Vec<_>>();
-        let link =
-            |table: &&Table| format!("[{0}]({0}.md) ({1})", table.name(), table.rows().len());
+        let link = |table: &&Table| format!("[{0}]({0}.md) ({1})", table.name(), used_rows(table));
         let runs = match info.runs {
             Runs::Whole => "the file",
             Runs::Programs => "each part",
@@ -116,12 +115,21 @@ fn table_page(table: &Table, registry: &Registry) -> String {
             prose(&row.summary),
             emulator.to_owned(),
             prose(&row.ways.join(", ")),
+            row.evidence.map(|evidence| evidence.to_string()).unwrap_or_default(),
         ]
     };
-    let heads = ["Code", "Name", "Layout", "Meaning", "Emulator", "Ways"];
-    let (name, count, users) = (table.name(), table.rows().len(), users.join(", "));
+    let heads = ["Code", "Name", "Layout", "Meaning", "Emulator", "Ways", "Rests on"];
+    let (name, count, users) = (table.name(), used_rows(table), users.join(", "));
     let rows = grid(&heads, table.rows().iter().map(row).collect());
-    format!("# {name}\n\n{count} rows, used by {users}.\n\n{rows}")
+    let unused = match table.rows().len() - count {
+        0 => String::new(),
+        codes => format!(" The other {codes} codes are unused."),
+    };
+    format!("# {name}\n\n{count} rows, used by {users}.{unused}\n\n{rows}")
+}
+
+fn used_rows(table: &Table) -> usize {
+    table.rows().iter().filter(|row| !row.is_unused).count()
 }
 
 fn rules_page(registry: &Registry) -> String {

@@ -2,6 +2,7 @@
 
 use crate::flow::Flow;
 use crate::listing::{Head, Lister, Mode, Shown, Survey};
+use crate::probe::Probe;
 use crate::trace::{Run, Scenario, Start, Trace};
 use crate::tree::Tree;
 use crate::{Codec, Format, Options, Result, Site, options};
@@ -105,6 +106,11 @@ impl<'a> Document<'a> {
         self.value.flow(&Start { options: self.options(), scenario, site })
     }
 
+    /// Runs the command handlers that it holds, and compares them with our model.
+    pub fn probe(&self) -> Result<Probe> {
+        self.value.probe()
+    }
+
     /// Hands it over as small containers that hold all its content. Returns false if it cannot.
     pub fn pieces(&self, each: &mut dyn FnMut(Document<'_>)) -> bool {
         self.value.pieces(&mut |value| {
@@ -135,6 +141,7 @@ pub(crate) trait AnyValue<'a> {
     fn resolve_part(&self, part: &str, options: &Options, site: Site<'_>) -> Result<String>;
     fn part_shift(&self, part: &str, options: &Options) -> Result<usize>;
     fn pieces(&self, each: &mut EachPiece<'_>) -> bool;
+    fn probe(&self) -> Result<Probe>;
     fn start<'v>(&'v self, start: &Start<'v>) -> Result<Run<'v>>;
     fn flow(&self, start: &Start<'_>) -> Result<Flow>;
 }
@@ -164,6 +171,10 @@ impl<'a, F: Format> AnyValue<'a> for Typed<'a, F> {
 
     fn pieces(&self, each: &mut EachPiece<'_>) -> bool {
         F::pieces(&self.0, &mut |piece| each(Box::new(Typed::<F>(piece))))
+    }
+
+    fn probe(&self) -> Result<Probe> {
+        F::probe(&self.0)
     }
 
     fn start<'v>(&'v self, start: &Start<'v>) -> Result<Run<'v>> {

@@ -4,6 +4,7 @@ use std::fmt::Debug;
 
 use crate::flow::Flow;
 use crate::listing::{Lister, Parser};
+use crate::probe::Probe;
 use crate::trace::{Run, Scenario, Start};
 use crate::{DecodeOption, Dice, Error, ErrorKind, Options, Result, Site, Table};
 
@@ -96,6 +97,11 @@ pub trait Format: 'static {
     /// The control flow of the value, or of the part that `start` selects.
     fn flow(_value: &Self::Value<'_>, _start: &Start<'_>) -> Result<Flow> {
         Err(lacks::<Self>("control flow"))
+    }
+
+    /// Runs the command handlers that the file itself holds, and compares them with our model.
+    fn probe(_value: &Self::Value<'_>) -> Result<Probe> {
+        Err(lacks::<Self>("command handlers to probe"))
     }
 
     /// Programs that are built into the game, which the command line takes as `default:NAME`.

@@ -5,6 +5,8 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
+use serde::{Deserialize, Serialize};
+
 /// A named list of rows, derived from a format's own table. Declare it as a `static`.
 pub struct Table {
     name: &'static str,
@@ -29,6 +31,23 @@ pub struct Row {
     pub behaviour: Behaviour,
     /// The ways in which it can branch. The gate asks for a trace of each.
     pub ways: &'static [&'static str],
+    /// The strongest witness for it, if its table says.
+    pub evidence: Option<Evidence>,
+    /// Whether the game leaves its code unused. Coverage does not count such a row.
+    pub is_unused: bool,
+}
+
+/// What our reading of a row rests on, the strongest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Evidence {
+    /// The game's own code for it was run, and did what our model does.
+    RealHandler,
+    /// Its length was confirmed on bytes of the game.
+    RealBytes,
+    /// Only what others have written of it.
+    Documents,
 }
 
 /// What an emulator does with a row.
@@ -95,7 +114,8 @@ impl Row {
     /// A row with no layout, summary or ways. Set those fields where they apply.
     pub fn new(name: impl Into<String>, code: u32, behaviour: Behaviour) -> Self {
         let (layout, summary) = Default::default();
-        Self { name: name.into(), code, layout, summary, behaviour, ways: &[] }
+        let (evidence, is_unused) = (None, false);
+        Self { name: name.into(), code, layout, summary, behaviour, ways: &[], evidence, is_unused }
     }
 }
 
@@ -118,6 +138,16 @@ impl Op {
     /// The row's name.
     pub fn name(self) -> &'static str {
         &self.row().name
+    }
+}
+
+impl fmt::Display for Evidence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::RealHandler => "the real handler",
+            Self::RealBytes => "real bytes",
+            Self::Documents => "documents",
+        })
     }
 }
 

@@ -26,6 +26,7 @@ struct Row<'r> {
     /// Each way in which it can branch, and whether a trace went so.
     ways: Vec<(&'static str, bool)>,
     stopped: bool,
+    evidence: Option<String>,
     example: Option<&'r Example>,
 }
 
@@ -64,6 +65,7 @@ fn row<'r>(op: Op, results: &Results, examples: &'r Examples) -> Row<'r> {
         layout: &row.layout,
         summary: &row.summary,
         behaviour: match row.behaviour {
+            _ if row.is_unused => "The game leaves this code unused, so it is not counted.",
             Behaviour::Data => "It is data, and never runs.",
             Behaviour::Event => "Its effect is not known, so a trace only records it.",
             Behaviour::Faults => "It can only fault.",
@@ -73,6 +75,7 @@ fn row<'r>(op: Op, results: &Results, examples: &'r Examples) -> Row<'r> {
         marks: marks.into_iter().flatten().copied().collect(),
         ways: row.ways.iter().map(|way| (*way, went(way))).collect(),
         stopped: went(crate::conformance::STOPPED),
+        evidence: row.evidence.map(|evidence| evidence.to_string()),
         example: examples.get(&op),
     }
 }

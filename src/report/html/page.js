@@ -100,7 +100,7 @@ function drawCase({ path, format, source, status, bytes, opaque }) {
 
 function marksOf(row) {
   const marks = row.marks.map((mark) => MARKS[mark]).concat(row.stopped ? ["stops a trace cleanly"] : []);
-  return marks.join(", ") || "not covered";
+  return (marks.join(", ") || "not covered") + (row.evidence ? `; rests on ${row.evidence}` : "");
 }
 
 function showRow(table, row) {

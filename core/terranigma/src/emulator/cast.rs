@@ -86,9 +86,11 @@ impl Engine<'_, '_> {
     }
 
     fn add_listed(&mut self, record: &Record) {
-        let header =
-            if record.shape == Shape::SpawnFb { Shape::ShortHeader } else { Shape::ActorHeader };
-        let actor = record.get("actor");
+        let (header, actor) = (Shape::ActorHeader, record.get("actor"));
+        if record.shape == Shape::SpawnFb {
+            let at = Long(actor);
+            return self.log.note(format!("the effect at {at} takes no slot, and is not run"));
+        }
         let has_position = !record.list("x").is_empty();
         let (x, y) = position_of_cell(record.get("x") as u16, record.get("y") as u16);
         if rom_offset(script_of(header, actor)) == rom_offset(PLAYER_SCRIPT) {
@@ -101,10 +103,9 @@ impl Engine<'_, '_> {
             return self.log.note("the list has more actors than there are slots");
         };
         let ram = &mut self.state.ram;
-        if has_position {
-            ram.set(entity, X, x);
-            ram.set(entity, Y, y);
-        }
+        // An `FE` record has no position, and its actor starts in the first cell.
+        ram.set(entity, X, x);
+        ram.set(entity, Y, y);
         ram.set(entity, PARAMETER, record.get("parameter") as u16);
         self.log.note(format!("{entity} is the actor at {}", Long(actor)));
         self.add_actor(entity, header, actor);

@@ -24,7 +24,8 @@ pub(super) struct Field {
 /// What the engine keeps for an entity at an address that nobody has published.
 #[derive(Clone, Copy, Default, Hash)]
 pub(super) struct Kept {
-    pub(super) loop_start: Option<u32>,
+    /// Tells a loop that starts at `$0000` of its bank from none.
+    pub(super) has_loop: bool,
     pub(super) hit_target: u16,
     pub(super) hit_resume: Option<u32>,
 }
@@ -42,6 +43,7 @@ pub(super) const REPEATS: Field = near("repeats", 0x22);
 pub(super) const PARAMETER: Field = near("parameter", 0x26);
 pub(super) const PREVIOUS: Field = near("previous", 0x2C);
 pub(super) const NEXT: Field = near("next", 0x2E);
+pub(super) const LOOP_START: Field = far("loop_start", 0x0000);
 pub(super) const LOOP_COUNT: Field = far("loop_count", 0x0002);
 pub(super) const RETURN_POINT: Field = far("return_point", 0x0004);
 pub(super) const POSE: Field = far("pose", 0x0008);
@@ -170,11 +172,13 @@ impl Ram {
 
     /// Zeroes the slot of `child`, and copies into it what every child has of its parent.
     pub(super) fn inherit(&mut self, child: Entity, parent: Entity) {
+        // A parent that has deleted itself may get its own slot for its child, so it is read first.
+        let offsets = INHERITED.iter().flat_map(|&(field, len)| field.offset..field.offset + len);
+        let inherited: Vec<_> =
+            offsets.map(|offset| (offset, self.byte(u32::from(parent.0) + offset))).collect();
         BLOCKS.into_iter().for_each(|block| self.clear_page(child.place(block)));
-        for (field, len) in INHERITED {
-            for index in 0..len {
-                self.set_byte(child.place(field) + index, self.byte(parent.place(field) + index));
-            }
+        for (offset, value) in inherited {
+            self.set_byte(u32::from(child.0) + offset, value);
         }
     }
 }

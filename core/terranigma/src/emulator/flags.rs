@@ -78,7 +78,7 @@ impl Engine<'_, '_> {
         let Some(place) = ram_place(write.address).filter(|place| FLAGS.contains(place)) else {
             return;
         };
-        let changed = write.value ^ write.replaced.unwrap_or(write.value);
+        let changed = write.value ^ write.replaced;
         for bit in (0..8).filter(|bit| changed >> bit & 1 != 0) {
             self.report_flag((place - FLAGS.start) as u16 * 8 + bit, write.value >> bit & 1 != 0);
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::engine::{Engine, address, cut_off};
-use super::memory::{Console, Write};
+use super::memory::{Console, Destination, Write};
 use super::scheduler::STACK_AFTER_TURN;
 use super::state::Turn;
 use crate::listing::Printer;
@@ -85,12 +85,16 @@ impl Engine<'_, '_> {
     fn report_writes(&mut self, writes: &mut [Write]) {
         writes.sort_by_key(|write| write.address);
         let adjoin = |low: &Write, high: &Write| {
-            low.address + 1 == high.address && low.replaced.is_some() == high.replaced.is_some()
+            low.address + 1 == high.address && low.destination == high.destination
         };
         for run in writes.chunk_by(adjoin) {
             let value =
                 run.iter().rev().fold(0, |value, write| value << 8 | u32::from(write.value));
-            let kind = if run[0].replaced.is_some() { "write" } else { "dropped_write" };
+            let kind = match run[0].destination {
+                Destination::Ram => "write",
+                Destination::MathPort => "port_write",
+                Destination::Dropped => "dropped_write",
+            };
             let value = Datum::Hex(value, 2 * run.len() as u8);
             self.log.event(kind).with("at", address(run[0].address)).with("value", value);
         }

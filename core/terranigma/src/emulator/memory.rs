@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::ports::MathPorts;
 use crate::model::program::Program;
 use opproof_w65816::Bus;
 
@@ -13,6 +14,8 @@ pub(super) const RANDOM: u32 = 0x0408;
 pub(super) const HELD_BUTTONS: u32 = 0x0454;
 pub(super) const LOCKED_BUTTONS: u32 = 0x045E;
 pub(super) const WINDOW_RADIUS: u32 = 0x0474;
+/// Any word but 0 here changes the map when the frame is over.
+pub(super) const NEXT_MAP: u32 = 0x047C;
 pub(super) const MAP: u32 = 0x047E;
 pub(super) const MAP_KIND: u32 = 0x048A;
 pub(super) const SOUND_PORT_2: u32 = 0x04B6;
@@ -45,12 +48,13 @@ const ASKED_FOR: Range<u32> = RANDOM..0x1080;
 /// An entity's block of fields fills one page.
 const PAGE_BYTES: u32 = 0x40;
 
-/// The 128 KiB of work RAM.
+/// The 128 KiB of work RAM, and the few ports that keep a value.
 #[derive(Clone, Default, Hash)]
 pub(super) struct Ram {
     bytes: Pages,
     /// The bits whose starting value can no longer be chosen, since they were used or replaced.
     settled: Pages,
+    ports: MathPorts,
 }
 
 /// Bytes that are 0 until they are written. A run touches few, so these are quick to clone.
@@ -68,8 +72,17 @@ pub(super) struct Console<'a> {
 pub(super) struct Write {
     pub(super) address: u32,
     pub(super) value: u8,
-    /// What was there, unless the write went outside work RAM and was dropped.
-    pub(super) replaced: Option<u8>,
+    pub(super) destination: Destination,
+    /// What was there in work RAM. Elsewhere it is the value itself.
+    pub(super) replaced: u8,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Destination {
+    Ram,
+    MathPort,
+    /// ROM, or hardware that is not modelled.
+    Dropped,
 }
 
 /// The place in work RAM that `address`, or its mirror, names.
@@ -125,6 +138,18 @@ impl Ram {
         self.set_bits(place, mask, if on { mask } else { 0 });
     }
 
+    /// Does what a store of the processor's to `address` does.
+    pub(super) fn store(&mut self, address: u32, value: u8) -> Write {
+        let Some(place) = ram_place(address) else {
+            let is_taken = self.ports.write(address, value);
+            let destination = if is_taken { Destination::MathPort } else { Destination::Dropped };
+            return Write { address, value, destination, replaced: value };
+        };
+        let replaced = self.byte(place);
+        self.set_byte(place, value);
+        Write { address: RAM_BASE + place, value, destination: Destination::Ram, replaced }
+    }
+
     /// Zeroes the page in which `place` lies.
     pub(super) fn clear_page(&mut self, place: u32) {
         self.bytes.0.remove(&(place / PAGE_BYTES));
@@ -166,19 +191,13 @@ impl<'a> Console<'a> {
 impl Bus for Console<'_> {
     fn read(&mut self, address: u32) -> u8 {
         let Some(place) = ram_place(address) else {
-            return self.program.byte(address).unwrap_or(0);
+            return self.ram.ports.read(address).or(self.program.byte(address)).unwrap_or(0);
         };
         self.ram.settle(place, 0xFF);
         self.ram.byte(place)
     }
 
     fn write(&mut self, address: u32, value: u8) {
-        let place = ram_place(address);
-        let replaced = place.map(|place| self.ram.byte(place));
-        if let Some(place) = place {
-            self.ram.set_byte(place, value);
-        }
-        let address = place.map_or(address, |place| RAM_BASE + place);
-        self.writes.push(Write { address, value, replaced });
+        self.writes.push(self.ram.store(address, value));
     }
 }

@@ -8,6 +8,7 @@ mod flags;
 mod instruction;
 mod list;
 mod memory;
+mod ports;
 mod scheduler;
 pub(crate) mod script_2016;
 mod setup;

@@ -5,8 +5,8 @@ use super::entity::{
     CALLBACK_BANK_BYTE, CONTROL, Entity, HURT, NEXT, OFF_SCREEN, ON_TALK, ON_WALL, PAUSED, SLEEP,
     SLOTS, STATUS,
 };
-use super::memory::{HELD_BUTTONS, LIST_HEAD, LOCKED_BUTTONS};
-use super::state::{Phase, Turn};
+use super::memory::{HELD_BUTTONS, LIST_HEAD, LOCKED_BUTTONS, NEXT_MAP};
+use super::state::{Change, Phase, Turn};
 use crate::tables::address::in_bank;
 use opproof_base::trace::{End, Stop};
 use opproof_w65816::{Cpu, long};
@@ -57,6 +57,13 @@ impl Engine<'_, '_> {
         let later = self.frame.checked_add(count.into()).filter(|&frame| frame <= frames);
         *self.frame = later.ok_or_else(|| Stop::new(End::Frames, format!("frames is {frames}")))?;
         Ok(())
+    }
+
+    /// Adds the change of map that is queued, if one is, to the outcome of the run.
+    pub(super) fn note_warp(&mut self) {
+        if let map @ 1.. = self.state.ram.word(NEXT_MAP) {
+            self.state.changes.insert(Change::Warps(Some(map)));
+        }
     }
 
     fn first_frame(&mut self) -> Phase {
@@ -156,7 +163,8 @@ impl Engine<'_, '_> {
             }
         }
         self.keep_off_screen();
-        self.state.slots.release_deleted();
+        self.note_warp();
+        self.state.leaving_map |= self.state.ram.word(NEXT_MAP) != 0;
         Phase::FrameStart
     }
 

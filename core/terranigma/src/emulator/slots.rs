@@ -2,46 +2,45 @@
 
 use super::entity::{Entity, SLOTS};
 
-/// A bit for each slot.
-#[derive(Clone, Copy, Default, Hash)]
+#[derive(Clone, Default, Hash)]
 pub(super) struct Slots {
+    /// A bit for each slot whose entity is in the list.
     listed: u64,
-    /// A deleted entity keeps its slot until the frame ends.
-    deleted: u64,
+    /// The slots that have been freed and not taken again, the latest last.
+    freed: Vec<Entity>,
 }
 
 impl Slots {
-    pub(super) fn is_listed(self, entity: Entity) -> bool {
+    pub(super) fn is_listed(&self, entity: Entity) -> bool {
         self.listed & bit(entity) != 0
     }
 
-    pub(super) fn is_empty(self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         self.listed == 0
     }
 
     /// The entities in the list, in the order of their slots.
-    pub(super) fn listed(self) -> impl Iterator<Item = Entity> {
-        let slots = 0..(u64::BITS - self.listed.leading_zeros()) as u16;
-        slots.map(Entity::in_slot).filter(move |&entity| self.is_listed(entity))
+    pub(super) fn listed(&self) -> impl Iterator<Item = Entity> + use<> {
+        let listed = self.listed;
+        let slots = 0..(u64::BITS - listed.leading_zeros()) as u16;
+        slots.map(Entity::in_slot).filter(move |&entity| listed & bit(entity) != 0)
     }
 
-    /// The lowest free slot. The player's is never free.
-    pub(super) fn free(self) -> Option<Entity> {
-        let slot = (self.listed | self.deleted | bit(Entity::PLAYER)).trailing_ones() as u16;
-        (usize::from(slot) < SLOTS).then(|| Entity::in_slot(slot))
+    /// The slot that was freed last, or else the lowest free one. The player's is never free.
+    pub(super) fn free(&self) -> Option<Entity> {
+        let slot = (self.listed | bit(Entity::PLAYER)).trailing_ones() as u16;
+        let lowest = (usize::from(slot) < SLOTS).then(|| Entity::in_slot(slot));
+        self.freed.last().copied().or(lowest)
     }
 
     pub(super) fn add(&mut self, entity: Entity) {
         self.listed |= bit(entity);
+        self.freed.retain(|&freed| freed != entity);
     }
 
     pub(super) fn delete(&mut self, entity: Entity) {
         self.listed &= !bit(entity);
-        self.deleted |= bit(entity);
-    }
-
-    pub(super) fn release_deleted(&mut self) {
-        self.deleted = 0;
+        self.freed.extend((entity != Entity::PLAYER).then_some(entity));
     }
 }
 

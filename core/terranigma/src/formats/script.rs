@@ -5,7 +5,7 @@ use crate::listing::{Assembler, Printer};
 use crate::model::files;
 use crate::model::program::Program;
 use crate::model::walk::Walker;
-use crate::model::widths::width_mismatch;
+use crate::model::widths::check_widths;
 use crate::tables::commands::{self, COP};
 use crate::tables::layout::Pointee;
 use crate::{emulator, flow};
@@ -45,9 +45,14 @@ impl Format for Script {
     fn parse<'a>(listing: &mut Parser<'_>, options: &Options) -> Result<Program<'a>> {
         let assembled = Assembler::file(listing, options)?;
         // The other entries are left out, because an edit may have moved their code.
-        let mut walker = Walker::of_file(assembled.program.image(), options)?;
-        walker.walk_from_start(Pointee::Code);
-        width_mismatch(&assembled.program, &walker.finish()).map_err(|e| assembled.locate(e))?;
+        let written = &assembled.program;
+        let read_with = |commands| {
+            let mut walker = Walker::of_space(written.image(), written.space, commands);
+            walker.walk_from_start(Pointee::Code);
+            walker.finish()
+        };
+        check_widths(written, &read_with(written.commands.clone()), read_with)
+            .map_err(|error| assembled.locate(error))?;
         Ok(assembled.program)
     }
 

@@ -2,6 +2,7 @@
 
 mod paths;
 mod references;
+mod registers;
 pub(crate) mod rules;
 
 use std::path::Path;
@@ -86,6 +87,19 @@ impl Decoded<'_> {
             if !is_needed {
                 finding.severity = Severity::Warning;
             }
+        }
+        let misuses = registers::misuses(&paths);
+        for (command, sep) in misuses.narrow_index {
+            let sep = place(sep).location;
+            let message = format!(
+                "a command needs 16-bit index registers, but they are 8 bits wide since {sep}"
+            );
+            report.add(&rules::NARROW_INDEX, place(command), message);
+        }
+        for (command, push) in misuses.open_push {
+            let push = place(push).location;
+            let message = format!("this can yield while the push at {push} is still open");
+            report.add(&rules::OPEN_PUSH, place(command), message);
         }
         for end in paths.endless_loops() {
             let message = "this closes a loop that has no pause and no way out".to_owned();

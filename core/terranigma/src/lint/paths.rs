@@ -11,7 +11,7 @@ use opproof_w65816::{Control, Mnemonic};
 
 /// The steps that one entity can take between a program's items, which are named by index.
 pub(super) struct Paths<'p> {
-    program: &'p Program<'p>,
+    pub(super) program: &'p Program<'p>,
     /// For each item, where it leads. A call leads both into the routine and to the next item.
     onward: Vec<Vec<(Route, usize)>>,
     /// The same steps, listed by their ends.
@@ -161,7 +161,7 @@ impl<'p> Paths<'p> {
     }
 
     /// For each item, whether it leads to a `goal` by steps whose route and start `by` allows.
-    fn leading_to(
+    pub(super) fn leading_to(
         &self,
         goal: impl Fn(usize) -> bool,
         by: impl Fn((Route, usize)) -> bool,
@@ -176,12 +176,32 @@ impl<'p> Paths<'p> {
         leads
     }
 
+    /// The items at which a turn can start: the first, those that something starts, and those to
+    /// which nothing before them leads.
+    pub(super) fn starts(&self) -> Vec<usize> {
+        let links = self.indices().flat_map(|index| self.program.successors(index));
+        let started = links.filter(|(link, _)| link.route == Route::Start).filter_map(|it| it.1);
+        let is_entry = |&index: &usize| {
+            self.back[index].iter().all(|&(route, from)| from >= index && route != Route::Call)
+        };
+        self.indices().filter(is_entry).chain(started).collect()
+    }
+
+    pub(super) fn onward(&self, index: usize) -> &[(Route, usize)] {
+        &self.onward[index]
+    }
+
+    /// Whether an item can lead to bytes that were not decoded.
+    pub(super) fn leaves(&self, index: usize) -> bool {
+        self.leaves[index]
+    }
+
     /// Where an item leads within its routine.
     fn local(&self, index: usize) -> impl Iterator<Item = usize> {
         self.onward[index].iter().filter(|step| step.0 != Route::Call).map(|step| step.1)
     }
 
-    fn callees(&self, index: usize) -> impl Iterator<Item = usize> {
+    pub(super) fn callees(&self, index: usize) -> impl Iterator<Item = usize> {
         self.onward[index].iter().filter(|step| step.0 == Route::Call).map(|step| step.1)
     }
 

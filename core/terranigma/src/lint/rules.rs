@@ -2,8 +2,16 @@
 
 use opproof_base::game::{Rule, Severity};
 
-pub(crate) static ALL: [&Rule; 6] =
-    [&UNKNOWN_LENGTH, &BAD_TARGET, &WIDTH_CONFLICT, &NESTED_LOOP, &NESTED_CALL, &ENDLESS_LOOP];
+pub(crate) static ALL: [&Rule; 8] = [
+    &UNKNOWN_LENGTH,
+    &BAD_TARGET,
+    &WIDTH_CONFLICT,
+    &NESTED_LOOP,
+    &NESTED_CALL,
+    &ENDLESS_LOOP,
+    &NARROW_INDEX,
+    &OPEN_PUSH,
+];
 
 pub(super) static UNKNOWN_LENGTH: Rule = Rule::new(
     "unknown-length",
@@ -58,4 +66,23 @@ pub(super) static ENDLESS_LOOP: Rule = Rule::new(
     "A loop that never ends the turn and has no way out, or a spawn list that loops.",
     "The game freezes, because nothing else runs until a script ends its turn.",
     "Put a `yield`, a `sleep` or a wait into the loop, or a branch out of it.",
+);
+
+pub(super) static NARROW_INDEX: Rule = Rule::new(
+    "narrow-index",
+    Severity::Error,
+    "A command that is reached with 8-bit index registers.",
+    "The engine keeps the entity's address in X, and looks the handler up through X. With 8 bits \
+     it works on the wrong memory, or runs the wrong handler.",
+    "Narrow only the accumulator, with `sep #$20`. Otherwise save X first, and restore it after a \
+     `rep #$10` before the command.",
+);
+
+pub(super) static OPEN_PUSH: Rule = Rule::new(
+    "open-push",
+    Severity::Warning,
+    "A command that can end the turn while something that the script pushed is still on the stack.",
+    "The engine ends a turn with `rtl`, which takes the pushed bytes for its address. The stack \
+     does not last until the next turn either.",
+    "Pull before the command, or keep the value in a scratch field such as `$0024,x`.",
 );

@@ -14,7 +14,7 @@ use crate::model::tracked::Tracked;
 use crate::model::walk;
 use crate::tables::address::{LAST, Long, MIRROR_BITS, Space};
 use crate::tables::command_set::CommandSet;
-use crate::tables::commands::COP;
+use crate::tables::commands::{COP, Command};
 use crate::tables::shape::Shape;
 use crate::tables::words::{WORDS, Word, is_identifier};
 use opproof_base::listing::{Line, Parser, RawLine, Token};
@@ -140,7 +140,16 @@ impl<'t> Assembler<'t> {
                 Item::Instruction(instruction::parse(mnemonic, operand, state, &mut pending)?)
             }
             Word::Command(command) => match &self.commands.spec(command).layout {
-                Ok(layout) => Item::Command(command, operands::parse(layout, line, &mut pending)?),
+                Ok(layout) => {
+                    let values = operands::parse(layout, line, &mut pending);
+                    match values.and_then(|values| line.end().map(|()| values)) {
+                        Ok(values) => Item::Command(command, values),
+                        Err(error) => {
+                            pending.clear();
+                            self.former_command(command, raw, line).ok_or(error)?
+                        }
+                    }
+                }
                 Err(_) => Item::Opaque(vec![COP, command.code()].into()),
             },
             Word::Shape(shape) => {
@@ -157,6 +166,23 @@ impl<'t> Assembler<'t> {
         };
         self.pending.extend(pending.into_iter().map(|pending| (self.items.len(), pending)));
         self.push(item, line.offset())
+    }
+
+    /// The bytes of a line that spells `command` as an earlier release did.
+    fn former_command(
+        &self,
+        command: Command,
+        raw: RawLine<'t>,
+        line: &mut Line<'t>,
+    ) -> Option<Item<'static>> {
+        self.commands.former_layouts(command, line.name()).iter().find_map(|layout| {
+            *line = raw.tokens().ok()?;
+            let values = operands::parse(layout, line, &mut Vec::new()).ok()?;
+            line.end().ok()?;
+            let mut bytes = vec![COP, command.code()];
+            layout.write(&values, &mut bytes);
+            Some(Item::Opaque(bytes.into()))
+        })
     }
 
     fn word(&self, line: &Line<'_>) -> Result<Word> {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Assembler, Labels, Printer, Term};
 use crate::model::item::{Instruction, Item, Placed};
 use crate::model::rom::{self, COPIER_BYTES, Cartridge, Identity};
-use crate::model::widths::width_mismatch;
+use crate::model::widths::check_widths;
 use crate::tables::address::{Long, ROM_BYTES, Space, rom_offset};
 use crate::tables::command_set::CommandSet;
 use crate::tables::shape::Shape;
@@ -114,8 +114,9 @@ pub(crate) fn parse<'a>(listing: &mut Parser<'_>, options: &Options) -> Result<C
     let (program, mut identity) = (&assembled.program, None);
     if is_whole {
         let identity = *identity.insert(Identity::of(program.image()));
-        let read = rom::walk(program.image(), identity, program.commands.clone(), &options.entries);
-        width_mismatch(program, &read).map_err(|error| assembled.locate(error))?;
+        let read_with = |commands| rom::walk(program.image(), identity, commands, &options.entries);
+        check_widths(program, &read_with(program.commands.clone()), read_with)
+            .map_err(|error| assembled.locate(error))?;
     }
     let (copier_header, program) = (copier_header.into(), assembled.program);
     Ok(Cartridge { copier_header, identity, program, pinned: Vec::new() })

@@ -57,6 +57,11 @@ impl<'a> Walker<'a> {
         Ok(Self::new(bytes, space, CommandSet::new(options)?, false))
     }
 
+    /// A walker of a file whose bytes have the addresses of `space`.
+    pub(crate) fn of_space(bytes: &'a [u8], space: Space, commands: CommandSet) -> Self {
+        Self::new(bytes, space, commands, false)
+    }
+
     /// A walker of a ROM without its copier header.
     pub(crate) fn of_rom(bytes: &'a [u8], commands: CommandSet) -> Self {
         Self::new(bytes, Space::ROM, commands, true)

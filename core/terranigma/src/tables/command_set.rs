@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::address::advance;
 use super::commands::{Command, DEFINITIONS, Passage};
+use super::former;
 use super::layout::{Layout, Operand, Unreadable, Values};
 use super::spec::Spec;
 use super::user_rows;
@@ -32,6 +33,26 @@ impl CommandSet {
 
     pub(crate) fn spec(&self, command: Command) -> &Spec {
         self.0.as_ref().and_then(|own| own.get(&command)).unwrap_or(Spec::built_in(command))
+    }
+
+    /// The operands that a line which calls `command` by `name` may have in a listing of the first
+    /// release, besides those in force: the former ones, or the present length as raw bytes.
+    pub(crate) fn former_layouts(&self, command: Command, name: &str) -> Vec<Layout> {
+        let Some(former) = former::spec(command) else { return Vec::new() };
+        let len = self.spec(command).layout.as_ref().ok().and_then(Layout::fixed_len);
+        let is_former = former.name.eq_ignore_ascii_case(name) && !self.is_redefined(command);
+        // A command of unknown length was written as its bare name.
+        let layout = is_former.then(|| former.layout.unwrap_or_default());
+        layout.into_iter().chain(len.map(Layout::raw)).collect()
+    }
+
+    /// The commands as the first release read them, with the same rows of the user's.
+    pub(crate) fn as_first_released(&self) -> Self {
+        let changed = DEFINITIONS.iter().map(|row| row.command);
+        let mut specs: BTreeMap<_, _> =
+            changed.filter_map(|command| Some((command, former::spec(command)?))).collect();
+        specs.extend(self.0.iter().flat_map(|own| (**own).clone()));
+        Self(Some(Arc::new(specs)))
     }
 
     /// All commands, in the order of their codes.
@@ -109,7 +130,7 @@ mod tests {
             specs.filter(|spec| spec.layout.as_ref().map(drop).map_err(|&e| e) == layout).count()
         };
         let kinds = [Ok(()), Err(Unreadable::UnknownLength), Err(Unreadable::Unusable)];
-        assert_eq!(kinds.map(count), [193, 41, 22]);
+        assert_eq!(kinds.map(count), [229, 5, 22]);
         for (code, row) in (0..=255).zip(&DEFINITIONS) {
             assert_eq!(row.command.code(), code);
             let stops = Spec::built_in(row.command).layout.is_err();

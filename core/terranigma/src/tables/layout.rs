@@ -125,6 +125,21 @@ const KINDS: [(&str, Kind); 27] = [
 const COMMAND_KINDS: usize = 21;
 
 impl Layout {
+    /// So many bytes whose layout is not known.
+    pub(crate) fn raw(len: usize) -> Self {
+        let args = (len > 0).then(|| Operand { name: "args".into(), kind: Kind::Raw(len) });
+        Self(args.into_iter().collect())
+    }
+
+    /// The bytes that the operands take, unless that depends on their values.
+    pub(crate) fn fixed_len(&self) -> Option<usize> {
+        let len = |operand: &Operand| match operand.kind {
+            Kind::Chain | Kind::Cases | Kind::BaseTable => None,
+            kind => Some(kind.unit() * kind.count(&[])),
+        };
+        self.0.iter().map(len).sum()
+    }
+
     /// Reads `name:type, ...`.
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
         let operand = |text: &str| {

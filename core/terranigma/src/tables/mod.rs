@@ -3,6 +3,7 @@
 pub(crate) mod address;
 pub(crate) mod command_set;
 pub(crate) mod commands;
+pub(crate) mod former;
 pub(crate) mod layout;
 pub(crate) mod script_2016;
 pub(crate) mod shape;

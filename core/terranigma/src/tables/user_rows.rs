@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::commands::{Command, DEFINITIONS, Passage};
+use super::former;
 use super::layout::{Kind, Layout, Operand, Pointee, Unreadable};
 use super::spec::Spec;
 use super::words::{is_identifier, is_reserved};
@@ -44,6 +45,19 @@ pub(crate) fn parse(rows: &[String]) -> Result<BTreeMap<Command, Spec>> {
         })?;
         own.insert(command, spec);
     }
+    // A table that is older than a command's name may have given that name to another.
+    for (command, former_name) in former::NAMES {
+        let built_in = Spec::built_in(command);
+        let takes_name = |(&other, spec): (&Command, &Spec)| {
+            other != command && spec.name.eq_ignore_ascii_case(&built_in.name)
+        };
+        if own.iter().any(takes_name) {
+            let spec = own.entry(command).or_insert_with(|| built_in.clone());
+            if spec.name == built_in.name {
+                spec.name = former_name.to_owned();
+            }
+        }
+    }
     own.retain(|&command, spec| spec != Spec::built_in(command));
     Ok(own)
 }
@@ -59,6 +73,14 @@ fn parse_row(
     let command = Command::of(code.map_err(|_| "op must be a byte in hex, such as 4C")?);
     let mut spec = Spec::built_in(command).clone();
     let given = |index: usize| rest.get(index).copied().filter(|text| !matches!(*text, "-"));
+    let operands = given(0).filter(|&text| text != "?");
+    if let Some(former) = former::spec(command) {
+        // The newer flow belongs to the newer operands, so a row with others does not take it over.
+        let built_in_len = spec.layout.as_ref().ok().and_then(Layout::fixed_len);
+        if operands.is_some() || built_in_len != len.parse().ok() {
+            spec.passage = former.passage;
+        }
+    }
     if let Some(flow) = given(1) {
         let found = PASSAGES.iter().find(|passage| passage.0.eq_ignore_ascii_case(flow));
         let unknown = || Error::unknown_name(0, "flow", flow, PASSAGES.map(|passage| passage.0));
@@ -67,7 +89,7 @@ fn parse_row(
     spec.layout = match *len {
         "?" => Err(Unreadable::UnknownLength),
         "-" => Err(Unreadable::Unusable),
-        _ => Ok(parse_layout(len, given(0).filter(|&text| text != "?"), &spec)?),
+        _ => Ok(parse_layout(len, operands, &spec)?),
     };
     // The unusable commands share two names in the published table.
     if !matches!(*name, "-" | "?" | "unused" | "outside_table") {
@@ -81,12 +103,11 @@ fn parse_layout(len: &str, operands: Option<&str>, spec: &Spec) -> Result<Layout
     let stated = len.parse::<u8>().ok().map(usize::from);
     let mut layout = match (operands, stated, &spec.layout) {
         (Some(operands), ..) => Layout::parse(operands)?,
-        (None, Some(len), Ok(known)) if fixed_len(known) == Some(len) => known.clone(),
-        (None, Some(0), _) => Layout::default(),
-        (None, Some(len), _) => Layout(vec![Operand { name: "args".into(), kind: Kind::Raw(len) }]),
+        (None, Some(len), Ok(known)) if known.fixed_len() == Some(len) => known.clone(),
+        (None, Some(len), _) => Layout::raw(len),
         (None, None, _) => return Err("arg_len must be a number of bytes up to 255".into()),
     };
-    if let Some(actual) = fixed_len(&layout).filter(|&actual| Some(actual) != stated) {
+    if let Some(actual) = layout.fixed_len().filter(|&actual| Some(actual) != stated) {
         return Err(format!("the operands take {actual} bytes, but arg_len is {}", excerpt(len)));
     }
     for operand in &mut layout.0 {
@@ -96,15 +117,6 @@ fn parse_layout(len: &str, operands: Option<&str>, spec: &Spec) -> Result<Layout
     }
     (0..layout.0.len()).try_for_each(|index| check_operand(&layout.0, index))?;
     Ok(layout)
-}
-
-/// The length of operands, unless it depends on their values.
-fn fixed_len(layout: &Layout) -> Option<usize> {
-    let len = |operand: &Operand| match operand.kind {
-        Kind::Chain | Kind::Cases | Kind::BaseTable => None,
-        kind => Some(kind.unit() * kind.count(&[])),
-    };
-    layout.0.iter().map(len).sum()
 }
 
 fn check_operand(operands: &[Operand], index: usize) -> Result<(), String> {
@@ -131,7 +143,9 @@ fn check_name(
     if !is_identifier(name) {
         return Err("a name is made of letters, digits and `_`".into());
     }
+    let is_renamed = |command| former::NAMES.iter().any(|row| row.0 == command);
     let built_in = DEFINITIONS.iter().map(|row| (row.command, row.name));
+    let built_in = built_in.filter(|row| !is_renamed(row.0)).chain(former::NAMES);
     let own = earlier.iter().map(|(&command, spec)| (command, &*spec.name));
     let mut others = built_in.chain(own).filter(|row| row.0 != command);
     if is_reserved(name) || others.any(|row| row.1.eq_ignore_ascii_case(name)) {

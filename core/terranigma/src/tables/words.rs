@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::commands::{Command, DEFINITIONS};
+use super::former;
 use super::shape::Shape;
 use opproof_w65816::Mnemonic;
 
@@ -20,6 +21,7 @@ pub(crate) enum Word {
 pub(crate) static WORDS: LazyLock<HashMap<&str, Word>> = LazyLock::new(|| {
     let mnemonics = Mnemonic::ALL.iter().map(|&it| (it.name(), Word::Mnemonic(it)));
     let commands = DEFINITIONS.iter().map(|row| (row.name, Word::Command(row.command)));
+    let commands = commands.chain(former::NAMES.map(|(it, name)| (name, Word::Command(it))));
     let shapes = Shape::all().map(|shape| (shape.name(), Word::Shape(shape)));
     mnemonics.chain(commands).chain(shapes).chain([("bytes", Word::Bytes)]).collect()
 });

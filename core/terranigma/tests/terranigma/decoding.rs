@@ -78,7 +78,7 @@ fn the_first_reading_of_a_byte_is_kept() {
 
 #[test]
 fn a_path_stops_at_what_cannot_be_read() {
-    check_warns("EA 0227 6B", "nop / bytes 0227 / bytes 6B", 1, "length is not known");
+    check_warns("EA 024D 6B", "nop / bytes 024D / bytes 6B", 1, "length is not known");
     check_warns("0279", "bytes 0279", 0, "no such command");
     check_warns("0222 0201", "bytes 0222 / bytes 0201", 0, "`high` is below `low`");
     check_warns("EA AD00", "nop / bytes AD00", 1, "cut off");
@@ -135,8 +135,8 @@ fn a_walk_also_leads_past_the_bytes_that_it_skips() {
 fn return_carries_on_only_outside_a_call() {
     check_quiet("0201 6B", "return / rtl");
     check_quiet(
-        "0200 068088 6B 0201 0227",
-        "call target=sub_1 / rtl / sub_1: / return / bytes 0227",
+        "0200 068088 6B 0201 024D",
+        "call target=sub_1 / rtl / sub_1: / return / bytes 024D",
     );
 }
 

@@ -36,11 +36,11 @@ fn check(source: &str, expected: &[(&str, usize)]) {
 
 #[test]
 fn unknown_length() {
-    check("nop / bytes 0227", &[("unknown-length", 1)]);
-    check("rtl / bytes 0227", &[]);
+    check("nop / bytes 024D", &[("unknown-length", 1)]);
+    check("rtl / bytes 024D", &[]);
     check("cmd_1d args=0000 / rtl", &[]);
     let severity = |bytes| lint((SCRIPT, hex(bytes), at(ORIGIN))).findings[0].severity;
-    assert_eq!([severity("0227"), severity("0279")], [Severity::Warning, Severity::Error]);
+    assert_eq!([severity("024D"), severity("0279")], [Severity::Warning, Severity::Error]);
 }
 
 #[test]
@@ -145,7 +145,7 @@ fn a_file_without_an_origin_gets_a_note_and_no_guess() {
 fn the_game_lists_its_rules() {
     let rules = with_mod((SCRIPT, vec![], at(ORIGIN)), |game, _| game.rules());
     let names: Vec<_> = rules.iter().map(|rule| rule.name).collect();
-    let expected = "unknown-length bad-target width-conflict nested-loop nested-call endless-loop";
+    let expected = "unknown-length bad-target width-conflict nested-loop nested-call endless-loop narrow-index open-push";
     assert_eq!(names.join(" "), expected);
 }
 
@@ -164,18 +164,18 @@ fn every_stop_is_a_finding_unless_the_file_ends_there() {
 #[test]
 fn only_stops_at_one_unknown_command_are_folded() {
     let fold = |bytes| lint((SCRIPT, hex(bytes), at(ORIGIN))).findings.remove(0).fold;
-    assert_eq!(fold("0227").unwrap(), "decoding stops at command 27: its length is not known");
+    assert_eq!(fold("024D").unwrap(), "decoding stops at command 4D: its length is not known");
     assert_eq!([fold("0279"), fold("4C0010")], [None, None]);
 }
 
 #[test]
 fn a_stop_is_located_in_the_mirror_of_the_code_before_it() {
     let location = |file| lint(file).findings.remove(0).place.location;
-    let bytes = hex("EA AD3412 0227");
+    let bytes = hex("EA AD3412 024D");
     let rom = image(&[(ORIGIN, &bytes)]);
     assert_eq!(location((ROM, rom, entered_at(&[ORIGIN]))), "$88:8004");
     assert_eq!(location((SCRIPT, bytes, Options::default())), "offset 4");
-    assert_eq!(location((SCRIPT, hex("0227"), at(ORIGIN))), "$88:8000");
+    assert_eq!(location((SCRIPT, hex("024D"), at(ORIGIN))), "$88:8000");
 }
 
 #[test]
@@ -252,7 +252,34 @@ fn a_pause_before_a_loop_does_not_help_it() {
 
 #[test]
 fn the_table_of_2016_gets_a_note_and_no_finding() {
-    let report = lint(("terranigma-2016", hex("0227"), at(ORIGIN)));
+    let report = lint(("terranigma-2016", hex("024D"), at(ORIGIN)));
     assert_eq!(report.notes, ["the game does not use terranigma-2016, so no rule applies to it"]);
     assert!(report.findings.is_empty());
+}
+
+#[test]
+fn narrow_index() {
+    check("sep #$10 / write_flag $026:set / occupy / rtl", &[("narrow-index", 2)]);
+    check("beq on / sep #$30 / on: occupy / rtl", &[("narrow-index", 4)]);
+    check("jsr sub / rtl / sub: sep #$10 / occupy / rts", &[("narrow-index", 6)]);
+    check("sep #$10 / jsr sub / occupy / rtl / sub: nop / rts", &[("narrow-index", 5)]);
+    check("top: occupy / sep #$10 / bne top / rtl", &[("narrow-index", 0)]);
+    check("sep #$20 / occupy / rtl", &[]);
+    check("sep #$30 / rep #$10 / occupy / rtl", &[]);
+    check("php / sep #$30 / plp / occupy / rtl", &[]);
+    check("sep #$10 / jsr sub / occupy / rtl / sub: rep #$10 / rts", &[]);
+    check("sep #$10 / jsl $90:8000 / occupy / rtl", &[]);
+}
+
+#[test]
+fn open_push() {
+    check("pha / sleep 16 / yield / pla / rtl", &[("open-push", 1)]);
+    check("phx / wait_flag $026:set / plx / rtl", &[("open-push", 1)]);
+    check("pea $8181 / plb / yield_to end / end: rtl", &[("open-push", 4)]);
+    check("pha / beq on / pla / on: yield / rtl", &[("open-push", 4)]);
+    check("on_talk talk / rtl / talk: php / yield / rtl", &[("open-push", 6)]);
+    check("pha / occupy / pla / yield / rtl", &[]);
+    check("pea $8181 / plb / plb / yield / rtl", &[]);
+    check("sep #$20 / pha / plb / rep #$20 / yield / rtl", &[]);
+    check("pha / spawn_after child / pla / rtl / child: yield / rtl", &[]);
 }

@@ -12,6 +12,7 @@ mod rom;
 mod rom_blocks;
 mod rom_parts;
 mod spawns;
+mod spellings;
 mod tables;
 mod tracking;
 mod tree;

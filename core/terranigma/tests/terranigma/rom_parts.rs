@@ -31,11 +31,11 @@ fn a_small_number_is_a_map_and_a_large_one_an_address() {
 
 #[test]
 fn a_part_has_its_own_warnings_and_a_stop_is_on_the_line_before_it() {
-    let rom = image(&[(0x90_8000, &hex("021B 0010 AD3412 0227")), (0x91_8000, &hex("0279"))]);
+    let rom = image(&[(0x90_8000, &hex("021B 0010 AD3412 024D")), (0x91_8000, &hex("0279"))]);
     let whole = codec(ROM).decode(&rom, &entered_at(&[0x90_8000, 0x91_8000])).unwrap();
     let expected = [
         (0x10_8000, "$90:1000 is outside the ROM"),
-        (0x10_8004, "decoding stops at command 27: its length is not known"),
+        (0x10_8004, "decoding stops at command 4D: its length is not known"),
     ];
     assert_eq!(warnings(&whole.select("90:8000").unwrap().survey()), expected);
     let refusal = "nothing can be decoded at $91:8000: decoding stops at command 79: the game has \

@@ -33,7 +33,7 @@ fn a_command_names_each_way_in_which_it_can_go_on() {
 
 #[test]
 fn a_row_has_its_operands_or_says_why_not() {
-    let layouts = [0x08, 0x27, 0x79].map(|code| command(code).layout.as_str());
+    let layouts = [0x08, 0x4D, 0x79].map(|code| command(code).layout.as_str());
     assert_eq!(layouts, ["flag:flag, target:code16", "length not known", "not a command"]);
 }
 

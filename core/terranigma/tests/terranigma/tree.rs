@@ -103,8 +103,8 @@ fn a_stop_amid_opaque_bytes_gets_a_line_of_its_own() {
     let expected = [
         "    rtl",
         "    bytes 0102030405",
-        "    bytes 0227  // warning: decoding stops at command 27: its length is not known",
+        "    bytes 024D  // warning: decoding stops at command 4D: its length is not known",
         "    bytes 060708",
     ];
-    assert_eq!(listing(&hex("0239 000000 6B 0102030405 0227 060708"))[1..], expected);
+    assert_eq!(listing(&hex("0239 000000 6B 0102030405 024D 060708"))[1..], expected);
 }

@@ -90,14 +90,14 @@ impl Suite for Vectors {
 fn check(vector: &Vector, subject: &mut Subject<'_>) -> Result<(), String> {
     let Vector { initial, expected, .. } = vector;
     let state = subject(initial)?;
-    let mut differences = state.differences(expected);
+    let mut differences = state.differences(initial, expected);
     if !differences.is_empty() {
         let possible = on_the_chip(vector);
-        differences = min_by_key(differences, state.differences(&possible), Vec::len);
+        differences = min_by_key(differences, state.differences(initial, &possible), Vec::len);
     }
     if !differences.is_empty() && initial.opcode().mode == Mode::BlockMove {
         let captured = move_on(state, initial.cpu.pc, subject)?;
-        differences = min_by_key(differences, captured.differences(expected), Vec::len);
+        differences = min_by_key(differences, captured.differences(initial, expected), Vec::len);
     }
     match differences.split_at_checked(SHOWN_DIFFERENCES) {
         _ if differences.is_empty() => Ok(()),
@@ -143,6 +143,8 @@ fn move_on(mut state: State, pc: u16, subject: &mut Subject<'_>) -> Result<State
 fn step_through(stepper: Stepper<'_>, before: &State) -> Result<State, String> {
     let mut after = State::deserialize(stepper(&json!(before))?)
         .map_err(|error| format!("the answer is no state: {}", excerpt(&error.to_string())))?;
+    // It may also list bytes that it only read, and memory that a vector leaves out is 0.
+    after.ram.0.retain(|address, value| *value != 0 || before.ram.0.contains_key(address));
     for (&address, &value) in &before.ram.0 {
         after.ram.0.entry(address).or_insert(value);
     }

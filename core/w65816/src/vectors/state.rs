@@ -63,8 +63,9 @@ impl State {
         next
     }
 
-    /// The registers, and the addresses that `expected` lists, in which this state differs from it.
-    pub(crate) fn differences(&self, expected: &Self) -> Vec<String> {
+    /// Where this state, which came of `initial`, differs from `expected`: in the registers, at
+    /// the addresses that `expected` lists, and by writes to addresses that it does not list.
+    pub(crate) fn differences(&self, initial: &Self, expected: &Self) -> Vec<String> {
         let registers = registers(&self.cpu).zip(registers(&expected.cpu));
         let registers = registers.filter(|(found, wanted)| found != wanted).map(
             |((name, digits, found), (_, _, wanted))| {
@@ -80,7 +81,16 @@ impl State {
                 )
             })
         });
-        registers.chain(bytes).collect()
+        let is_unlisted_write = |(address, value): &(&u32, &u8)| {
+            !expected.ram.0.contains_key(address) && initial.ram.0.get(address) != Some(value)
+        };
+        let unlisted = self.ram.0.iter().filter(is_unlisted_write).map(|(address, value)| {
+            format!(
+                "address {address} (${address:06X}) is written with ${value:02X}, but `final` \
+                 does not list it"
+            )
+        });
+        registers.chain(bytes).chain(unlisted).collect()
     }
 }
 

@@ -57,7 +57,8 @@ fn any_altered_value_fails_and_is_named() {
 fn a_mismatch_spells_out_four_differences_and_counts_the_others() {
     let with_wrong_bytes = |count: u32| {
         let mut vector = store();
-        vector["final"]["ram"] = json!(Vec::from_iter((0..count).map(|address| [address, 1])));
+        let wrong = (0..count).map(|address| [address, 1]);
+        vector["final"]["ram"] = json!(Vec::from_iter(wrong.chain([[16, 0x34], [17, 0x12]])));
         mismatch(&vector).unwrap()
     };
     let four = [0, 1, 2, 3].map(|at| format!("address {at} ($00000{at}) is $00, expected $01"));
@@ -81,7 +82,7 @@ fn a_verdict_names_the_row_and_the_way() {
 #[test]
 fn the_last_address_is_allowed_and_so_is_one_listed_twice_with_one_value() {
     let mut vector = store();
-    vector["final"]["ram"] = json!([[16, 0x34], [16, 0x34], [0xFF_FFFF, 0]]);
+    vector["final"]["ram"] = json!([[16, 0x34], [16, 0x34], [17, 0x12], [0xFF_FFFF, 0]]);
     assert_eq!(mismatch(&vector), None);
 }
 
@@ -99,10 +100,11 @@ fn a_block_move_may_expect_one_byte_or_a_capture_of_100_cycles() {
     let moved = |count: u16, pc: u16, bytes: u16| {
         let ram = json!([[256, 0x54], [257, 0], [258, 0]]);
         let after = [count.wrapping_sub(bytes), 0x1000 + bytes, 0x2000 + bytes];
+        let written = json!(Vec::from_iter((0..bytes).map(|index| [0x2000 + index, 0])));
         mismatch(&json!({
             "name": "54",
-            "initial": state(256, [count, 0x1000, 0x2000], ram.clone()),
-            "final": state(pc, after, ram),
+            "initial": state(256, [count, 0x1000, 0x2000], ram),
+            "final": state(pc, after, written),
         }))
     };
     assert_eq!(moved(99, 256, 1), None);
@@ -127,7 +129,7 @@ fn a_wide_index_of_0100_is_taken_at_its_word() {
     let vector = json!({
         "name": "54",
         "initial": state(256, [0, 0xFFFF, 0], json!([[256, 0x54]])),
-        "final": state(259, [0xFFFF, 0x100, 1], json!([])),
+        "final": state(259, [0xFFFF, 0x100, 1], json!([[0, 0]])),
     });
     assert_eq!(mismatch(&vector).unwrap(), "vector `54`: register x is $0000, expected $0100");
 }
@@ -138,7 +140,7 @@ fn only_a_carry_out_of_a_narrow_index_is_forgiven_and_only_in_a_block_move() {
         let mut vector = json!({
             "name": "wrap",
             "initial": state(256, [0, 0xFF, 0], json!([[256, code]])),
-            "final": state(pc, after, json!([])),
+            "final": state(pc, after, json!([[0, 0]])),
         });
         vector["initial"]["p"] = json!(0x12);
         vector["final"]["p"] = json!(0x12);
@@ -214,4 +216,19 @@ fn the_sample_vectors_pass() {
         assert_eq!(verdicts.failures().next(), None);
         assert_eq!((verdicts.ran.len(), verdicts.skipped), (count, 0));
     }
+}
+
+#[test]
+fn a_write_that_the_vector_does_not_list_fails() {
+    let mut vector = store();
+    vector["final"]["ram"] = json!([[16, 0x34]]);
+    let message =
+        "vector `85 store`: address 17 ($000011) is written with $12, but `final` does not list it";
+    assert_eq!(mismatch(&vector).unwrap(), message);
+
+    // A byte that keeps the value that `initial` gives it may be left out.
+    vector["initial"]["ram"] = json!([[17, 0x12], [256, 0x85], [257, 16]]);
+    assert_eq!(mismatch(&vector), None);
+    vector["initial"]["ram"][0][1] = json!(0x13);
+    assert_eq!(mismatch(&vector).unwrap(), message);
 }

@@ -3,7 +3,7 @@
 use super::{Call, Then};
 use crate::emulator::entity::{FLIPPED, MIRRORED, PALETTE, PRIORITY};
 use crate::emulator::list::Position;
-use crate::emulator::memory::{SOUND_PORT_2, SOUND_PORT_3};
+use crate::emulator::memory::{LOCKED_BUTTONS, SOUND_PORT_2, SOUND_PORT_3};
 use crate::tables::commands::Command;
 use opproof_base::trace::Stop;
 
@@ -78,8 +78,9 @@ impl Call<'_, '_, '_> {
             Delete => self.delete(),
             DeleteGroup => self.delete_group(),
 
-            PadLock => self.change_pad_lock(|locked, mask| locked | mask),
-            PadUnlock => self.change_pad_lock(|locked, mask| locked & !mask),
+            PadLock => self.pad_lock(),
+            PadUnlock => self.set_pad_lock(self.word(LOCKED_BUTTONS) & !self.arg("mask")),
+            PadTest => self.pad_test()?,
             IfPadAll => self.if_pad_all()?,
             IfPadAny => self.held(self.arg("mask")).map(|held| self.jump_if(held != 0))?,
             IfPadNone => self.held(self.arg("mask")).map(|held| self.jump_if(held == 0))?,
@@ -104,7 +105,8 @@ impl Call<'_, '_, '_> {
             TextBlock => self.text_block()?,
             TextRun => self.wait(self.engine.given.setup.text_frames.get()),
             Choice => self.choice()?,
-            Warp | WarpByTable => self.warp(),
+            Warp => self.warp(),
+            WarpByTable => self.warp_by_table(),
             GiveItem => self.give_item()?,
             PresentItem => self.present_item(),
             TakeItem => self.take_item(),
@@ -128,32 +130,36 @@ impl Call<'_, '_, '_> {
             PaletteFade => self.palette_fade(),
 
             // Too little is known of these to do more than record them.
-            LineWait | OrbitWait | CameraWait | EaseWait => {
+            Cmd8a => {
+                self.record("command");
+                self.yield_to(self.next)
+            }
+            Cmd93 | LineWait | OrbitWait | CameraWait | EaseWait => {
                 self.record("command");
                 self.wait(1)
             }
             IfRespawnMap | IfPlayerInPixels | IfPlayerAtOffset | SetBonepinWarp | Seagull
-            | Cmd18 | SetRespawn | Cmd1d | Cmd1e | Wander | Set2018 | IfPadNone2 | OnPad
-            | MusicKept | OccupyCell | VacateCell | ClearCollision | Cmd45 | Hdma | PadTest
-            | Cmd62 | Effect64 | SpinWindow | Fade6b | LabelFar | Cmd6d | Fade6e | Quake
-            | PlayerPose | PlayerPoseMove | Cmd88 | RepeatPlayerPose | Cmd8a | Cmd93 | Cmd95
-            | Cmd96 | Cmd98 | Cmd9d | Cmd9e | Cmd9f | CmdA3 | CmdA5 | CmdA6 | SpawnEffect
-            | CmdAb | CmdAc | CmdAd | CmdC6 | CmdC7 | CmdC8 | CmdC9 | CmdCa | SetPlayerControl
-            | LineStart | CmdCe | CmdCf | OrbitStart | CmdD5 | CmdDb | CmdDc | CameraStart
-            | CmdE9 | CmdEc | EaseStart => self.record("command"),
+            | Cmd18 | SetRespawn | Cmd1d | Cmd1e | Wander | Cmd27 | Set2018 | IfPadNone2
+            | OnPad | MusicKept | Cmd34 | Cmd35 | OccupyCell | VacateCell | ClearCollision
+            | Cmd41 | Cmd45 | Cmd4c | Hdma | Cmd4f | Cmd50 | Cmd51 | Cmd52 | Cmd53 | Cmd57
+            | Cmd5b | Cmd5c | Cmd5d | Cmd5e | Cmd62 | RingWindow | Cmd67 | Cmd69 | SpinWindow
+            | Fade6b | LabelFar | Cmd6d | Fade6e | Quake | Cmd70 | Cmd72 | Cmd73 | Cmd74
+            | Cmd75 | Cmd77 | BackgroundFade | PlayerPose | PlayerPoseMove | Cmd88
+            | RepeatPlayerPose | Cmd8b | Cmd8c | Cmd8d | Cmd90 | Cmd94 | Cmd95 | Cmd96 | Cmd98
+            | Cmd9d | Cmd9e | Cmd9f | CmdA3 | CmdA5 | CmdA6 | CmdA8 | SpawnEffect | CmdAb
+            | CmdAc | CmdAd | EndEffect | CmdC6 | CmdC7 | CmdC8 | CmdC9 | CmdCa
+            | SetPlayerControl | LineStart | CmdCe | CmdCf | OrbitStart | CmdD5 | CmdDb | CmdDc
+            | CameraStart | CmdE0 | CmdE1 | CmdE2 | CmdE3 | CmdE9 | CmdEc | EaseStart | CmdEf => {
+                self.record("command")
+            }
 
             // These cannot be read, unless a user's row says how.
-            Cmd27 | Cmd34 | Cmd35 | Cmd41 | Cmd4c | Cmd4d | Cmd4f | Cmd50 | Cmd51 | Cmd52
-            | Cmd53 | Cmd57 | Cmd5b | Cmd5c | Cmd5d | Cmd5e | Cmd67 | Cmd68 | Cmd69 | Cmd70
-            | Cmd72 | Cmd73 | Cmd74 | Cmd75 | Cmd77 | BackgroundFade | Unused79 | Unused7a
-            | Unused7b | Cmd7c | Unused7d | Unused7e | Unused7f | Cmd8b | Cmd8c | Cmd8d | Cmd90
-            | Cmd92 | Cmd94 | CmdA8 | CmdA9 | CmdAe | CmdE0 | CmdE1 | CmdE2 | CmdE3 | CmdEf
-            | OutsideTableF0 | OutsideTableF1 | OutsideTableF2 | OutsideTableF3
-            | OutsideTableF4 | OutsideTableF5 | OutsideTableF6 | OutsideTableF7
-            | OutsideTableF8 | OutsideTableF9 | OutsideTableFa | OutsideTableFb
-            | OutsideTableFc | OutsideTableFd | OutsideTableFe | OutsideTableFf => {
-                self.run_own()?
-            }
+            Cmd4d | Cmd68 | Unused79 | Unused7a | Unused7b | Cmd7c | Unused7d | Unused7e
+            | Unused7f | Cmd92 | CmdA9 | OutsideTableF0 | OutsideTableF1 | OutsideTableF2
+            | OutsideTableF3 | OutsideTableF4 | OutsideTableF5 | OutsideTableF6
+            | OutsideTableF7 | OutsideTableF8 | OutsideTableF9 | OutsideTableFa
+            | OutsideTableFb | OutsideTableFc | OutsideTableFd | OutsideTableFe
+            | OutsideTableFf => self.run_own()?,
         })
     }
 

@@ -4,8 +4,8 @@ use super::{Call, Then};
 use crate::emulator::engine::cut_off;
 use crate::emulator::engine::{address, word};
 use crate::emulator::entity::{
-    CAN_BE_HIT, Entity, Kept, LOOP_COUNT, ON_TALK, ON_WALL, PARAMETER, PROFILE, RETURN_POINT,
-    SLEEP, STATUS,
+    CAN_BE_HIT, Entity, Kept, LOOP_COUNT, LOOP_START, ON_TALK, ON_WALL, PARAMETER, PROFILE,
+    RETURN_POINT, SLEEP, STATUS,
 };
 use crate::tables::address::in_bank;
 use opproof_base::trace::Stop;
@@ -30,14 +30,17 @@ impl Call<'_, '_, '_> {
     }
 
     pub(super) fn loop_begin(&mut self) -> Then {
-        self.kept().loop_start = Some(self.next);
+        self.kept().has_loop = true;
+        self.set(LOOP_START, self.next as u16);
         self.set(LOOP_COUNT, self.arg("count"));
         Then::Next
     }
 
     pub(super) fn loop_next(&mut self) -> Result<Then, Stop> {
-        let start = self.kept().loop_start;
-        let start = start.ok_or_else(|| Stop::fault("a loop ends that no `loop_begin` began"))?;
+        if self.get(LOOP_START) == 0 && !self.kept().has_loop {
+            return Err(Stop::fault("a loop ends that no `loop_begin` began"));
+        }
+        let start = in_bank(self.at, self.get(LOOP_START).into());
         let left = self.get(LOOP_COUNT).wrapping_sub(1);
         self.set(LOOP_COUNT, left);
         Ok(if left == 0 { self.carry_on() } else { self.way("again", Then::Goto(start)) })

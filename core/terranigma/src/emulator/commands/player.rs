@@ -14,6 +14,9 @@ use opproof_base::trace::{Answer, Stop};
 const ONLY_IN_TOWER: u16 = 0x0001;
 const TOWER: u16 = 0x8000;
 
+/// The buttons for down, up, left and right.
+const DIRECTION_BUTTONS: [u16; 4] = [0x0400, 0x0800, 0x0200, 0x0100];
+
 /// The bits of the player's state with which he cannot be given a script.
 const CANNOT_BE_TAKEN: u16 = 0x0810;
 
@@ -42,8 +45,23 @@ impl Area {
 }
 
 impl Call<'_, '_, '_> {
-    pub(super) fn change_pad_lock(&mut self, change: fn(u16, u16) -> u16) -> Then {
-        let locked = change(self.word(LOCKED_BUTTONS), self.arg("mask"));
+    /// A button that is locked counts as released at once, and not only from the next frame.
+    pub(super) fn pad_lock(&mut self) -> Then {
+        let mask = self.arg("mask");
+        let held = self.word(HELD_BUTTONS) & !mask;
+        self.engine.state.ram.set_word(HELD_BUTTONS, held);
+        self.set_pad_lock(self.word(LOCKED_BUTTONS) | mask)
+    }
+
+    /// What the three bytes of `moves` do is not known, so they are only recorded.
+    pub(super) fn pad_test(&mut self) -> Result<Then, Stop> {
+        self.record("command");
+        let button = DIRECTION_BUTTONS.get(usize::from(self.arg("direction")));
+        let held = button.map_or(Ok(0), |&button| self.held(button))?;
+        Ok(self.jump_if(held != 0))
+    }
+
+    pub(super) fn set_pad_lock(&mut self, locked: u16) -> Then {
         self.engine.state.ram.set_word(LOCKED_BUTTONS, locked);
         self.engine.log.event("pad").with("locked", word(locked));
         Then::Next
@@ -242,7 +260,7 @@ impl Call<'_, '_, '_> {
         self.way(name, Then::Goto(self.target(name)))
     }
 
-    fn word(&self, place: u32) -> u16 {
+    pub(super) fn word(&self, place: u32) -> u16 {
         self.engine.state.ram.word(place)
     }
 }

@@ -3,7 +3,7 @@
 use super::{Call, Then};
 use crate::emulator::engine::cut_off;
 use crate::emulator::entity::{COPY_ROW_BYTE, SLEEP};
-use crate::emulator::memory::{SOUND_PORT_2, WINDOW_RADIUS};
+use crate::emulator::memory::{NEXT_MAP, SOUND_PORT_2, WINDOW_RADIUS};
 use crate::emulator::state::Change;
 use crate::model::walk::{options_of, read_choices};
 use crate::tables::address::in_bank;
@@ -11,6 +11,10 @@ use opproof_base::trace::{Answer, Datum, Stop};
 
 /// A tile word holds the frames to wait from this bit up.
 const TILE_WAIT_SHIFT: u32 = 10;
+
+/// Where `warp` stores each of its operands, as a word.
+const WARP_WORDS: [(u32, &str); 5] =
+    [(NEXT_MAP, "map"), (0x0484, "mode"), (0x0490, "selector"), (0x0492, "x"), (0x0494, "y")];
 
 /// What `copy_cells` adds to its counter for each row.
 const ROW_STEP: u8 = 16;
@@ -46,8 +50,17 @@ impl Call<'_, '_, '_> {
     }
 
     pub(super) fn warp(&mut self) -> Then {
-        let map = self.has("map").then(|| self.arg("map"));
-        self.engine.state.changes.insert(Change::Warps(map));
+        for (place, name) in WARP_WORDS {
+            let value = self.arg(name);
+            self.engine.state.ram.set_word(place, value);
+        }
+        self.engine.note_warp();
+        self.record("warp")
+    }
+
+    /// The table is not read, so the map is not known.
+    pub(super) fn warp_by_table(&mut self) -> Then {
+        self.engine.state.changes.insert(Change::Warps(None));
         self.engine.state.leaving_map = true;
         self.record("warp")
     }

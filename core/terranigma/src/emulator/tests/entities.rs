@@ -87,14 +87,14 @@ fn operands_give_a_child_its_offset_and_flags() {
 }
 
 #[test]
-fn a_deleted_entity_keeps_its_slot_until_the_frame_ends() {
+fn a_freed_slot_is_used_again_at_once_and_zeroed() {
     let spawn = "spawn_after script=idle / sty $2100";
     let script = format!(
         "{spawn} / tyx / lda #$0007 / sta $7F:1002,x / delete / ldx #$1040 / {spawn} / yield / \
-         {spawn} / tyx / {} / stp / idle: / rtl",
+         {spawn} / ldx #$1080 / {} / stp / idle: / rtl",
         show(&["$7F:1002,x"])
     );
-    assert_eq!(shown(&trace(&script, "")), [0x1080, 0x10C0, 0x1080, 0]);
+    assert_eq!(shown(&trace(&script, "")), [0x1080, 0x1080, 0x10C0, 0]);
 }
 
 #[test]
@@ -174,7 +174,7 @@ fn a_child_of_a_deleted_entity_goes_to_the_end_of_the_list() {
             "spawn_after script=idle / delete / {spawn} script=idle / {} / idle: / rtl",
             show(&LIST_ENDS)
         );
-        assert_eq!(shown(&trace(&script, "frames = 1")), [0x1080, 0x10C0], "{spawn}");
+        assert_eq!(shown(&trace(&script, "frames = 1")), [0x1080, 0x1040], "{spawn}");
     }
 }
 
@@ -214,4 +214,23 @@ fn a_child_does_not_go_on_with_the_loop_of_the_last_entity_in_its_slot() {
                   first: / loop_begin count=1 / delete / rtl / second: / loop_next / rtl";
     let trace = trace(script, "");
     assert_eq!((trace.end, &*trace.steps.last().unwrap().within), (End::Fault, "$1080"));
+}
+
+#[test]
+fn the_slot_that_was_freed_last_is_taken_first() {
+    let spawn = "spawn_after script=idle";
+    for (freed, taken) in
+        [(["1080", "10C0"], [0x10C0, 0x1080]), (["10C0", "1080"], [0x1080, 0x10C0])]
+    {
+        let deletes = freed.map(|entity| format!("ldx #${entity} / delete")).join(" / ");
+        let again = [spawn, "sty $2100"].repeat(3).join(" / ");
+        let script = format!("{spawn} / {spawn} / {deletes} / ldx #$1040 / {again} / idle: / rtl");
+        assert_eq!(shown(&trace(&script, "frames = 1")), [taken[0], taken[1], 0x1100]);
+    }
+}
+
+#[test]
+fn a_child_in_the_slot_of_its_deleted_parent_still_inherits() {
+    let script = format!("delete / spawn_after it / rtl / it: / {} / {END}", show(&["$0000,x"]));
+    assert_eq!(shown(&trace(&script, "actor.x = 100")), [100]);
 }

@@ -123,3 +123,9 @@ fn an_end_without_its_beginning_is_a_fault() {
         assert_eq!(trace(script, "").end, End::Fault, "{script}");
     }
 }
+
+#[test]
+fn the_start_of_a_loop_lies_in_work_ram() {
+    assert_eq!(words("loop_begin count=3", "", &["$7F:0000,x", "$7F:0002,x"]), [0x8004, 3]);
+    assert_eq!(goes_to("loop_begin count=2 / lda #t1 / sta $7F:0000,x / loop_next", ""), 1);
+}

@@ -229,3 +229,14 @@ fn a_rom_is_started_at_a_map_a_header_or_code() {
     assert!(run("select = 'map:0C'").unwrap_err().message().contains("has no spawn list"));
     assert!(run("").unwrap_err().message().contains("select"));
 }
+
+#[test]
+fn the_ports_multiply_and_divide_at_once() {
+    let results = ["$4214", "$80:4216"];
+    assert_eq!(words("lda #$FFFE / sta $4202", "", &results), [0, 0xFE * 0xFF]);
+    let divide =
+        |by| format!("lda #1000 / sta $4204 / sep #$20 / lda #{by} / sta $4206 / rep #$20");
+    assert_eq!(words(&divide(7), "", &results), [142, 6]);
+    assert_eq!(words(&divide(0), "", &results), [0xFFFF, 1000]);
+    assert_eq!(words("lda #$0607 / sta $7E:4202", "", &["$4216", "$7E:4202"]), [0, 0x0607]);
+}

@@ -37,14 +37,14 @@ fn bit_0_of_a_mask_demands_a_tower_floor() {
 }
 
 #[test]
-fn a_lock_hides_buttons_from_the_next_frame_on() {
+fn a_lock_hides_buttons_in_every_later_frame() {
     let look = show(&["$0454"]);
     let script = format!(
         "pad_lock mask=$8100 / pad_lock mask=$0080 / {look} / yield / {look} / \
          pad_unlock mask=$0100 / yield / {look} / yield / {look} / {END}"
     );
     let pad = "pad = [{ buttons = ['right', 'b', 'a'], to = 3 }, { buttons = ['l'], from = 2 }]";
-    assert_eq!(shown(&trace(&script, pad)), [0x8180, 0x0020, 0x0120, 0x0020]);
+    assert_eq!(shown(&trace(&script, pad)), [0, 0x0020, 0x0120, 0x0020]);
 }
 
 #[test]
@@ -218,4 +218,22 @@ fn the_player_is_taken_once_he_is_free_and_then_runs_first() {
     let turns: Vec<_> =
         nops(&trace).into_iter().map(|(step, frame)| (&*step.within, frame)).collect();
     assert_eq!(turns, [("$1040", 3), ("$1000", 4), ("$1040", 4)]);
+}
+
+#[test]
+fn a_locked_button_is_released_at_once() {
+    let held = "pad = [{ buttons = ['up', 'a'] }]";
+    assert_eq!(words("pad_lock mask=$0800", held, &["$0454", "$045E"]), [0x0080, 0x0800]);
+    assert_eq!(words("pad_lock mask=$0800 / pad_unlock mask=$0800", held, &["$0454"]), [0x0080]);
+}
+
+#[test]
+fn pad_test_jumps_while_its_direction_is_held() {
+    for (held, name) in ["down", "up", "left", "right"].into_iter().enumerate() {
+        let scenario = format!("pad = [{{ buttons = ['{name}'] }}]");
+        for direction in 0..5 {
+            let command = format!("pad_test direction={direction} moves=000000");
+            assert_eq!(jumps(&command, &scenario), direction == held);
+        }
+    }
 }

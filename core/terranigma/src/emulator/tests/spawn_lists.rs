@@ -20,12 +20,14 @@ fn a_spawn_list_fills_its_actors_in_record_order() {
         show(&["$0000,x", "$0002,x", "$0026,x", "$7F:0008,x", "$0004,x", "$0006,x", "$0966"]);
     let list = format!(
         "list header=0 / spawn_fd x=1 y=1 parameter=0 actor=$84:A129 / \
-         spawn_fd x=2 y=3 parameter=4 actor=full / spawn_fb parameter=5 actor=short / end_list / \
+         spawn_fd x=2 y=3 parameter=4 actor=full / spawn_fb parameter=9 actor=short / \
+         spawn_fe parameter=5 actor=full / end_list / \
          full: / actor_header pose=6 flags_04=$0100 flags_06=$0200 / bra code / \
          short: / short_header args=FFFFFF / code: / stx $2100 / {fields} / {END}"
     );
     let trace = trace_as("terranigma-spawns", &list, "");
-    let expected = [[0x1040, 40, 48, 4, 6, 0x100, 0x200, 24], [0x1080, 0, 0, 5, 0, 0, 0, 24]];
+    let expected =
+        [[0x1040, 40, 48, 4, 6, 0x100, 0x200, 24], [0x1080, 8, 0, 5, 6, 0x100, 0x200, 24]];
     assert_eq!((shown(&trace), trace.end), (expected.concat(), End::Finished));
 }
 

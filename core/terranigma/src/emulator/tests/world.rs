@@ -133,3 +133,16 @@ fn what_is_stated_of_partly_known_commands_is_applied() {
     );
     assert_eq!(trace("warp_by_table / rtl", "").end, End::Finished);
 }
+
+#[test]
+fn a_warp_stores_its_five_words() {
+    let warp = "lda #$FFFF / sta $0484 / sta $0490 / warp map=3 mode=1 selector=$55 x=528 y=544";
+    let places = ["$047C", "$0484", "$0490", "$0492", "$0494"];
+    assert_eq!(words(warp, "", &places), [3, 1, 0x55, 528, 544]);
+}
+
+#[test]
+fn any_word_but_0_in_the_next_map_changes_the_map() {
+    assert_eq!(trace("lda #$0003 / sta $047C / rtl", "").reason, "the map changes");
+    assert_eq!(trace("warp 0 0 0 0 0 / rtl", "").end, End::Frames);
+}

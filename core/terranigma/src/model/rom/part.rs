@@ -5,7 +5,7 @@ use super::{Cartridge, Map, walk};
 use crate::model::item::Placed;
 use crate::model::program::Program;
 use crate::model::walk::{BLANK_BYTES, is_blank};
-use crate::model::widths::width_mismatch;
+use crate::model::widths::check_widths;
 use crate::tables::address::{LAST, Long, rom_offset};
 use opproof_base::text::excerpt;
 use opproof_base::{Error, ErrorKind, Result};
@@ -110,7 +110,8 @@ impl Part {
             _ => own.to_vec(),
         };
         let program = walk(&rom, identity, part.commands.clone(), &entries);
-        width_mismatch(edited, &program).map_err(|error| refusal(error.message().to_owned()))?;
+        check_widths(edited, &program, |commands| walk(&rom, identity, commands, &entries))
+            .map_err(|error| refusal(error.message().to_owned()))?;
         (whole.program, whole.identity) = (program.into_owned(), Some(identity));
         Ok(())
     }
