@@ -10,6 +10,9 @@ use opproof_core::tree::Tree;
 use super::Files;
 use crate::{disk, panics};
 
+/// A line of text with more bytes than this is not pointed at as a whole.
+const LONG_LINE: usize = 100;
+
 /// The line at a place.
 #[derive(Debug)]
 pub(super) struct Excerpt {
@@ -56,7 +59,8 @@ impl<'f> Excerpts<'f> {
         let bytes = disk::read_regular(&place.path).ok()?;
         let settled = self.files.get(&place.path).map(|file| &file.settled);
         let codec = settled.and_then(|settled| settled.codec.as_ref());
-        let Some(codec) = codec.or_else(|| self.files.registry.recognise(&place.path)) else {
+        let codec = codec.or_else(|| self.files.registry.recognise(&place.path));
+        let Some(codec) = codec.filter(|codec| !codec.info().is_edited_as_text) else {
             return Some(Content::Text(bytes));
         };
         let options = settled.map(|settled| settled.setting.options.clone()).unwrap_or_default();
@@ -82,9 +86,13 @@ fn in_text(bytes: &[u8], offset: usize) -> Option<Excerpt> {
     let (before, after) = bytes.split_at_checked(offset)?;
     let start = before.iter().rposition(is_line_end).map_or(0, |end| end + 1);
     let end = offset + after.iter().position(is_line_end).unwrap_or(after.len());
-    let text = String::from_utf8_lossy(&bytes[start..end]).replace('\t', " ");
-    let text = printable(text.trim()).into_owned();
+    let shown = |bytes| printable(&String::from_utf8_lossy(bytes).replace('\t', " ")).into_owned();
+    let (head, tail) = (shown(&bytes[start..offset]), shown(&bytes[offset..end]));
+    let text = format!("{head}{tail}").trim().to_owned();
+    // A long line is cut around what is pointed at, so that must start at the place itself.
+    let from = if text.len() > LONG_LINE { head.trim_start().len().min(text.len()) } else { 0 };
+    let span = from..from + text[from..].chars().take(LONG_LINE).map(char::len_utf8).sum::<usize>();
     let before = String::from_utf8_lossy(before);
     let line = opproof_core::text::position(&before, before.len()).line;
-    Some(Excerpt { span: 0..text.len(), text, line, is_listing: false })
+    Some(Excerpt { span, text, line, is_listing: false })
 }

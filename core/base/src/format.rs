@@ -134,6 +134,8 @@ pub struct Info {
     pub runs: Runs,
     /// Whether it holds strings, so that the code page matters to its listing.
     pub has_text: bool,
+    /// Whether people edit its files as text, so that lint shows their own lines and not a listing.
+    pub is_edited_as_text: bool,
     /// The decode options that it reads, by default all. Setting another one gets a warning.
     /// For the code page, [`Info::has_text`] says so instead.
     pub options: &'static [DecodeOption],
@@ -187,6 +189,7 @@ impl Info {
             tables: Vec::new(),
             runs: Runs::Nothing,
             has_text: false,
+            is_edited_as_text: false,
             options: DecodeOption::ALL,
             ignored_keys: &[],
         }

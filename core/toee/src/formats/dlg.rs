@@ -20,6 +20,7 @@ impl Format for Dlg {
         info.patterns = &["*.dlg"];
         info.tables = vec![&DIALOG_LINES];
         info.has_text = true;
+        info.is_edited_as_text = true;
         info.options = &[];
         info
     }
