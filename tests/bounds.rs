@@ -53,6 +53,10 @@ fn counts_nesting_and_repeats_meet_their_limits_before_any_memory_is_taken() {
 
     sandbox.write("run", "//! opproof 1 zanzarah-aed\ntrailing 00 times=4000000000");
     run_in_little_memory(&sandbox, "encode run").exits(1).complains("line 2").complains("limit");
+
+    let entry = format!("entry a {{\n{}}}\n", "bytes 00 times=65536\n".repeat(35_000));
+    sandbox.write("runs", format!("//! opproof 1 zanzarah-pak\n{entry}{entry}"));
+    run_in_little_memory(&sandbox, "encode runs").exits(1).complains("the bytes of a file");
 }
 
 #[test]

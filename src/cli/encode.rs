@@ -66,7 +66,9 @@ impl Encode {
         let target = self.target().map(disk::absolute);
         let site = target.as_deref().map_or(Site::alone(), |path| world.site(path));
         let assembled = codec.assemble(&source, container.as_deref(), &options, site);
-        let Assembled { bytes, changed_files, .. } = assembled.map_err(in_file(&shown))?;
+        let Assembled { bytes, changed_files, warnings, .. } =
+            assembled.map_err(in_file(&shown))?;
+        exit::warn_of_each(warnings.iter().map(|warning| format!("{shown}: {warning}")));
 
         let result = self.target().map_or("the result".to_owned(), disk::show);
         match &container {

@@ -6,6 +6,7 @@ use opproof_core::laws::{self, Expected, Outcome, Violation};
 use opproof_core::trace::Scenario;
 use opproof_core::{Codec, Options, Setting, Site, World, text};
 
+use super::workers::PoolWorkers;
 use super::{CaseResult, CaseStatus, Failure, Source};
 use crate::discover::Found;
 use crate::{disk, panics};
@@ -157,6 +158,7 @@ impl Case {
         }
         let mut case = laws::Case::new(&self.codec, &loaded.bytes, &loaded.options);
         (case.scenarios, case.expected, case.site) = (&loaded.scenarios, self.expected, site);
+        case.workers = Some(&PoolWorkers);
         panics::total(|| laws::check(&case)).unwrap_or_else(broken)
     }
 }

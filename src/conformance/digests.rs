@@ -11,10 +11,14 @@ use sha2::{Digest as _, Sha256};
 use super::Failure;
 use super::case::{Case, Loaded};
 use super::snapshots::{Snapshots, traces_text};
+use crate::exit::warn;
 use crate::text_diff;
 
 /// The folder of these snapshots, in the folder of all.
 const FOLDER: &str = "real";
+
+/// What stands before the last digest of a file that is too large to list.
+const ABRIDGED: &str = " abridged=";
 
 /// The line of one real file.
 #[derive(Debug)]
@@ -61,6 +65,9 @@ impl Line {
             let text: String = alone.iter().map(|traces| traces_text(traces)).collect();
             facts += &format!(" steps={steps} trace={}", digest(text.as_bytes()));
         }
+        if let Some(listing) = &outcome.abridged_listing {
+            facts += &format!("{ABRIDGED}{}", digest(listing.as_bytes()));
+        }
         Self { format: case.codec.name(), key, facts }
     }
 }
@@ -82,6 +89,11 @@ impl<'s> Digests<'s> {
     pub(super) fn check(&self, line: &Line) -> Option<Failure> {
         let old = self.find(line).filter(|old| **old != line.facts && !self.snapshots.blesses())?;
         let name = self.snapshots.name(&path_of(self.snapshots, line.format));
+        // Version 0.1 stored no digest of a large file's listing.
+        if line.facts.split_once(ABRIDGED).is_some_and(|(rest, _)| rest == old) {
+            warn(format_args!("line {} of {name} has no digest of a listing; bless it", line.key));
+            return None;
+        }
         let message = format!("its line {} in {name} has changed", line.key);
         let diff = Some(text_diff::unified(old, &line.facts));
         Some(Failure { diff, ..Failure::new("snapshot", 0, message) })

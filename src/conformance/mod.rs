@@ -13,6 +13,7 @@ mod results;
 mod run;
 mod snapshots;
 mod summary;
+mod workers;
 
 pub use crate::config::Source;
 pub(crate) use case::{Case, Content, Loaded, Role};

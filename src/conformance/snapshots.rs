@@ -276,9 +276,11 @@ fn texts(case: &Case, bytes: &[u8], outcome: &Outcome) -> BTreeMap<String, Strin
     if outcome.verdicts.is_none() {
         let (ops, opaque) = (outcome.survey.ops.len(), outcome.survey.opaque_bytes);
         let counts = || {
-            let digest = hex::encode(&Sha256::digest(bytes));
+            let listing = outcome.abridged_listing.as_deref().unwrap_or_default().as_bytes();
+            let [file, listing] = [bytes, listing].map(|part| hex::encode(&Sha256::digest(part)));
             format!(
-                "// Too large to list: {ops} ops and {opaque} opaque bytes.{DIGEST_LINE}{digest}"
+                "// Too large to list: {ops} ops and {opaque} opaque bytes.\
+                 {DIGEST_LINE}{file}\n// SHA-256 of its abridged listing: {listing}"
             )
         };
         texts.insert("listing".to_owned(), outcome.listing.clone().unwrap_or_else(counts));

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::Error;
+
 /// The result of [`Codec::assemble`](crate::Codec::assemble). Write all of it or none.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
@@ -10,6 +12,8 @@ pub struct Assembled {
     pub bytes: Vec<u8>,
     /// The other files that must change with it.
     pub changed_files: Vec<ChangedFile>,
+    /// What was accepted, but may not be stored as it was meant, each with its line.
+    pub warnings: Vec<Error>,
 }
 
 /// A new version of a file that the listing adds to, such as a table of texts.

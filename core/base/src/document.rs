@@ -1,7 +1,7 @@
 //! A decoded file of any format.
 
 use crate::flow::Flow;
-use crate::listing::{Head, Lister, Mode, Shown, Survey};
+use crate::listing::{Head, Lister, Mode, Shown, Source, Survey};
 use crate::probe::Probe;
 use crate::trace::{Run, Scenario, Start, Trace};
 use crate::tree::Tree;
@@ -71,6 +71,16 @@ impl<'a> Document<'a> {
         Tree { listing: text, nodes, survey }
     }
 
+    /// As [`Document::tree`], but of the top-level blocks only those in `unfolded` have children.
+    /// It holds their places in [`Tree::nodes`], sorted. The listing is complete all the same.
+    ///
+    /// A whole tree takes about a hundred times the memory of a dense file.
+    pub fn folded_tree(&self, site: Site<'_>, unfolded: &[usize]) -> Tree {
+        let Shown { text, nodes, survey } =
+            self.show_with(Mode::Tree, site, |lister| lister.fold_blocks_but(unfolded));
+        Tree { listing: text, nodes, survey }
+    }
+
     /// Its ops, opaque bytes, warnings and programs.
     pub fn survey(&self) -> Survey {
         self.show(Mode::Silent, Site::alone()).survey
@@ -119,8 +129,26 @@ impl<'a> Document<'a> {
     }
 
     pub(crate) fn show(&self, mode: Mode, site: Site<'_>) -> Shown {
+        self.show_with(mode, site, |_| {})
+    }
+
+    /// Its listing, which points into `file`, its own bytes, for long runs of plain bytes.
+    pub(crate) fn show_abridged(&self, file: &[u8]) -> Shown {
+        self.show_with(Mode::Text, Site::alone(), |lister| lister.abridge(file))
+    }
+
+    /// Reads what [`Document::show_abridged`] wrote, and tells whether that has an equal value.
+    pub(crate) fn parse_abridged(&self, text: &str, file: &[u8]) -> Result<(Self, bool)> {
+        let source = Source::read(text)?.pointing_into(file);
+        let options = &source.head().options;
+        let (value, is_equal) = self.value.parse_alike(&source, options)?;
+        Ok((Self::new(self.codec.clone(), value, options, None, file.len()), is_equal))
+    }
+
+    fn show_with(&self, mode: Mode, site: Site<'_>, set_up: impl FnOnce(&mut Lister<'_>)) -> Shown {
         let head = Head::new(self.codec.info(), self.options(), self.part.clone());
         let mut lister = Lister::new(mode, &head, self.options(), site);
+        set_up(&mut lister);
         self.value.show(&mut lister);
         lister.finish(self.part_shift)
     }
@@ -137,6 +165,12 @@ type EachPiece<'e> = dyn for<'p> FnMut(Box<dyn AnyValue<'p> + 'p>) + 'e;
 pub(crate) trait AnyValue<'a> {
     fn encode(&self, out: &mut Vec<u8>);
     fn show(&self, out: &mut Lister<'_>);
+    /// Parses a value of the same type, and tells whether it is equal.
+    fn parse_alike(
+        &self,
+        source: &Source<'_>,
+        options: &Options,
+    ) -> Result<(Box<dyn AnyValue<'a> + 'a>, bool)>;
     fn select(&self, part: &str, options: &Options) -> Result<Box<dyn AnyValue<'a> + 'a>>;
     fn resolve_part(&self, part: &str, options: &Options, site: Site<'_>) -> Result<String>;
     fn part_shift(&self, part: &str, options: &Options) -> Result<usize>;
@@ -155,6 +189,17 @@ impl<'a, F: Format> AnyValue<'a> for Typed<'a, F> {
 
     fn show(&self, out: &mut Lister<'_>) {
         F::show(&self.0, out);
+    }
+
+    fn parse_alike(
+        &self,
+        source: &Source<'_>,
+        options: &Options,
+    ) -> Result<(Box<dyn AnyValue<'a> + 'a>, bool)> {
+        let (value, _) =
+            source.parse(options, Site::alone(), |parser| F::parse(parser, options))?;
+        let is_equal = value == self.0;
+        Ok((Box::new(Typed::<F>(value)), is_equal))
     }
 
     fn select(&self, part: &str, options: &Options) -> Result<Box<dyn AnyValue<'a> + 'a>> {

@@ -60,15 +60,20 @@ impl Default for CodePage {
 impl FromStr for CodePage {
     type Err = String;
 
-    /// Takes a WHATWG label such as `windows-1251`, `cp1251` or `gbk`, or a bare Windows number.
+    /// Takes a WHATWG label such as `windows-1251` or `gbk`, or a Windows number such as `cp932`.
     fn from_str(label: &str) -> Result<Self, String> {
-        Encoding::for_label(label.as_bytes())
-            .or_else(|| Encoding::for_label(format!("windows-{label}").as_bytes()))
-            .filter(|encoding| encoding.is_ascii_compatible())
-            .map(Self)
-            .ok_or_else(|| {
-                format!("`{}` is no code page that extends ASCII; try windows-1251", excerpt(label))
-            })
+        let lower = label.trim().to_ascii_lowercase();
+        let number = ["windows-", "cp", ""].iter().find_map(|prefix| lower.strip_prefix(prefix));
+        let by_number = || codepage::to_encoding(number?.parse().ok()?);
+        let label = excerpt(label);
+        match Encoding::for_label(lower.as_bytes()).or_else(by_number) {
+            Some(encoding) if encoding.is_ascii_compatible() => Ok(Self(encoding)),
+            Some(_) => Err(format!("`{label}` is no code page that extends ASCII, as a game's do")),
+            None => Err(format!(
+                "`{label}` is no code page that opproof knows; \
+                 give a Windows number such as 1251 or 932, or a name such as gbk"
+            )),
+        }
     }
 }
 

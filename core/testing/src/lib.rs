@@ -17,7 +17,7 @@ pub use opproof_base::{Options, Registry, Site};
 /// If `OPPROOF_REAL` is set and lacks the file: the test would pass without checking anything.
 #[track_caller]
 pub fn real(relative: &str) -> Option<PathBuf> {
-    let Some(folder) = std::env::var_os("OPPROOF_REAL") else {
+    let Some(folder) = std::env::var_os("OPPROOF_REAL").filter(|folder| !folder.is_empty()) else {
         eprintln!("real data not checked: OPPROOF_REAL is not set");
         return None;
     };

@@ -3,6 +3,7 @@
 use opproof_core::laws::{self, Case, Expected, Outcome, Rejection};
 use opproof_core::listing::{Lister, Parser};
 use opproof_core::trace::{End, Log, Machine, Outside, Run, Scenario, Start, Stop};
+use opproof_core::tree::Mark;
 use opproof_core::{
     Codec, Dice, Error, ErrorKind, Format, Info, Options, Result, Runs, Setting, limits, registry,
 };
@@ -43,11 +44,18 @@ impl Format for Broken {
                 out.program(char::from(byte));
             }
         }
+        // Only a file that starts with `p` keeps its padding.
+        if value.starts_with(b"p") && value.ends_with(b".") {
+            out.blob("padding", &value[unpadded(value).len()..], Mark::Junk);
+        }
     }
 
     fn parse<'a>(listing: &mut Parser<'_>, _: &Options) -> Result<Self::Value<'a>> {
         let mut value = Vec::new();
-        listing.lines(|_, line| line.arg("a code")?.int().map(|byte| value.push(byte)))?;
+        listing.lines(|_, line| match line.name() {
+            "padding" => line.blob(&mut value),
+            _ => line.arg("a code")?.int().map(|byte| value.push(byte)),
+        })?;
         Ok(value)
     }
 
@@ -159,16 +167,20 @@ fn a_generated_value_must_come_back() {
 }
 
 #[test]
-fn a_large_file_obeys_the_listing_law_piece_by_piece() {
+fn a_large_file_obeys_the_listing_law_piece_by_piece_and_as_a_whole() {
     let padded = |start: &[u8], len| [start, &vec![b'.'; len - start.len()]].concat();
     let large = limits::WHOLE_LISTING_BYTES + 1;
+    let outcome = checked(&padded(b"pa1", large), Expected::Valid, "max_steps = 2");
+    assert_eq!((outcome.violation, outcome.traces[0].len()), (None, 1));
+    // This trace differs only between the file and what its listing parses to.
+    let outcome = checked(&padded(b"pT1", large), Expected::Valid, "max_steps = 2");
+    assert!(outcome.violation.unwrap().to_string().starts_with("law `trace`"));
+    // The pieces leave the padding out, and only the whole listing shows that it is lost.
     let outcome = checked(&padded(b"aa1", large), Expected::Valid, "max_steps = 2");
-    assert_eq!((outcome.violation, outcome.listing), (None, None));
-    assert_eq!(outcome.traces[0].len(), 1);
+    assert!(outcome.violation.unwrap().to_string().contains("offset 3: parsing"));
+    assert_eq!(outcome.listing, None);
     let broken = verdict(&padded(b"aaaLaa", large), Expected::Valid);
     assert!(broken.starts_with("law `listing`, offset 0: in a piece, at its offset 1: "));
-    // One byte less is listed whole, which loses the padding.
-    assert!(verdict(&padded(b"a", large - 1), Expected::Valid).contains("offset 1: parsing"));
 }
 
 #[test]

@@ -84,7 +84,7 @@ fn the_keys_of_json_can_be_in_any_order() {
         codec.parse(&format!("{{\"value\":[{lines}],\"version\":1}}"), &Options::default())
     };
     let object = |script: &str| {
-        let place = r#"{"named":{"y":2,"x":9,"x":1},"items":null,"name":"obj_f_location"}"#;
+        let place = r#"{"named":{"y":2,"x":1},"items":null,"name":"obj_f_location"}"#;
         let scripts = format!(r#"{{"items":[{script}],"name":"obj_f_scripts_idx"}}"#);
         let items = format!("{{\"args\":[7],\"name\":\"proto\"}},\n{scripts},\n{place}");
         parse(&format!("{{\"items\":[\n{items}],\n\"name\":\"object\",\"args\":[\"portal\"]}}"))
@@ -97,6 +97,8 @@ fn the_keys_of_json_can_be_in_any_order() {
     for (refused, place) in [
         (object(r#"{"name":"san_use"}"#), "line 3, column 19: `san_use` needs"),
         (object(r#"{"name":"san_use","name":"a"}"#), "duplicate field `name`"),
+        (object(r#"{"name":"san_use","named":{"a":1,"a":2}}"#), "the key `a` is given twice"),
+        (parse("],\"format\":\"a\",\"format\":[\"b\""), "duplicate field `format`"),
         (object(r#"{"args":[]}"#), "missing field `name`"),
         (object(r#"{"name":"san_use","arg":[]}"#), "unknown field `arg`"),
         (parse("{\"items\":[\n{\"name\":\"id\"}],\n\"name\":\"object\"}"), "line 3, column 8"),
@@ -163,4 +165,36 @@ fn text_that_is_no_utf8_or_marked_utf16_is_refused_with_its_place() {
     assert_eq!(text::decode(b"\xFF\xFEa\0").unwrap(), "a");
     assert!(text::decode(b"a\nb\xE9").unwrap_err().to_string().starts_with("line 2, column 2"));
     assert!(text::decode(b"a\0b\0").unwrap_err().to_string().contains("UTF-16"));
+}
+
+#[test]
+fn a_code_page_goes_by_its_windows_number_too() {
+    let name = |label: &str| label.parse::<opproof_core::text::CodePage>().map(String::from);
+    for (label, expected) in [
+        ("932", "shift_jis"),
+        ("936", "gbk"),
+        ("CP949", "euc-kr"),
+        ("windows-950", "big5"),
+        ("65001", "utf-8"),
+        ("1251", "windows-1251"),
+    ] {
+        assert_eq!(name(label).as_deref(), Ok(expected));
+    }
+    assert!(name("1200").unwrap_err().contains("extends ASCII"));
+    assert!(name("437").unwrap_err().contains("that opproof knows"));
+}
+
+#[test]
+fn a_folded_tree_has_the_whole_listing_and_the_children_of_the_chosen_blocks() {
+    let codec = registry().find("zanzarah-fbs").unwrap().clone();
+    let table = codec.parse("row 1 {\ninteger 1\n}\nrow 2 {\ninteger 2\n}", &Options::default());
+    let (table, site) = (table.unwrap(), opproof_core::Site::alone());
+    let whole = table.tree(site);
+    let last = whole.nodes.iter().rposition(|node| node.key.is_some()).unwrap();
+    let folded = table.folded_tree(site, &[last]);
+    assert_eq!((&folded.listing, folded.nodes.len()), (&whole.listing, whole.nodes.len()));
+    for (place, (folded, whole)) in folded.nodes.iter().zip(&whole.nodes).enumerate() {
+        assert_eq!((&folded.span, &folded.lines), (&whole.span, &whole.lines));
+        assert_eq!(folded.children.len(), if place == last { whole.children.len() } else { 0 });
+    }
 }

@@ -3,16 +3,23 @@
 //! The first law, `total`, is also broken by a panic or a hang in any of the others, which only
 //! the caller can see.
 
+mod listing;
 mod value;
 mod violation;
+mod workers;
 
+pub use listing::listing;
 pub use value::value;
 use violation::same_bytes;
 pub use violation::{Cause, Form, Law, Violation};
+pub use workers::{Check, HandOver, Workers};
 
-use crate::listing::{Mode, Source, Survey};
+use crate::listing::{Source, Survey};
 use crate::trace::{Scenario, Trace};
 use crate::{Codec, Document, Error, ErrorKind, Options, Runs, Site, Verdicts, limits};
+
+/// A smaller file is checked sooner than a part of the work could be handed to another thread.
+const SHARED_BYTES: usize = 64 << 10;
 
 /// The error that an invalid case must get.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -55,6 +62,8 @@ pub struct Case<'a> {
     pub site: Site<'a>,
     /// Whether to apply the law `part`, which it is by default.
     pub checks_parts: bool,
+    /// Threads that may take over a part of the work on a large file.
+    pub workers: Option<&'a dyn Workers>,
 }
 
 /// What the laws found in a case, up to the first law that it broke.
@@ -69,6 +78,8 @@ pub struct Outcome {
     pub survey: Survey,
     /// Its listing, unless it is so large that it was listed in pieces.
     pub listing: Option<String>,
+    /// For such a file, its listing with the offset and size of long runs in place of their bytes.
+    pub abridged_listing: Option<String>,
     /// For each scenario, the traces of its programs.
     pub traces: Vec<Vec<Traced>>,
     /// The results of its vectors, if it is a file of expectations.
@@ -89,18 +100,40 @@ impl<'a> Case<'a> {
     /// A valid case that is not traced and has no files around it.
     pub fn new(codec: &'a Codec, bytes: &'a [u8], options: &'a Options) -> Self {
         let (expected, site) = (Expected::Valid, Site::alone());
-        Self { codec, bytes, options, scenarios: &[], expected, site, checks_parts: true }
+        Self {
+            codec,
+            bytes,
+            options,
+            scenarios: &[],
+            expected,
+            site,
+            checks_parts: true,
+            workers: None,
+        }
     }
 }
 
 /// Applies every law to a case.
 pub fn check(case: &Case<'_>) -> Outcome {
+    if let Some(workers) = case.workers.filter(|_| case.bytes.len() >= SHARED_BYTES) {
+        let mut outcome = Outcome::default();
+        let all_hold = workers.run(&mut |hand_over| {
+            outcome.violation = apply(case, &mut outcome, Some(hand_over)).err();
+        });
+        if all_hold {
+            return outcome;
+        }
+    }
     let mut outcome = Outcome::default();
-    outcome.violation = apply(case, &mut outcome).err();
+    outcome.violation = apply(case, &mut outcome, None).err();
     outcome
 }
 
-fn apply(case: &Case<'_>, outcome: &mut Outcome) -> Result<(), Violation> {
+fn apply<'a>(
+    case: &Case<'a>,
+    outcome: &mut Outcome,
+    hand_over: Option<HandOver<'_, 'a>>,
+) -> Result<(), Violation> {
     if case.codec.is_suite() {
         let replayed = case.codec.replay(case.bytes, None);
         let Some(verdicts) = expect(case, replayed, outcome)? else { return Ok(()) };
@@ -110,17 +143,12 @@ fn apply(case: &Case<'_>, outcome: &mut Outcome) -> Result<(), Violation> {
     let decoded = case.codec.decode(case.bytes, case.options);
     let Some(document) = expect(case, decoded, outcome)? else { return Ok(()) };
     bytes(&document, case.bytes)?;
-    let reread = match listing_in_pieces(&document, case.bytes) {
-        Some(result) => {
-            outcome.survey = document.survey();
-            result.map(|()| None)?
-        }
-        None => {
-            let shown = document.show(Mode::Text, Site::alone());
-            outcome.survey = shown.survey;
-            Some(listing_as(&document, outcome.listing.insert(shown.text), case.bytes)?)
-        }
+    let reread = match listing::is_large(&document, case.bytes) {
+        true => listing::of_large(&document, case.bytes, outcome, hand_over)?,
+        false => Box::new(listing::of_small(&document, case.bytes, outcome, hand_over)?),
     };
+    // What the listing parses to is as large as the file, so it is only kept to be traced.
+    let reread = (case.codec.info().runs != Runs::Nothing).then_some(reread);
     if case.checks_parts {
         // Each costs a pass over the whole file, so only a fixed number of them keeps this linear.
         let Survey { programs, sampled_keys, .. } = &outcome.survey;
@@ -128,11 +156,10 @@ fn apply(case: &Case<'_>, outcome: &mut Outcome) -> Result<(), Violation> {
         names.iter().take(2).try_for_each(|name| part(&document, case.bytes, name))?;
     }
     for scenario in case.scenarios {
-        let reread = reread.as_ref().map(|reread| reread as &dyn Traceable);
         outcome.traces.push(trace_all(
             case,
             &document,
-            reread,
+            reread.as_deref(),
             &outcome.survey.programs,
             scenario,
         )?);
@@ -143,11 +170,6 @@ fn apply(case: &Case<'_>, outcome: &mut Outcome) -> Result<(), Violation> {
 /// The law `bytes`: `document`, decoded from `input`, encodes to it again.
 pub fn bytes(document: &Document<'_>, input: &[u8]) -> Result<(), Violation> {
     same_bytes(Form::Bytes, input, document.encode())
-}
-
-/// The law `listing`: the listing and the JSON of `document` parse back to `input`.
-pub fn listing(document: &Document<'_>, input: &[u8]) -> Result<(), Violation> {
-    listing_as(document, &document.listing(Site::alone()), input).map(drop)
 }
 
 /// The law `part`: selecting `name` in `document` and putting its listing back gives `input`.
@@ -233,55 +255,6 @@ fn expect_vectors(verdicts: &Verdicts) -> Result<(), Violation> {
     }
     Err(Violation::new(Law::Expect, first.offset, message)
         .because(Cause::Vector(first.op.name().to_owned())))
-}
-
-/// The law `listing`, given the text. Returns what the text parses to.
-fn listing_as(
-    document: &Document<'_>,
-    text: &str,
-    input: &[u8],
-) -> Result<Document<'static>, Violation> {
-    let reread = |form: Form, text: &str| {
-        let parsed = document.codec().parse(text, &Options::default()).map_err(|error| {
-            let line = error.position().and_then(|at| text.lines().nth(at.line - 1));
-            let line = crate::text::excerpt(line.unwrap_or_default().trim());
-            let message = format!("its {form} is refused at `{line}`: {}", error.message());
-            Violation::new(Law::Listing, offset_of_line(document, &error), message)
-                .because(Cause::Refused(form, error.id()))
-        })?;
-        same_bytes(form, input, parsed.encode())?;
-        Ok(parsed)
-    };
-    let parsed = reread(Form::Listing, text)?;
-    reread(Form::Json, &document.show(Mode::Json { with_ops: false }, Site::alone()).text)?;
-    Ok(parsed)
-}
-
-/// The file offset of the listing line that an error lies on.
-fn offset_of_line(document: &Document<'_>, error: &Error) -> usize {
-    let (line, mut offset) = (error.position().map_or(0, |at| at.line - 1), 0);
-    document.tree(Site::alone()).walk(&mut |_, node| {
-        if node.lines.contains(&line) {
-            offset = node.span.start;
-        }
-    });
-    offset
-}
-
-/// The law `listing` for a large container, or `None` if it is small or has no pieces.
-fn listing_in_pieces(document: &Document<'_>, input: &[u8]) -> Option<Result<(), Violation>> {
-    let mut result = Ok(());
-    let has_pieces = input.len() > limits::WHOLE_LISTING_BYTES
-        && document.pieces(&mut |piece| {
-            if result.is_ok() {
-                result = listing(&piece, &piece.encode()).map_err(|broken| {
-                    let message =
-                        format!("in a piece, at its offset {}: {}", broken.offset, broken.message);
-                    Violation::new(Law::Listing, 0, message).because(broken.cause)
-                });
-            }
-        });
-    has_pieces.then_some(result)
 }
 
 /// Lets documents that borrow for different times be traced side by side.

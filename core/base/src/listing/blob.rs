@@ -1,16 +1,26 @@
 //! Long runs of plain bytes: 32 to a line, with repeats folded.
 
-use super::{Atom, Line, Lister};
+use super::{Atom, Line, Lister, RawLine, Token};
+use crate::text::CodePage;
 use crate::tree::Mark;
-use crate::{Result, limits};
+use crate::{ErrorKind, Result, limits};
 
 const LINE_BYTES: usize = 32;
+
+/// An abridged listing points to so many bytes or more, as `@OFFSET+SIZE`.
+const POINTED_BYTES: usize = 512;
 
 impl Lister<'_> {
     /// Lists `bytes` as lines called `name`, and moves the cursor past them. No bytes, no line.
     pub fn blob(&mut self, name: &str, bytes: &[u8], mark: Mark) {
         if self.is_silent() && !bytes.is_empty() {
             self.line(name).mark(mark).size(bytes.len());
+            return;
+        }
+        if self.pointer_to(bytes).is_some() {
+            for run in bytes.chunks(limits::RUN_BYTES) {
+                self.line(name).mark(mark).size(run.len()).arg("bytes", Atom::Bytes(run));
+            }
             return;
         }
         let mut rest = bytes;
@@ -26,6 +36,19 @@ impl Lister<'_> {
             rest = &rest[size..];
         }
     }
+
+    /// Makes the listing point into `file` for the long runs of bytes that the value borrows.
+    pub(crate) fn abridge(&mut self, file: &[u8]) {
+        let start = file.as_ptr().addr();
+        self.abridged = Some(start..start + file.len());
+    }
+
+    /// What stands for `bytes` in an abridged listing, if they are many and lie in the file.
+    pub(super) fn pointer_to(&self, bytes: &[u8]) -> Option<String> {
+        let (file, start) = (self.abridged.as_ref()?, bytes.as_ptr().addr());
+        (bytes.len() >= POINTED_BYTES && file.contains(&start))
+            .then(|| format!("@{}+{}", start - file.start, bytes.len()))
+    }
 }
 
 /// How many bytes at the start are `byte`. Whole chunks compare much faster than single bytes.
@@ -39,7 +62,12 @@ fn run_length(bytes: &[u8], byte: u8) -> usize {
 impl Line<'_> {
     /// Appends the bytes of a line that [`Lister::blob`] wrote. They may be split by spaces.
     pub fn blob(&mut self, out: &mut Vec<u8>) -> Result<()> {
-        let mut bytes = self.arg("bytes")?.bytes()?;
+        let first = self.arg("bytes")?;
+        if let Some(bytes) = pointed_to(first, self.file) {
+            out.extend_from_slice(bytes);
+            return Ok(());
+        }
+        let mut bytes = first.bytes()?;
         while let Some(more) = self.optional_arg() {
             bytes.extend(more.bytes()?);
         }
@@ -57,7 +85,39 @@ impl Line<'_> {
         if (out.len() + bytes.len()) as u64 > limits::FILE_BYTES {
             return Err(limits::exceeded(self.offset(), "the bytes of a file", limits::FILE_BYTES));
         }
+        if out.try_reserve(bytes.len()).is_err() {
+            return Err(self.error(ErrorKind::Limit, "there is not enough memory for these bytes"));
+        }
         out.extend_from_slice(&bytes);
         Ok(())
     }
+}
+
+/// The bytes of `file` that a word of an abridged listing stands for.
+fn pointed_to<'f>(token: Token<'_>, file: Option<&'f [u8]>) -> Option<&'f [u8]> {
+    let (file, (offset, size)) = (file?, token.word().strip_prefix('@')?.split_once('+')?);
+    file.get(offset.parse().ok()?..)?.get(..size.parse().ok()?)
+}
+
+/// Refuses a listing whose repeats stand for more than a file can hold, before they take memory.
+pub(super) fn check_repeats(listing: &str) -> Result<()> {
+    let fewest_lines = (limits::FILE_BYTES / limits::RUN_BYTES as u64) as usize;
+    if listing.len() < fewest_lines * "times".len()
+        || memchr::memmem::find_iter(listing.as_bytes(), "times").nth(fewest_lines).is_none()
+    {
+        return Ok(());
+    }
+    let size_of = |mut line: Line<'_>| {
+        let times: u64 = line.named("times")?.int().ok()?;
+        let digits = std::iter::from_fn(|| line.optional_arg()).map(|token| token.word().len());
+        Some(times.saturating_mul(digits.sum::<usize>() as u64 / 2).min(limits::RUN_BYTES as u64))
+    };
+    let mut total = 0;
+    for raw in RawLine::split(listing, CodePage::default()) {
+        total += raw.tokens().ok().and_then(size_of).unwrap_or(0);
+        if total > limits::FILE_BYTES {
+            return Err(limits::exceeded(raw.offset(), "the bytes of a file", limits::FILE_BYTES));
+        }
+    }
+    Ok(())
 }

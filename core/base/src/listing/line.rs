@@ -25,6 +25,10 @@ pub struct Line<'t> {
     /// The offset of a `{` that no block has been read for.
     pub(super) brace: Option<usize>,
     end: usize,
+    /// The file that an abridged listing points into.
+    pub(super) file: Option<&'t [u8]>,
+    /// What [`Line::warn`] has said, until the parser takes it.
+    pub(super) warnings: Vec<(usize, String)>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -117,7 +121,15 @@ impl<'t> RawLine<'t> {
 impl<'t> Line<'t> {
     pub(super) fn blank() -> Self {
         let name = Token { raw: "", offset: 0, quoted: false, code_page: CodePage::default() };
-        Self { name, values: SmallVec::new(), next_arg: 0, brace: None, end: 0 }
+        Self {
+            name,
+            values: SmallVec::new(),
+            next_arg: 0,
+            brace: None,
+            end: 0,
+            file: None,
+            warnings: Vec::new(),
+        }
     }
 
     /// Reads what follows its name.
@@ -172,6 +184,11 @@ impl<'t> Line<'t> {
     /// An error at its start.
     pub fn error(&self, kind: ErrorKind, message: impl Into<String>) -> Error {
         self.name.error(kind, message)
+    }
+
+    /// As [`Parser::warn`](super::Parser::warn), for a line that a parser has handed over.
+    pub fn warn(&mut self, offset: usize, message: impl Into<String>) {
+        self.warnings.push((offset, message.into()));
     }
 
     /// The error for a line whose name is none of `known`.

@@ -31,6 +31,10 @@ pub struct Lister<'s> {
     site: Site<'s>,
     output: Output,
     tree: Option<TreeBuilder>,
+    /// Where the tree waits while a block goes by that it leaves folded.
+    paused_tree: Option<TreeBuilder>,
+    /// The addresses of the file's own bytes, if the listing is abridged.
+    pub(super) abridged: Option<Range<usize>>,
     survey: Survey,
     cursor: usize,
     /// How many blocks are open.
@@ -262,6 +266,9 @@ impl<'s> Lister<'s> {
     /// Makes the line open a block, which holds all lines up to [`Lister::close`].
     pub fn open(&mut self) {
         self.end_line(true);
+        if self.depth == 0 {
+            self.paused_tree = self.tree.take_if(|tree| tree.folds_current_block());
+        }
         self.depth += 1;
         self.indent = 0;
     }
@@ -271,6 +278,9 @@ impl<'s> Lister<'s> {
         self.end_line(false);
         self.depth = self.depth.saturating_sub(1);
         self.indent = 0;
+        if self.depth == 0 && self.paused_tree.is_some() {
+            self.tree = self.paused_tree.take();
+        }
         match &mut self.output {
             Output::Nothing => {}
             Output::Text(text) => {
@@ -298,12 +308,19 @@ impl<'s> Lister<'s> {
             site,
             output,
             tree,
+            paused_tree: None,
+            abridged: None,
             survey: Survey::default(),
             cursor: 0,
             depth: 0,
             indent: 0,
             line: None,
         }
+    }
+
+    /// Leaves the top-level blocks of the tree without children, but for those at these places.
+    pub(crate) fn fold_blocks_but(&mut self, unfolded: &[usize]) {
+        self.tree.iter_mut().for_each(|tree| tree.unfolded = Some(unfolded.to_vec()));
     }
 
     /// In JSON, `part_shift` is added to the offset of each op.
@@ -317,7 +334,7 @@ impl<'s> Lister<'s> {
                 writer.finish(if with_ops { &self.survey.ops } else { &[] }, part_shift)
             }
         };
-        let nodes = self.tree.map(TreeBuilder::finish).unwrap_or_default();
+        let nodes = self.tree.or(self.paused_tree).map(TreeBuilder::finish).unwrap_or_default();
         Shown { text, nodes, survey: self.survey }
     }
 
@@ -327,6 +344,11 @@ impl<'s> Lister<'s> {
     }
 
     fn push_arg(&mut self, name: &str, value: Atom<'_>) -> &mut Self {
+        if let Atom::Bytes(bytes) = value
+            && let Some(pointer) = self.pointer_to(bytes)
+        {
+            return self.push_arg(name, Atom::Word(&pointer));
+        }
         match &mut self.output {
             Output::Text(text) if self.line.is_some() => text.arg(value),
             Output::Json { writer, .. } if self.line.is_some() => writer.arg(value),

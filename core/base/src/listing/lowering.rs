@@ -118,13 +118,14 @@ impl Lowering<'_> {
         self.named[start.named..].sort_by_key(|&(key, _)| key);
         for index in start.named..self.named.len() {
             let (key, value) = self.named[index];
-            // Of a repeated key the last counts, as in other readers of JSON.
-            if self.named.get(index + 1).is_none_or(|next| next.0 != key) {
-                self.lowered.listing.push(' ');
-                push_word(key, &mut self.lowered.listing);
-                self.lowered.listing.push('=');
-                self.push_value(value)?;
+            if let Some(&(_, again)) = self.named.get(index + 1).filter(|next| next.0 == key) {
+                let message = format!("the key `{}` is given twice", crate::text::excerpt(key));
+                return Err(Error::new(ErrorKind::Syntax, self.offset_of(again), message));
             }
+            self.lowered.listing.push(' ');
+            push_word(key, &mut self.lowered.listing);
+            self.lowered.listing.push('=');
+            self.push_value(value)?;
         }
         self.args.truncate(start.args);
         self.named.truncate(start.named);
@@ -194,8 +195,14 @@ impl<'j> Visitor<'j> for Top<'_, 'j> {
     }
 
     fn visit_map<A: MapAccess<'j>>(self, mut map: A) -> Result<Head, A::Error> {
-        let (mut head, mut has_version, mut has_value) = (Head::default(), false, false);
+        const KEYS: [&str; 5] = ["version", "value", "format", "part", "options"];
+        let (mut head, mut seen) = (Head::default(), [false; KEYS.len()]);
         while let Some(key) = map.next_key::<Cow<'_, str>>()? {
+            if let Some(index) = KEYS.iter().position(|known| *known == key)
+                && std::mem::replace(&mut seen[index], true)
+            {
+                return Err(A::Error::duplicate_field(KEYS[index]));
+            }
             match &*key {
                 "version" => {
                     let raw: &RawValue = map.next_value()?;
@@ -204,23 +211,18 @@ impl<'j> Visitor<'j> for Top<'_, 'j> {
                         .parse()
                         .map_err(|_| A::Error::custom("the version is no number"))?;
                     check_version(version, self.0.offset_of(raw)).map_err(|e| self.0.fail(e))?;
-                    has_version = true;
                 }
                 "format" => head.format = Some(map.next_value()?),
                 "part" => head.part = map.next_value()?,
                 "options" => head.options = map.next_value()?,
-                "value" if has_value => return Err(A::Error::duplicate_field("value")),
-                "value" => {
-                    map.next_value_seed(Part(Lines(self.0)))?;
-                    has_value = true;
-                }
+                "value" => _ = map.next_value_seed(Part(Lines(self.0)))?,
                 _ => _ = map.next_value::<IgnoredAny>()?,
             }
         }
-        match (has_version, has_value) {
-            (true, true) => Ok(head),
-            (false, _) => Err(A::Error::missing_field("version")),
-            (_, false) => Err(A::Error::missing_field("value")),
+        match seen {
+            [true, true, ..] => Ok(head),
+            [false, ..] => Err(A::Error::missing_field("version")),
+            [_, false, ..] => Err(A::Error::missing_field("value")),
         }
     }
 }

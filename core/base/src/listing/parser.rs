@@ -7,6 +7,9 @@ use super::{Line, RawLine};
 use crate::text::CodePage;
 use crate::{Assembled, ChangedFile, Error, ErrorKind, Result, Site, limits};
 
+/// How many warnings of one listing are kept. Each costs a pass over the text to find its line.
+const WARNINGS: usize = 20;
+
 /// Reads the lines of a listing.
 ///
 /// ```
@@ -28,15 +31,17 @@ pub struct Parser<'t> {
     depth: usize,
     pub(super) part: Option<&'t str>,
     pub(super) site: Site<'t>,
+    /// The file that an abridged listing points into.
+    pub(super) file: Option<&'t [u8]>,
     /// What the listing has yielded beside its value. Its `bytes` stay empty.
     pub(super) assembled: Assembled,
 }
 
 impl<'t> Parser<'t> {
     pub(super) fn new(text: &'t str, code_page: CodePage) -> Self {
-        let (part, site, assembled) = Default::default();
+        let (part, site, file, assembled) = Default::default();
         let lines = RawLine::split(text, code_page);
-        Self { lines, len: text.len(), depth: 0, part, site, assembled }
+        Self { lines, len: text.len(), depth: 0, part, site, file, assembled }
     }
 
     /// The part of a container that the listing holds, if it is no whole file.
@@ -52,6 +57,14 @@ impl<'t> Parser<'t> {
     /// Asks for another file to be written together with the result.
     pub fn change_file(&mut self, path: PathBuf, bytes: Vec<u8>, summary: String) {
         self.assembled.changed_files.push(ChangedFile { path, bytes, summary });
+    }
+
+    /// Says that what stands at `offset` is accepted, but may not be stored as the user meant it.
+    /// `encode` prints this. What shows in the bytes is for [`Lister::warn`](super::Lister::warn).
+    pub fn warn(&mut self, offset: usize, message: impl Into<String>) {
+        if self.assembled.warnings.len() < WARNINGS {
+            self.assembled.warnings.push(Error::new(ErrorKind::Value, offset, message));
+        }
     }
 
     /// The offset of the listing's end, for an error about something that it lacks.
@@ -127,7 +140,11 @@ impl<'t> Parser<'t> {
             return Err(Error::new(ErrorKind::Syntax, raw.offset(), "this `}` closes no block"));
         }
         raw.tokens_into(line)?;
+        line.file = self.file;
         each(self, line)?;
+        if !line.warnings.is_empty() {
+            line.warnings.drain(..).for_each(|(offset, message)| self.warn(offset, message));
+        }
         line.end()
     }
 }

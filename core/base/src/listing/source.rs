@@ -1,5 +1,6 @@
 //! A listing or its JSON, ready to be parsed, with errors placed in the text that the user wrote.
 
+use super::blob::check_repeats;
 use super::lowering::{Lowered, lower};
 use super::{Head, Parser};
 use crate::{Assembled, Error, Options, Result, Site, text};
@@ -10,6 +11,8 @@ pub struct Source<'t> {
     text: &'t str,
     head: Head,
     lowered: Option<Lowered>,
+    /// The file that an abridged listing points into.
+    file: Option<&'t [u8]>,
 }
 
 impl<'t> Source<'t> {
@@ -22,7 +25,12 @@ impl<'t> Source<'t> {
             Head::parse(text).map(|head| (head, None))
         };
         let (head, lowered) = read.map_err(|error| error.located_in(text))?;
-        Ok(Self { text, head, lowered })
+        Ok(Self { text, head, lowered, file: None })
+    }
+
+    /// Lets it point into `file`, as an abridged listing does.
+    pub(crate) fn pointing_into(self, file: &'t [u8]) -> Self {
+        Self { file: Some(file), ..self }
     }
 
     /// What it says of itself.
@@ -44,14 +52,18 @@ impl<'t> Source<'t> {
     ) -> Result<(T, Assembled)> {
         let listing = self.lowered.as_ref().map_or(self.text, |lowered| &lowered.listing);
         let mut parser = Parser::new(listing, options.code_page.unwrap_or_default());
-        (parser.part, parser.site) = (self.head.part.as_deref(), site);
-        let value = parse(&mut parser).map_err(|error| {
-            let error = unreadable_at(listing, error.offset()).unwrap_or(error);
+        (parser.part, parser.site, parser.file) = (self.head.part.as_deref(), site, self.file);
+        let placed = |error: Error| {
             let offset = error.offset();
             let offset = self.lowered.as_ref().map_or(offset, |lowered| lowered.origin(offset));
             error.at(offset).located_in(self.text)
-        })?;
-        Ok((value, parser.assembled))
+        };
+        let value = check_repeats(listing)
+            .and_then(|()| parse(&mut parser))
+            .map_err(|error| placed(unreadable_at(listing, error.offset()).unwrap_or(error)))?;
+        let mut assembled = parser.assembled;
+        assembled.warnings = assembled.warnings.into_iter().map(placed).collect();
+        Ok((value, assembled))
     }
 }
 

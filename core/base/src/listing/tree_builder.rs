@@ -11,11 +11,19 @@ pub(super) struct TreeBuilder {
     code_page: CodePage,
     /// The root, the open blocks and then the current line.
     open: Vec<Node>,
+    /// The sorted places of the top-level blocks that get children, unless all do.
+    pub(super) unfolded: Option<Vec<usize>>,
 }
 
 impl TreeBuilder {
     pub(super) fn new(code_page: CodePage) -> Self {
-        Self { code_page, open: vec![Node::default()] }
+        Self { code_page, open: vec![Node::default()], unfolded: None }
+    }
+
+    /// Whether the top-level block that has just been opened is to get no children.
+    pub(super) fn folds_current_block(&self) -> bool {
+        let place = self.open.first().map_or(0, |root| root.children.len());
+        self.unfolded.as_ref().is_some_and(|unfolded| unfolded.binary_search(&place).is_err())
     }
 
     /// The node of the current line, or between lines that of the innermost block.
@@ -48,6 +56,9 @@ impl TreeBuilder {
         let [.., parent, node] = &mut self.open[..] else { return };
         node.lines.end = line;
         node.span.end = offset.max(node.span.start);
+        // Spare capacity would be a third of a tree's memory.
+        node.fields.shrink_to_fit();
+        node.children.shrink_to_fit();
         parent.children.push(std::mem::take(node));
         self.open.pop();
     }
