@@ -52,6 +52,21 @@ fn opproof_agrees_with_itself_in_every_ability() {
 }
 
 #[test]
+fn a_word_in_the_hello_that_is_not_known_is_named() {
+    if !has_tool("python3") {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let command = meddler(
+        sandbox.write("a.zzs", "%\n"),
+        "if request['ask'] == 'hello':
+    answer['formats'] = {'zanzarah-script': ['round_trip', 'traces'], 'toee-mobs': ['ops']}",
+    );
+    let ran = adapter(&sandbox, command, "a.zzs --timeout 120").exits(0);
+    ran.complains("`traces`; did you mean `trace`?").complains("unknown format `toee-mobs`");
+}
+
+#[test]
 fn each_fault_fails_its_own_case_and_the_run_goes_on() {
     if !has_tool("python3") {
         return;

@@ -180,3 +180,10 @@ fn mermaid_gets_no_word_that_it_acts_on_and_its_limits_are_named() {
 fn a_warning_of_lint_fails_when_warnings_are_denied() {
     with_script("exit\nsetCamera.1000").run("lint mod --deny-warnings").exits(1);
 }
+
+#[test]
+fn a_search_of_all_paths_that_stops_short_says_so() {
+    let sandbox = with_script(ASKS);
+    let ran = sandbox.run("trace mod/npc.trigger.zzs --all-paths --set max_steps=2");
+    ran.exits(0).complains("warning: not every path was explored");
+}

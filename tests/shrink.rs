@@ -48,3 +48,19 @@ fn each_kind_of_difference_gets_its_own_minimal_file() {
     assert_eq!(shrink(&["--cause", "bytes"]).bytes, b"\0\0\0\0A");
     sandbox.run("shrink t.fbs --against cat").exits(1).complains("does not fail");
 }
+
+#[test]
+fn a_minimal_file_fails_alike_where_it_is_put_and_replaces_no_earlier_one() {
+    let sandbox = Sandbox::new();
+    let rule = "[[files]]\nglob = '*'\nformat = 'zanzarah-aed'\ncode_page = 'gbk'\n\
+                reject = { kind = 'version' }";
+    sandbox.write("mod/opproof.toml", rule).write("mod/actor", "cut");
+    sandbox.write("mod/actor.x.scenario.toml", "seed = 1").write("found/min1-actor", "earlier");
+    for (output, written) in [("found/", "found/min2-actor"), ("small.bin", "small.bin")] {
+        sandbox.run(&format!("shrink mod/actor -o {output}")).exits(0).complains("rule is added");
+        sandbox.run(&format!("conformance {written}")).exits(1).prints("not as version");
+        assert_eq!(sandbox.text(&format!("{written}.x.scenario.toml")), "seed = 1");
+    }
+    assert_eq!(sandbox.text("found/min1-actor"), "earlier");
+    assert!(sandbox.text("opproof.toml").contains("code_page = \"gbk\""));
+}

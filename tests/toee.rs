@@ -80,3 +80,16 @@ fn the_ops_of_a_selected_part_have_their_offsets_in_the_whole_file() {
         assert_eq!(last_op(&format!("--select {last_part}")), last_op(""));
     }
 }
+
+#[test]
+fn encode_warns_of_a_number_that_wraps_around_in_a_signed_field() {
+    let encode = |number: &str| {
+        let listing = format!("object npc {{\nproto 1\nid null\nobj_f_hp_pts {number}\n}}");
+        let words = ["encode", "-", "--format", "toee-mob", "--deny-warnings"];
+        Sandbox::new().pipe(&words, listing.as_bytes())
+    };
+    encode("3000000000").exits(1).complains("line 4, column 14").complains("-1294967296");
+    for exact in ["-1294967296", "0xB2D05E00", "2147483647"] {
+        encode(exact).exits(0);
+    }
+}

@@ -11,14 +11,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use opproof_core::mutate::mutate;
-use opproof_core::{Codec, Dice, Setting};
+use opproof_core::{Codec, Dice, Registry, Setting};
 use rayon::prelude::*;
 
 use super::reduce::Finding;
 use super::tool::Workers;
 use super::trial::{Sample, Trial};
 use super::{Fuzzed, Verdict};
-use crate::conformance::{self, Case, CaseResult, Content, Shard, Source};
+use crate::config::Settled;
+use crate::conformance::{self, Case, CaseResult, Content, Shard};
 use crate::{config, disk, hex, panics};
 
 /// So many files are tried before the findings are gathered.
@@ -56,6 +57,7 @@ pub(super) fn run(
     workers: &Workers<'_>,
     fuzzing: &Fuzzing,
     shard: Option<Shard>,
+    registry: &Registry,
 ) -> Result<(Vec<CaseResult>, Fuzzed)> {
     let mut findings = Findings::default();
     // A tool that never said hello has nothing more to show.
@@ -67,7 +69,7 @@ pub(super) fn run(
     let runs = search(&seeds(replayed, workers), workers, fuzzing, shard, &mut findings);
     findings.reduce(workers, fuzzing.shrink_time);
     let prefix = shard.map_or("fuzz".to_owned(), |shard| format!("fuzz-{}", shard.index));
-    Ok((findings.save(&prefix, fuzzing)?, Fuzzed { seed: fuzzing.seed, runs }))
+    Ok((findings.save(&prefix, fuzzing, registry)?, Fuzzed { seed: fuzzing.seed, runs }))
 }
 
 /// Each format that the tool takes, with the valid files that mutation starts from.
@@ -177,8 +179,8 @@ impl Findings {
     }
 
     /// The findings as cases. With a folder they are written there, with an `opproof.toml`.
-    fn save(self, prefix: &str, fuzzing: &Fuzzing) -> Result<Vec<CaseResult>> {
-        let (mut results, mut rules) = (Vec::<CaseResult>::new(), Vec::new());
+    fn save(self, prefix: &str, fuzzing: &Fuzzing, registry: &Registry) -> Result<Vec<CaseResult>> {
+        let (mut results, mut files) = (Vec::<CaseResult>::new(), Vec::new());
         let folder = &fuzzing.folder;
         for finding in self.0.values() {
             let Sample { codec, bytes, options, scenarios, .. } = &finding.sample;
@@ -191,10 +193,12 @@ impl Findings {
             disk::write_with_folders(&folder.join(&name), bytes)?;
             let mut setting = Setting::default();
             (setting.options, setting.scenario) = (options.clone(), scenarios[0].clone());
-            rules.push(config::rule_text(&name, codec, &setting, Source::Generated));
-            results.push(finding.result(disk::show(&folder.join(name))));
+            results.push(finding.result(disk::show(&folder.join(&name))));
+            files.push((name, Settled::generated(codec, setting)));
         }
-        folder.iter().try_for_each(|folder| config::add_rules(folder, &rules))?;
+        folder
+            .iter()
+            .try_for_each(|folder| config::describe(folder, &files, registry).map(drop))?;
         Ok(results)
     }
 }

@@ -1,10 +1,10 @@
 //! The messages between opproof and an adapter: one JSON object to a line.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, ensure};
 use opproof_core::trace::Scenario;
-use opproof_core::{DecodeOption, Options};
+use opproof_core::{DecodeOption, Error, Options, Registry};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -13,6 +13,10 @@ pub(super) const VERSION: u32 = 1;
 
 /// Stands for every format in a [`Hello`].
 const ANY_FORMAT: &str = "*";
+
+/// What a [`Hello`] can list for a format.
+const ABILITIES: [(&str, Ask); 4] =
+    [("round_trip", Ask::RoundTrip), ("ops", Ask::Ops), ("trace", Ask::Trace), ("step", Ask::Step)];
 
 /// What an adapter can be asked to do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,12 +34,23 @@ pub(super) enum Ask {
 
 /// An adapter's answer to `hello`.
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(from = "WireHello")]
 pub(super) struct Hello {
     pub(super) version: u32,
-    #[serde(default)]
     pub(super) name: Option<String>,
-    #[serde(default)]
     pub(super) formats: BTreeMap<String, Vec<Ask>>,
+    /// The words in `formats` that name no ability.
+    #[serde(skip)]
+    pub(super) unknown_abilities: BTreeSet<String>,
+}
+
+/// A [`Hello`] with its abilities as the adapter spells them.
+#[derive(Deserialize)]
+struct WireHello {
+    version: u32,
+    name: Option<String>,
+    #[serde(default)]
+    formats: BTreeMap<String, Vec<String>>,
 }
 
 /// Any request. Which keys it has depends on what it asks.
@@ -90,12 +105,23 @@ impl Hello {
     /// What a command given to `--against` is taken to do.
     pub(super) fn of_filter() -> Self {
         let formats = BTreeMap::from([(ANY_FORMAT.to_owned(), vec![Ask::RoundTrip])]);
-        Self { version: VERSION, name: None, formats }
+        Self { version: VERSION, name: None, formats, unknown_abilities: BTreeSet::new() }
     }
 
     /// What the adapter can do with a format.
     pub(super) fn abilities(&self, format: &str) -> &[Ask] {
         self.formats.get(format).or(self.formats.get(ANY_FORMAT)).map_or(&[], Vec::as_slice)
+    }
+
+    /// A warning for each word that we do not know, since what it was meant for goes unchecked.
+    pub(super) fn unknown_words(&self, registry: &Registry) -> Vec<String> {
+        let formats = self.formats.keys().filter(|format| *format != ANY_FORMAT);
+        let formats = formats.filter_map(|format| registry.find(format).err());
+        let known = ABILITIES.map(|(word, _)| word);
+        let abilities = self.unknown_abilities.iter();
+        let abilities = abilities.map(|word| Error::unknown_name(0, "ability", word, known));
+        let warning = |error: Error| format!("in the adapter's hello: {}", error.message());
+        formats.chain(abilities).map(warning).collect()
     }
 
     pub(super) fn check(&self) -> Result<()> {
@@ -105,6 +131,21 @@ impl Hello {
             "the adapter speaks version {version} of the protocol; this opproof speaks {VERSION}"
         );
         Ok(())
+    }
+}
+
+impl From<WireHello> for Hello {
+    fn from(WireHello { version, name, formats }: WireHello) -> Self {
+        let mut unknown_abilities = BTreeSet::new();
+        let mut ability = |word: String| {
+            let known = ABILITIES.iter().find(|(known, _)| *known == word);
+            unknown_abilities.extend(known.is_none().then_some(word));
+            known.map(|&(_, ask)| ask)
+        };
+        let formats = formats.into_iter();
+        let formats = formats
+            .map(|(format, words)| (format, words.into_iter().filter_map(&mut ability).collect()));
+        Self { version, name, formats: formats.collect(), unknown_abilities }
     }
 }
 

@@ -15,6 +15,7 @@ use super::{Against, Cause, Fuzzing, Judgement, KnownFailures, OpCounts, Verdict
 use crate::conformance::{
     self, Case, CaseResult, Excerpt, Failure, Mark, Plan, Replay, Results, Selection,
 };
+use crate::exit::warn_of_each;
 
 /// The message of a failure names so many of its causes.
 const NAMED_CAUSES: usize = 3;
@@ -34,10 +35,15 @@ pub(crate) struct Campaign<'a> {
 pub(crate) fn run(plan: &Plan, campaign: &Campaign<'_>) -> Result<Results> {
     let started = Instant::now();
     let workers = Workers::new(&campaign.tool, campaign.replay.jobs)?;
+    warn_of_each(workers.hello.iter().flat_map(|h| h.unknown_words(campaign.replay.registry)));
     let progress = conformance::progress_bar(plan.cases.len());
-    let mut tried: Vec<_> = workers.pool.install(|| {
+    let (mut tried, times): (Vec<_>, Vec<_>) = workers.pool.install(|| {
         let cases = plan.cases.par_iter().with_max_len(32).inspect(|_| progress.inc(1));
-        cases.map(|case| replay(case, &workers, campaign)).collect()
+        let timed = |case| {
+            let started = Instant::now();
+            (replay(case, &workers, campaign), started.elapsed())
+        };
+        cases.map(timed).unzip()
     });
     progress.finish_and_clear();
     campaign.tool.ensure_found()?;
@@ -49,12 +55,18 @@ pub(crate) fn run(plan: &Plan, campaign: &Campaign<'_>) -> Result<Results> {
     let mut results =
         Results { cases: plan.unreadable.clone(), shard: plan.shard, ..Results::default() };
     results.totals.skipped = plan.skipped.len();
+    plan.cases.iter().zip(times).for_each(|(case, time)| results.time_case(&case.name, time));
     count_rows(&tried, campaign.replay.registry, &mut results, &mut against);
     if let Some(fuzzing) = &campaign.fuzzing {
         let replayed =
             plan.cases.iter().zip(tried.iter().map(|(result, trial)| (result.bytes, trial)));
-        let (findings, fuzzed) =
-            fuzz::run(&replayed.collect::<Vec<_>>(), &workers, fuzzing, plan.shard)?;
+        let (findings, fuzzed) = fuzz::run(
+            &replayed.collect::<Vec<_>>(),
+            &workers,
+            fuzzing,
+            plan.shard,
+            campaign.replay.registry,
+        )?;
         results.cases.extend(findings);
         against.fuzz = Some(fuzzed);
     }

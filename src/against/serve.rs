@@ -35,7 +35,12 @@ fn hello(registry: &Registry) -> Hello {
     };
     let formats = registry.codecs().iter().map(|codec| (codec.name().into(), abilities(codec)));
     let name = Some(format!("opproof {}", env!("CARGO_PKG_VERSION")));
-    Hello { version: VERSION, name, formats: formats.collect() }
+    Hello {
+        version: VERSION,
+        name,
+        formats: formats.collect(),
+        unknown_abilities: Default::default(),
+    }
 }
 
 fn answer(request: Request, registry: &Registry) -> Answer {

@@ -69,9 +69,7 @@ impl Generate {
                 replaced.push(format!("{shown} had other content, which is replaced"));
             }
             disk::write_with_folders(&path, &bytes)?;
-            let settled =
-                Settled { setting, source: Source::Generated, ..Settled::new(Some(codec)) };
-            files.push((name(index), settled));
+            files.push((name(index), Settled::generated(codec, setting)));
             Ok(())
         });
         warn_of_each(replaced);

@@ -1,5 +1,6 @@
 //! `opproof shrink`.
 
+use std::fs;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -14,12 +15,12 @@ use serde::Serialize;
 use super::against::ToolFlags;
 use super::flags::{FormatFlags, WorldFlags};
 use crate::against::{self, Minimal, Verdict};
-use crate::conformance::{Case, CaseResult, Loaded, Plan, Selection};
+use crate::conformance::{Case, CaseResult, Content, Loaded, Plan, Selection};
 use crate::exit::say;
 use crate::fuzz::Judge;
 use crate::output::GameFile;
 use crate::symptom::Symptom;
-use crate::{Status, disk, hex, panics};
+use crate::{Status, config, disk, hex, panics};
 
 /// A candidate counts as hanging once it has taken the time limit divided by this.
 const CANDIDATE_SHARE: u32 = 10;
@@ -73,6 +74,8 @@ impl Shrink {
         let selection = Selection { paths, overrides, ..Selection::default() };
         let case = Plan::new(&selection, None, registry)?.cases.remove(0);
         let loaded = case.load().map_err(|failure| anyhow!("{shown}: {}", failure.message))?;
+        self.output_file()
+            .map_or(Ok(()), |path| self.game_file(&[], &case).check(path, registry))?;
         let (size, time) = (loaded.bytes.len(), self.tool.shrink_time);
         let mut findings: Vec<_> = match self.tool.tool()? {
             None => match minimise_fatal(&case, &loaded, self.tool.timeout, time)? {
@@ -125,22 +128,65 @@ impl Shrink {
         case: &Case,
         registry: &Registry,
     ) -> Result<Option<String>> {
-        let path = match self.output.as_deref().filter(|path| !disk::is_standard(path)) {
-            Some(folder) if folder.is_dir() || disk::show(folder).ends_with('/') => {
-                // The end of the name stays, since it can tell the format and the table.
-                let name = case.name.rsplit('/').next().unwrap_or_default();
-                folder.join(format!("min{}-{name}", index + 1))
-            }
+        let path = match (self.folder(), self.output_file()) {
+            (Some(folder), _) => free_path(folder, index, bytes, case),
             _ if index > 0 => return Ok(None),
-            Some(path) => path.to_owned(),
-            None if self.json || std::io::stdout().is_terminal() => return Ok(None),
-            None => return disk::write(Path::new("-"), bytes).map(|()| None),
+            (_, Some(path)) => path.to_owned(),
+            _ if self.json || std::io::stdout().is_terminal() => return Ok(None),
+            _ => return disk::write(Path::new("-"), bytes).map(|()| None),
         };
-        let (codec, options) = (Some(&case.codec), &case.setting.options);
         disk::make_folders_above(&path)?;
-        GameFile { bytes, codec, options, in_place_of: Some(&self.file) }.write(&path, registry)?;
+        self.game_file(bytes, case).write(&path, registry)?;
+        if path.is_file() {
+            make_replayable(&path, case, registry)?;
+        }
         Ok(Some(disk::show(&path)))
     }
+
+    /// The folder that `-o` names, if it names one.
+    fn folder(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| path.is_dir() || disk::show(path).ends_with('/'))
+    }
+
+    /// The file that `-o` names, if it names one.
+    fn output_file(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| !disk::is_standard(path) && self.folder().is_none())
+    }
+
+    fn game_file<'a>(&'a self, bytes: &'a [u8], case: &'a Case) -> GameFile<'a> {
+        let (codec, options) = (Some(&case.codec), &case.setting.options);
+        GameFile { bytes, codec, options, in_place_of: Some(&self.file) }
+    }
+}
+
+/// The path in `folder` for finding number `index`, which replaces no finding of an earlier run.
+fn free_path(folder: &Path, index: usize, bytes: &[u8], case: &Case) -> PathBuf {
+    // The end of the name stays, since it can tell the format and the table.
+    let name = case.name.rsplit('/').next().unwrap_or_default();
+    let is_free = |path: &PathBuf| !path.exists() || fs::read(path).is_ok_and(|old| old == bytes);
+    let mut paths = (index + 1..).map(|number| folder.join(format!("min{number}-{name}")));
+    paths.find(is_free).unwrap_or_default()
+}
+
+/// Gives a minimal file the format, the options and the scenarios with which its case failed.
+fn make_replayable(path: &Path, case: &Case, registry: &Registry) -> Result<()> {
+    let path = disk::absolute(path);
+    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    if let Content::File { path: original, scenarios } = &case.content
+        && !disk::is_same_file(original, &path)
+    {
+        for (label, scenario) in scenarios {
+            let copy = path.with_file_name(format!("{name}.{label}.scenario.toml"));
+            if !copy.exists() {
+                disk::write(&copy, &disk::read_named(scenario)?)?;
+            }
+        }
+    }
+    let folder = path.parent().unwrap_or(&path);
+    if let Some(config) = config::describe(folder, &[(name, case.settled())], registry)? {
+        say(format_args!("  its rule is added to {}", printable(&disk::show(&config))));
+    }
+    Ok(())
 }
 
 impl Finding {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 use opproof_core::trace::{End, explore};
 use opproof_core::{Error, ErrorKind, Registry};
@@ -47,6 +47,11 @@ impl Trace {
             match self.output.json {
                 true => self.output.write_json(&all_paths::json(&found))?,
                 false => self.output.write(&all_paths::text(&found))?,
+            }
+            if let Some(limit) = &found.exhausted {
+                let advice = "pick one part with --select, or give some answers with --set";
+                ensure!(!found.outcomes.is_empty(), "no path came to an end: {limit}; {advice}");
+                warn(format_args!("not every path was explored: {limit}"));
             }
             return Ok(Status::of(found.outcomes.iter().all(|outcome| outcome.end != End::Fault)));
         }

@@ -25,8 +25,11 @@ impl WorldFlags {
     /// The disk with the named folders. Paths in messages start from `base`.
     pub(crate) fn world_from(&self, base: &Path) -> Result<World> {
         self.0.iter().try_fold(World::new(Disk, base), |world, (role, path)| {
-            path.metadata()
-                .with_context(|| format!("--{role}: cannot read {}", disk::show(path)))?;
+            let opened = match path.is_dir() {
+                true => path.read_dir().map(drop),
+                false => path.metadata().map(drop),
+            };
+            opened.with_context(|| format!("--{role}: cannot read {}", disk::show(path)))?;
             Ok(world.with(role, disk::absolute(path)))
         })
     }

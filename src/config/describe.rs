@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use opproof_core::laws::Expected;
-use opproof_core::{Registry, text};
+use opproof_core::{Codec, DecodeOption, Registry, Setting, text};
 use walkdir::WalkDir;
 
-use super::{Configs, FILE_NAME, Settled, Source, VERSION, rule_text};
+use super::{Configs, FILE_NAME, Settled, Source, VERSION};
 use crate::disk;
 
 /// Makes each file in `folder`, given by its name, settle as it is described.
@@ -93,4 +93,28 @@ fn append(folder: &Path, rules: &str, registry: &Registry) -> Result<PathBuf> {
     let checked = super::Config::parse(text.as_bytes(), folder, registry, &|_| Ok(Vec::new()));
     checked.map_err(|error| anyhow!("cannot add rules to {}: {error}", disk::show(&path)))?;
     disk::write_with_folders(&path, text.as_bytes()).map(|()| path)
+}
+
+/// The text of a `[[files]]` rule that gives one file its format, options and scenario.
+pub(crate) fn rule_text(file: &str, codec: &Codec, setting: &Setting, source: Source) -> String {
+    let option_line = |(option, values): (DecodeOption, Vec<String>)| {
+        let (key, values) = (option.key(), values.join(", "));
+        match option {
+            DecodeOption::Entries => Some(format!("{key} = [{values}]")),
+            DecodeOption::CodePage => Some(format!("{key} = \"{values}\"")),
+            // A rule names the file that holds them.
+            DecodeOption::CommandRows => None,
+            _ => Some(format!("{key} = {values}")),
+        }
+    };
+    let set = toml::Table::from(setting.scenario.clone());
+    let lines = [
+        Some("\n[[files]]".to_owned()),
+        Some(format!("glob = {}", toml::Value::from(globset::escape(file)))),
+        Some(format!("format = \"{}\"", codec.name())),
+        Some(format!("source = \"{}\"", format!("{source:?}").to_lowercase())),
+    ];
+    let options = setting.options.iter().map(option_line);
+    let set = (!set.is_empty()).then(|| format!("set = {}", toml::Value::Table(set)));
+    lines.into_iter().chain(options).chain([set]).flatten().map(|line| line + "\n").collect()
 }

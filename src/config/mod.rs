@@ -3,7 +3,7 @@
 mod describe;
 mod unused;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use anyhow::{Context, Result, anyhow};
 use opproof_core::laws::{Expected, Rejection};
 use opproof_core::text::{self, CodePage};
 use opproof_core::trace::Scenario;
-use opproof_core::{Codec, DecodeOption, Error, ErrorKind, Registry, Setting};
+use opproof_core::{Codec, Error, ErrorKind, Registry, Setting};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
@@ -23,11 +23,10 @@ use crate::disk;
 use crate::exit::warn;
 use crate::globs::{self, GlobList};
 
-pub(crate) use describe::describe;
+pub(crate) use describe::{describe, rule_text};
 
 pub(crate) const FILE_NAME: &str = "opproof.toml";
 const VERSION: u32 = 1;
-const RULE_HEAD: &str = "\n[[files]]";
 
 /// Where a case comes from.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -179,6 +178,11 @@ impl Settled {
         let (setting, source, allowed) = Default::default();
         Self { codec: codec.cloned(), setting, source, expected: Expected::Valid, allowed }
     }
+
+    /// What holds for a file that a generator or a fuzzer has made.
+    pub(crate) fn generated(codec: &Codec, setting: Setting) -> Self {
+        Self { setting, source: Source::Generated, ..Self::new(Some(codec)) }
+    }
 }
 
 impl Config {
@@ -317,43 +321,6 @@ pub(crate) fn versioned<T: DeserializeOwned>(text: &str, known: u32) -> Result<T
         return Err(wrong(version.span(), cause));
     }
     toml::from_str(text).map_err(misread)
-}
-
-/// The text of a `[[files]]` rule that gives one file its format, options and scenario.
-pub(crate) fn rule_text(file: &str, codec: &Codec, setting: &Setting, source: Source) -> String {
-    let option_line = |(option, values): (DecodeOption, Vec<String>)| {
-        let (key, values) = (option.key(), values.join(", "));
-        match option {
-            DecodeOption::Entries => Some(format!("{key} = [{values}]")),
-            DecodeOption::CodePage => Some(format!("{key} = \"{values}\"")),
-            // A rule names the file that holds them.
-            DecodeOption::CommandRows => None,
-            _ => Some(format!("{key} = {values}")),
-        }
-    };
-    let set = toml::Table::from(setting.scenario.clone());
-    let lines = [
-        Some(RULE_HEAD.to_owned()),
-        Some(format!("glob = {}", toml::Value::from(globset::escape(file)))),
-        Some(format!("format = \"{}\"", codec.name())),
-        Some(format!("source = \"{}\"", format!("{source:?}").to_lowercase())),
-    ];
-    let options = setting.options.iter().map(option_line);
-    let set = (!set.is_empty()).then(|| format!("set = {}", toml::Value::Table(set)));
-    lines.into_iter().chain(options).chain([set]).flatten().map(|line| line + "\n").collect()
-}
-
-/// Appends to a folder's `opproof.toml` the rules that it does not have yet.
-pub(crate) fn add_rules(folder: &Path, rules: &[String]) -> Result<()> {
-    let path = folder.join(FILE_NAME);
-    let old = match path.exists() {
-        true => text::decode(&disk::read_named(&path)?)?.into_owned(),
-        false => format!("version = {VERSION}\n"),
-    };
-    let known: HashSet<_> = old.split(RULE_HEAD).collect();
-    let is_new = |rule: &&str| !known.contains(rule.trim_start_matches(RULE_HEAD));
-    let new: String = rules.iter().map(String::as_str).filter(is_new).collect();
-    disk::write_with_folders(&path, (old + &new).as_bytes())
 }
 
 fn wrong(span: Range<usize>, cause: impl AsRef<str>) -> Error {

@@ -8,6 +8,7 @@ use opproof_core::{Codec, Options, Setting, Site, World, text};
 
 use super::workers::PoolWorkers;
 use super::{CaseResult, CaseStatus, Failure, Source};
+use crate::config::Settled;
 use crate::discover::Found;
 use crate::{disk, panics};
 
@@ -83,6 +84,12 @@ impl Case {
             expected: Expected::Valid,
             role: Role::Extra,
         }
+    }
+
+    /// What a configuration would have to say of another file to make it such a case.
+    pub(crate) fn settled(&self) -> Settled {
+        let (setting, source, expected) = (self.setting.clone(), self.source, self.expected);
+        Settled { setting, source, expected, ..Settled::new(Some(&self.codec)) }
     }
 
     /// Its result, as long as nothing has failed.

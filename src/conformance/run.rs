@@ -16,6 +16,7 @@ use super::digests::{Digests, Line};
 use super::explain::explain;
 use super::{CaseResult, Failure, Plan, Results, Source, Totals, gate};
 use crate::exit::{warn, warn_of_each};
+use crate::ignored;
 
 /// How many of its warnings a case keeps.
 const WARNINGS: usize = 5;
@@ -70,6 +71,7 @@ pub(crate) fn run(plan: &Plan, replay: &Replay<'_>) -> Result<(Results, Vec<Stri
     progress.finish_and_clear();
     let Tally { cases, coverage, lines, mut warnings } = tally?;
     warnings.sort();
+    warnings.dedup();
     warn_of_each(warnings);
 
     let mut notes = plan.notes.clone();
@@ -166,6 +168,11 @@ impl Runner<'_> {
         tally: &mut Tally,
     ) -> Result<Option<Failure>> {
         tally.warnings.extend(unused_scenarios(case, outcome));
+        // Generators and fuzzers write every key into their scenarios.
+        for scenario in loaded.scenarios.iter().filter(|_| case.source != Source::Generated) {
+            let keys = ignored::keys(scenario, &case.codec);
+            tally.warnings.extend(keys.map(|warning| format!("{}: {warning}", case.name)));
+        }
         if case.source == Source::Real {
             tally.coverage.add_real(outcome);
         }

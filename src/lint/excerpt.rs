@@ -6,12 +6,14 @@ use std::path::PathBuf;
 use opproof_core::game::Place;
 use opproof_core::text::printable;
 use opproof_core::tree::Tree;
+use opproof_core::{Codec, Options, Site};
 
 use super::Files;
-use crate::{disk, panics};
+use crate::panics;
 
-/// A line of text with more bytes than this is not pointed at as a whole.
-const LONG_LINE: usize = 100;
+/// Above this size, a file's tree is built in parts. A whole one takes a hundred times as much.
+const WHOLE_TREE_BYTES: usize = 256 << 10;
+const PARTS: usize = 8;
 
 /// The line at a place.
 #[derive(Debug)]
@@ -32,10 +34,21 @@ pub(super) struct Excerpts<'f> {
 }
 
 enum Content {
-    /// A tree, and the lines of its listing.
-    Listed(Tree, Vec<String>),
+    Listed(Box<Listed>),
     Text(Vec<u8>),
     Unreadable,
+}
+
+/// A file with a listing. Of a large one, only a part of the tree is in memory at a time.
+struct Listed {
+    bytes: Vec<u8>,
+    codec: Codec,
+    options: Options,
+    tree: Tree,
+    /// The top-level nodes of `tree` that have their children.
+    unfolded: Range<usize>,
+    /// Where each line of the listing starts.
+    line_starts: Vec<usize>,
 }
 
 impl<'f> Excerpts<'f> {
@@ -48,8 +61,8 @@ impl<'f> Excerpts<'f> {
             let content = self.read(place).unwrap_or(Content::Unreadable);
             self.last = Some((place.path.clone(), content));
         }
-        match &self.last.as_ref()?.1 {
-            Content::Listed(tree, lines) => in_listing(tree, lines, place.offset),
+        match &mut self.last.as_mut()?.1 {
+            Content::Listed(listed) => listed.at(place.offset, self.files.world.site(&place.path)),
             Content::Text(bytes) => in_text(bytes, place.offset),
             Content::Unreadable => None,
         }
@@ -65,20 +78,66 @@ impl<'f> Excerpts<'f> {
         };
         let options = settled.map(|settled| settled.setting.options.clone()).unwrap_or_default();
         let site = self.files.world.site(&place.path);
-        let tree = panics::catch(|| Some(codec.decode(&bytes, &options).ok()?.tree(site)));
-        let tree = tree.ok().flatten()?;
-        let lines = tree.listing.lines().map(str::to_owned).collect();
-        Some(Content::Listed(tree, lines))
+        let is_whole = bytes.len() <= WHOLE_TREE_BYTES;
+        let tree = tree_of(codec, &bytes, &options, site, (!is_whole).then_some(&[]))?;
+        let unfolded = 0..if is_whole { tree.nodes.len() } else { 0 };
+        let line_ends = memchr::memchr_iter(b'\n', tree.listing.as_bytes());
+        let line_starts = std::iter::once(0).chain(line_ends.map(|end| end + 1)).collect();
+        let codec = codec.clone();
+        let listed = Listed { bytes, codec, options, tree, unfolded, line_starts };
+        Some(Content::Listed(Box::new(listed)))
     }
 }
 
-fn in_listing(tree: &Tree, lines: &[String], offset: usize) -> Option<Excerpt> {
-    let located = tree.locate_by_span(offset)?;
-    let mut outwards = std::iter::once(located.node).chain(located.parents.into_iter().rev());
-    let node = outwards.find(|node| !node.text.is_empty())?;
-    let text = printable(lines.get(node.lines.start)?.trim()).into_owned();
-    let span = 0..if text.starts_with(&node.text) { node.text.len() } else { text.len() };
-    Some(Excerpt { text, span, line: node.lines.start + 1, is_listing: true })
+impl Listed {
+    fn at(&mut self, offset: usize, site: Site<'_>) -> Option<Excerpt> {
+        self.unfold(offset, site)?;
+        let located = self.tree.locate_by_span(offset)?;
+        let mut outwards = std::iter::once(located.node).chain(located.parents.into_iter().rev());
+        let node = outwards.find(|node| !node.text.is_empty())?;
+        let line = self.tree.listing[*self.line_starts.get(node.lines.start)?..].lines().next()?;
+        let text = printable(line.trim()).into_owned();
+        let span = 0..if text.starts_with(&node.text) { node.text.len() } else { text.len() };
+        Some(Excerpt { text, span, line: node.lines.start + 1, is_listing: true })
+    }
+
+    /// Builds the part of the tree that holds `offset`, unless it is at hand.
+    fn unfold(&mut self, offset: usize, site: Site<'_>) -> Option<()> {
+        let nodes = &self.tree.nodes;
+        if self.unfolded.len() == nodes.len() {
+            return Some(());
+        }
+        let holds_it = |place: &usize| nodes.get(*place).is_some_and(|n| n.span.contains(&offset));
+        let likely = Some(nodes.partition_point(|node| node.span.end <= offset)).filter(holds_it);
+        let place = likely.or_else(|| (0..nodes.len()).find(holds_it));
+        let Some(place) = place.filter(|place| nodes[*place].lines.len() > 1) else {
+            return Some(());
+        };
+        if !self.unfolded.contains(&place) {
+            let size = nodes.len().div_ceil(PARTS);
+            let start = place - place % size;
+            self.unfolded = start..nodes.len().min(start + size);
+            let places: Vec<_> = self.unfolded.clone().collect();
+            self.tree.nodes.clear();
+            self.tree = tree_of(&self.codec, &self.bytes, &self.options, site, Some(&places))?;
+        }
+        Some(())
+    }
+}
+
+/// The tree of a file, whole or with only the blocks at the places `unfolded`.
+fn tree_of(
+    codec: &Codec,
+    bytes: &[u8],
+    options: &Options,
+    site: Site<'_>,
+    unfolded: Option<&[usize]>,
+) -> Option<Tree> {
+    let tree = || {
+        let document = codec.decode(bytes, options).ok()?;
+        Some(unfolded.map_or_else(|| document.tree(site), |it| document.folded_tree(site, it)))
+    };
+    panics::catch(tree).ok().flatten()
 }
 
 fn in_text(bytes: &[u8], offset: usize) -> Option<Excerpt> {

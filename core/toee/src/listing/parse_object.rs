@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::object::SPELL_WORDS;
-use super::spelling::{parse_bytes, parse_i32, parse_i64};
+use super::spelling::{parse_bytes, parse_signed_32, parse_signed_64};
 use crate::model::attachment::Attachment;
 use crate::model::float::Float;
 use crate::model::object::array::{Array, check_words};
@@ -144,13 +144,13 @@ impl Entry {
             if storage.has_presence() { line.named_or("presence", 1, Token::int)? } else { 1 };
         let value = match storage {
             _ if presence == 0 => Value::Absent,
-            Storage::I32 => Value::I32(parse_i32(&line.arg("a number")?)?),
+            Storage::I32 => Value::I32(parse_signed_32(&line.arg("a number")?, line)?),
             Storage::F32 => Value::F32(Float::parse(&line.arg("a number")?)?),
             Storage::I64 if field == Field::LOCATION => {
                 let (x, y): (u32, u32) = (line.required("x")?.int()?, line.required("y")?.int()?);
                 Value::I64((u64::from(y) << 32 | u64::from(x)) as i64)
             }
-            Storage::I64 => Value::I64(parse_i64(&line.arg("a number")?)?),
+            Storage::I64 => Value::I64(parse_signed_64(&line.arg("a number")?, line)?),
             Storage::Id => {
                 let token = line.arg("an id")?;
                 Value::id(ObjectId::parse(token, line)?, token.offset())?
@@ -206,7 +206,7 @@ fn parse_numbers(
     let mut next = 0;
     while let Some(token) = line.optional_arg() {
         let index = indices.next().map_or(Ok(next), |index| index.int())?;
-        add(index, Element::number(of, &token)?, token.offset())?;
+        add(index, Element::number(of, &token, line)?, token.offset())?;
         next = index + 1;
     }
     match indices.next() {
@@ -228,7 +228,7 @@ fn parse_index(of: ElementKind, line: &mut Line<'_>) -> Result<u32> {
 impl Element {
     fn parse(of: ElementKind, line: &mut Line<'_>) -> Result<Self> {
         Ok(match of {
-            ElementKind::I32 | ElementKind::I64 => Self::number(of, &line.arg("a number")?)?,
+            ElementKind::I32 | ElementKind::I64 => Self::number(of, &line.arg("a number")?, line)?,
             ElementKind::Id => Self::Id(ObjectId::parse(line.arg("an id")?, line)?),
             ElementKind::Script => Self::Script(Attachment::parse(line)?),
             ElementKind::Spell => {
@@ -241,11 +241,11 @@ impl Element {
         })
     }
 
-    fn number(of: ElementKind, token: &Token<'_>) -> Result<Self> {
+    fn number(of: ElementKind, token: &Token<'_>, line: &mut Line<'_>) -> Result<Self> {
         if of == ElementKind::I32 {
-            parse_i32(token).map(Self::I32)
+            parse_signed_32(token, line).map(Self::I32)
         } else {
-            parse_i64(token).map(Self::I64)
+            parse_signed_64(token, line).map(Self::I64)
         }
     }
 }

@@ -39,9 +39,24 @@ pub(crate) fn parse_i32(token: &Token<'_>) -> Result<i32> {
     token.int::<u32>().map(|bits| bits as i32).or_else(|_| token.int())
 }
 
-/// Reads 64 bits, written with or without a sign.
-pub(crate) fn parse_i64(token: &Token<'_>) -> Result<i64> {
-    token.int::<u64>().map(|bits| bits as i64).or_else(|_| token.int())
+/// Reads a field that the game takes as 32 signed bits.
+pub(crate) fn parse_signed_32(token: &Token<'_>, line: &mut Line<'_>) -> Result<i32> {
+    parse_i32(token).inspect(|&stored| warn_if_wrapped(token, stored.into(), line))
+}
+
+/// Reads a field that the game takes as 64 signed bits.
+pub(crate) fn parse_signed_64(token: &Token<'_>, line: &mut Line<'_>) -> Result<i64> {
+    let stored = token.int::<u64>().map(|bits| bits as i64).or_else(|_| token.int());
+    stored.inspect(|&stored| warn_if_wrapped(token, stored, line))
+}
+
+/// Hex digits give the bits, but a decimal number is meant as it stands.
+fn warn_if_wrapped(token: &Token<'_>, stored: i64, line: &mut Line<'_>) {
+    if stored < 0 && token.word().parse::<u64>().is_ok() {
+        let message =
+            format!("{} does not fit this signed field, and becomes {stored}", token.word());
+        line.warn(token.offset(), message);
+    }
 }
 
 /// Adds bytes that mean nothing and lie at `at` in the line. Zeros are left out.
