@@ -48,8 +48,9 @@ struct Cli {
 const EXIT_STATUS: &str = "\
 Exit status:
   0  success
-  1  a case failed, the input was rejected, lint found an error, or the files differ
-  2  wrong usage, an I/O error, or no file of a known format was found";
+  1  a case failed, the input was rejected, lint found an error, the files differ,
+     or there was a warning and --deny-warnings was given
+  2  wrong usage, an I/O error, or a path with no file of a known format";
 
 #[derive(Debug, Subcommand)]
 enum Command {

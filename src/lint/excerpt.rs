@@ -9,7 +9,10 @@ use opproof_core::tree::Tree;
 use opproof_core::{Codec, Options, Site};
 
 use super::Files;
-use crate::panics;
+use crate::{disk, panics};
+
+/// A line of text with more bytes than this is not pointed at as a whole.
+const LONG_LINE: usize = 100;
 
 /// Above this size, a file's tree is built in parts. A whole one takes a hundred times as much.
 const WHOLE_TREE_BYTES: usize = 256 << 10;
