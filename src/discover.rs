@@ -6,11 +6,12 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use opproof_core::{Codec, Options};
+use opproof_core::{Codec, Options, Registry};
 use walkdir::WalkDir;
 
 use crate::config::{self, Configs, Settled};
 use crate::exit::warn;
+use crate::members::{self, Packed};
 use crate::{disk, ignored};
 
 const SCENARIO_SUFFIX: &str = ".scenario.toml";
@@ -33,6 +34,8 @@ pub(crate) struct Found {
     pub(crate) scenarios: Vec<(String, PathBuf)>,
     /// Why it could not be looked into, if it is a folder.
     pub(crate) closed: Option<String>,
+    /// Where its bytes are, if it is a member of an archive.
+    pub(crate) packed: Option<Packed>,
 }
 
 /// The files under some paths, and what of those paths would go unused.
@@ -87,14 +90,38 @@ impl Discovery {
         overrides: &Overrides,
         configs: &mut Configs<'_>,
     ) -> Result<Self> {
+        Self::look(roots, except, overrides, configs, |_, _| {})
+    }
+
+    /// As [`Discovery::new`], with the members of known formats in archives that count as folders.
+    pub(crate) fn with_members(
+        roots: &[Root],
+        except: Option<&Path>,
+        overrides: &Overrides,
+        configs: &mut Configs<'_>,
+    ) -> Result<Self> {
+        Self::look(roots, except, overrides, configs, members::add_known)
+    }
+
+    /// `add_members` adds to the files of each root those that lie in them.
+    fn look(
+        roots: &[Root],
+        except: Option<&Path>,
+        overrides: &Overrides,
+        configs: &mut Configs<'_>,
+        add_members: fn(&mut Vec<Found>, &Registry),
+    ) -> Result<Self> {
         let (mut this, forced) = (Self::default(), overrides.codec.as_ref());
         // A shell can name thousands of files in one folder, which is then listed only once.
         let mut beside = HashMap::new();
         for root in roots {
             let unread = || format!("cannot read {}", disk::show(&root.shown));
-            let mut found = if fs::metadata(&root.path).with_context(unread)?.is_dir() {
+            let mut found = if let Some(found) = members::below(root, overrides, configs)? {
+                found
+            } else if fs::metadata(&root.path).with_context(unread)?.is_dir() {
                 fs::read_dir(&root.path).with_context(unread)?;
                 let (mut found, scenarios) = walk(root, except, configs)?;
+                add_members(&mut found, configs.registry());
                 let scenarios = by_name(scenarios);
                 found.iter_mut().for_each(|file| file.attach(&scenarios));
                 let mut unused: BTreeSet<_> =
@@ -113,7 +140,9 @@ impl Discovery {
                 let settled = configs.settle_named(&root.path, forced)?;
                 let mut file = Found::new(root.path.clone(), root, settled);
                 file.attach(beside.entry(folder).or_insert_with(|| scenarios_in(folder)));
-                vec![file]
+                let mut found = vec![file];
+                add_members(&mut found, configs.registry());
+                found
             };
             if !found.iter().any(Found::is_known) {
                 this.empty_root.get_or_insert_with(|| root.clone());
@@ -259,7 +288,14 @@ fn scenario_stem(path: &Path) -> Option<String> {
 
 impl Found {
     pub(crate) fn new(path: PathBuf, root: &Root, settled: Settled) -> Self {
-        Self { shown: root.show(&path), path, settled, scenarios: Vec::new(), closed: None }
+        Self {
+            shown: root.show(&path),
+            path,
+            settled,
+            scenarios: Vec::new(),
+            closed: None,
+            packed: None,
+        }
     }
 
     /// Whether a run has anything to say of it: it has a format, or it cannot be looked into.

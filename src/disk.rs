@@ -7,9 +7,11 @@ use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
+use opproof_core::archive::ReadAt;
 use opproof_core::text::printable;
 use opproof_core::{DirEntry, Files, limits};
 
+use crate::disk_file::DiskFile;
 use crate::exit::{ignore_closed_pipe, warn};
 use crate::interrupt;
 
@@ -37,6 +39,10 @@ impl Files for Disk {
 
     fn read(&self, file: &Path) -> Option<Vec<u8>> {
         read_regular(file).inspect_err(|error| warn_if_denied(file, error)).ok()
+    }
+
+    fn open(&self, file: &Path) -> Option<Box<dyn ReadAt>> {
+        Some(Box::new(DiskFile::open_input(file).ok()?))
     }
 }
 
@@ -84,6 +90,11 @@ pub(crate) fn was_read(path: &Path) -> bool {
     of_same_size.any(|(_, input)| is_same_file(input, path))
 }
 
+/// Adds a file to the record behind [`was_read`].
+pub(crate) fn note_input(path: &Path, size: u64) {
+    inputs().insert((size, path.to_owned()));
+}
+
 /// Starts the record behind [`was_read`] afresh, for a new command.
 pub(crate) fn forget_inputs() {
     inputs().clear();
@@ -100,7 +111,7 @@ fn inputs() -> MutexGuard<'static, BTreeSet<(u64, PathBuf)>> {
 }
 
 fn read_input(path: &Path, size: u64) -> io::Result<Vec<u8>> {
-    inputs().insert((size, path.to_owned()));
+    note_input(path, size);
     read_bounded(File::open(path)?, size)
 }
 

@@ -265,7 +265,9 @@ fn folders_pair_their_files_in_any_letter_case() {
     files.iter().for_each(|(path, listing)| _ = sandbox.assemble(path, SCRIPT, listing));
     let ran = sandbox.write("new/notes.txt", "").run("diff old new").exits(1);
     let ran = ran.prints("added: new/fresh.zzs").prints("removed: old/gone.zzs");
-    ran.prints("-delay.1\n+delay.2\n").prints("files: 3 differ, 1 equal, 1 skipped");
+    ran.prints("-delay.1\n+delay.2\n")
+        .prints("added: new/notes.txt")
+        .prints("files: 4 differ, 1 equal");
     sandbox.run("diff old old").exits(0);
     sandbox.run("diff old new/same.zzs").exits(0);
     sandbox.write("empty/notes.txt", "").run("diff empty empty").exits(2);
@@ -290,7 +292,11 @@ fn colours_obey_the_environment_and_files_cannot_add_their_own() {
 fn any_two_generated_files_of_a_format_are_compared_by_their_listings() {
     let sandbox = Sandbox::new();
     let registry = opproof::core::registry();
-    for codec in registry.codecs().iter().filter(|codec| !codec.is_suite()) {
+    // Such an archive is compared member by member, each in its own format.
+    let is_folder = |codec: &opproof::core::Codec| {
+        codec.info().archive.is_some_and(|archive| archive.is_folder)
+    };
+    for codec in registry.codecs().iter().filter(|codec| !codec.is_suite() && !is_folder(codec)) {
         let (name, extension) = (codec.name(), codec.info().extension);
         // Small files can come out equal, so the first seed that gives different ones is taken.
         let mut pairs = (0..10).map(|seed| {

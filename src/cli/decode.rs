@@ -8,7 +8,7 @@ use opproof_core::Registry;
 
 use super::flags::{FormatFlags, OutputFlags, WorldFlags};
 use super::input::Input;
-use super::warnings;
+use super::{raw, warnings};
 use crate::Status;
 use crate::exit::in_file;
 
@@ -21,6 +21,9 @@ pub(super) struct Decode {
     /// Prints one part: a row's UID or name, a trigger, an archive entry, a map, an address or an object
     #[arg(long, value_name = "PART")]
     select: Option<String>,
+    /// Prints the selected member of an archive as its own bytes, and not as a listing
+    #[arg(long, requires = "select", conflicts_with = "json")]
+    raw: bool,
     #[command(flatten)]
     format: FormatFlags,
     #[command(flatten)]
@@ -31,6 +34,10 @@ pub(super) struct Decode {
 
 impl Decode {
     pub(super) fn run(self, registry: &Registry) -> Result<Status> {
+        if let Some(member) = self.select.as_ref().filter(|_| self.raw) {
+            let overrides = self.format.overrides(registry)?;
+            return raw::extract(&self.file, member, &overrides, self.output.file(), registry);
+        }
         self.output.check(registry)?;
         let input = Input::open(&self.file, &self.format.overrides(registry)?, registry)?;
         let world = self.world.world()?;

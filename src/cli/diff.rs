@@ -12,7 +12,7 @@ use crate::config::{Configs, Settled};
 use crate::diff::{self, Comparer, Difference, Version};
 use crate::discover::Overrides;
 use crate::exit::warn;
-use crate::{Status, disk};
+use crate::{Status, disk, members};
 
 /// How git names the side of a file that was added or removed, on every system.
 const NO_FILE: &str = "/dev/null";
@@ -49,7 +49,7 @@ impl Diff {
     pub(super) fn run(self, registry: &Registry) -> Result<Status> {
         self.output.check(registry)?;
         let scenario = self.scenario.over(&Scenario::default())?;
-        let comparer = Comparer { world: self.world.world()?, scenario };
+        let comparer = Comparer { world: self.world.world()?.into(), scenario };
         let overrides = self.format.overrides(registry)?;
         let mut reader = Reader { configs: Configs::new(registry), overrides };
         let is_called_by_git = std::env::var_os("GIT_DIFF_PATH_COUNTER").is_some();
@@ -99,10 +99,15 @@ impl Diff {
             anstream::ColorChoice::Always.write_global();
         }
         match (old, new) {
-            (Ok(old), Ok(new)) => {
+            (Ok(old), Ok(new)) if !notes.is_empty() => {
                 let diff = comparer.compare_noted(old.as_ref(), new.as_ref(), notes);
                 self.write(&Difference::new(vec![diff], 0))?;
             }
+            (Ok(old), Ok(new)) => self.write(&diff::compare_versions(
+                [old, new],
+                comparer,
+                reader.configs.registry(),
+            ))?,
             (Err(error), _) | (_, Err(error)) => warn(format_args!("{error:#}")),
         }
         Ok(Status::Success)
@@ -121,16 +126,21 @@ impl Reader<'_> {
         let are_both_standard = disk::is_standard(old) && disk::is_standard(new);
         ensure!(!are_both_standard, "only one side can be standard input");
         let (old, new) = (self.read(&beside(old, new))?, self.read(&beside(new, old))?);
+        // Files of no known format are worth naming if they differ, and prove nothing if they do not.
         ensure!(
-            old.codec.is_some() || new.codec.is_some(),
+            old.codec.is_some() || new.codec.is_some() || old.bytes != new.bytes,
             "{}: its format is not known; name one of `opproof formats` with --format",
             opproof_core::text::printable(&new.shown)
         );
-        Ok(Difference::new(vec![comparer.compare(Some(&old), Some(&new))], 0))
+        Ok(diff::compare_versions([Some(old), Some(new)], comparer, self.configs.registry()))
     }
 
     fn read(&mut self, path: &Path) -> Result<Version> {
-        let (bytes, settled) = (disk::read_named(path)?, self.settle(path)?);
+        let (bytes, settled) =
+            match members::named_member(path, &self.overrides, &mut self.configs)? {
+                Some(member) => (members::unpack(&member)?, member.settled),
+                None => (disk::read_named(path)?, self.settle(path)?),
+            };
         Ok(self.version(disk::show(path), path, bytes, settled))
     }
 

@@ -8,7 +8,7 @@ use opproof_core::{Codec, Document, Error, Registry, Setting, Site, World};
 use crate::config::{Configs, Settled};
 use crate::discover::Overrides;
 use crate::exit::in_file;
-use crate::{disk, ignored};
+use crate::{disk, ignored, members};
 
 /// What stands before the name of a program that is built into a game.
 const BUILTIN: &str = "default:";
@@ -32,11 +32,17 @@ impl Input {
         if let Some(name) = shown.strip_prefix(BUILTIN).filter(|_| !file.exists()) {
             return Self::builtin(name, registry);
         }
-        let bytes = disk::read_named(file)?;
+        let mut configs = Configs::new(registry);
+        let member = members::named_member(file, overrides, &mut configs)?;
+        let bytes = match &member {
+            Some(member) => members::unpack(member)?,
+            None => disk::read_named(file)?,
+        };
         let path = (!disk::is_standard(file)).then(|| disk::absolute(file));
-        let Settled { codec, mut setting, .. } = match &path {
-            Some(path) => Configs::new(registry).settle_named(path, overrides.codec.as_ref())?,
-            None => Settled::new(overrides.codec.as_ref()),
+        let Settled { codec, mut setting, .. } = match (member, &path) {
+            (Some(member), _) => member.settled,
+            (None, Some(path)) => configs.settle_named(path, overrides.codec.as_ref())?,
+            (None, None) => Settled::new(overrides.codec.as_ref()),
         };
         let Some(codec) = codec else {
             bail!("{shown}: its format is not known; name one of `opproof formats` with --format");

@@ -15,6 +15,7 @@ mod generate;
 mod graph;
 mod input;
 mod lint;
+mod raw;
 mod report;
 mod shrink;
 mod textconv;

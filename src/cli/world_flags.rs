@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
-use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Args, Command, FromArgMatches, value_parser};
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Args, Command, FromArgMatches};
 use opproof_core::{Registry, World};
 
 use crate::disk::{self, Disk};
+use crate::members::check_named_archive;
 
 /// The id of the group that these flags form, by which the commands that take them are known.
 const GROUP: &str = "world";
@@ -49,7 +51,10 @@ pub(super) fn add_games(mut command: Command, registry: &Registry) -> Command {
         if !command.get_arguments().any(|known| known.get_long() == Some(flag.name)) {
             let arg =
                 Arg::new(flag.name).long(flag.name).value_name(flag.value_name).help(flag.help);
-            let arg = arg.action(ArgAction::Append).value_parser(value_parser!(PathBuf));
+            let formats = registry.codecs().to_vec();
+            let check = move |path: PathBuf| check_named_archive(&path, &formats).map(|()| path);
+            let parser = PathBufValueParser::new().try_map(check);
+            let arg = arg.action(ArgAction::Append).value_parser(parser);
             command = command.arg(arg.group(GROUP).help_heading("Other files of the game"));
         }
     }

@@ -11,6 +11,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result, anyhow};
+use opproof_core::archive::ReadAt;
 use opproof_core::laws::{Expected, Rejection};
 use opproof_core::text::{self, CodePage};
 use opproof_core::trace::Scenario;
@@ -20,6 +21,7 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use crate::disk;
+use crate::disk_file::DiskFile;
 use crate::exit::warn;
 use crate::globs::{self, GlobList};
 
@@ -121,13 +123,17 @@ impl<'r> Configs<'r> {
         Self { registry, by_folder: HashMap::new() }
     }
 
+    pub(crate) fn registry(&self) -> &'r Registry {
+        self.registry
+    }
+
     /// What holds for the file at an absolute path. `forced` overrides its format.
     pub(crate) fn settle(&mut self, path: &Path, forced: Option<&Codec>) -> Result<Settled> {
         let config = self.nearest(path.parent().unwrap_or(path))?;
         let rules: Vec<_> = config.iter().flat_map(|config| config.rules_for(path)).collect();
         let first = rules.iter().rposition(|rule| rule.keys.inherit == Some(false)).unwrap_or(0);
         let configured = rules[first..].iter().rev().find_map(|rule| rule.codec.as_ref());
-        let codec = forced.or(configured).or_else(|| self.registry.recognise(path));
+        let codec = forced.or(configured).or_else(|| recognise(self.registry, path));
         let mut settled = Settled::new(codec);
         if let Some((codec, name)) = codec.zip(path.file_name()) {
             settled.setting.options = codec.options_from_name(&name.to_string_lossy());
@@ -310,6 +316,13 @@ impl Rule {
 /// Whether a path names an `opproof.toml`.
 pub(crate) fn is_config(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name == FILE_NAME)
+}
+
+/// The format that a file's name tells, unless the file is there and lacks that format's signature.
+fn recognise<'r>(registry: &'r Registry, path: &Path) -> Option<&'r Codec> {
+    let may_be_signed =
+        |check: fn(&dyn ReadAt) -> bool| DiskFile::open(path).map_or(true, |file| check(&file));
+    registry.recognise(path).filter(|codec| codec.info().has_signature.is_none_or(may_be_signed))
 }
 
 /// Reads TOML whose key `version`, if it has one, must be `known`.

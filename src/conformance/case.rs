@@ -10,6 +10,7 @@ use super::workers::PoolWorkers;
 use super::{CaseResult, CaseStatus, Failure, Source};
 use crate::config::Settled;
 use crate::discover::Found;
+use crate::members::{self, Packed};
 use crate::{disk, panics};
 
 /// A case that has not been read yet.
@@ -19,6 +20,8 @@ pub(crate) struct Case {
     pub(crate) name: String,
     pub(crate) codec: Codec,
     pub(crate) content: Content,
+    /// Where the bytes of its file are, if that is a member of an archive.
+    pub(crate) packed: Option<Packed>,
     pub(crate) setting: Setting,
     pub(crate) source: Source,
     pub(crate) expected: Expected,
@@ -61,11 +64,12 @@ pub(crate) struct Loaded {
 impl Case {
     /// The case that a file is, if it has a known format.
     pub(crate) fn of(found: Found, role: Role) -> Option<Self> {
-        let Found { path, shown, settled, scenarios, .. } = found;
+        let Found { path, shown, settled, scenarios, packed, .. } = found;
         Some(Self {
             name: shown,
             codec: settled.codec?,
             content: Content::File { path, scenarios },
+            packed,
             setting: settled.setting,
             source: settled.source,
             expected: settled.expected,
@@ -79,6 +83,7 @@ impl Case {
             name: format!("generated/{}/{index:04}.{}", codec.name(), codec.info().extension),
             codec: codec.clone(),
             content: Content::Seeded { seed, index },
+            packed: None,
             setting: Setting::default(),
             source: Source::Generated,
             expected: Expected::Valid,
@@ -125,7 +130,8 @@ impl Case {
                 Ok(loaded(made.bytes, made.setting, made.violation))
             }
             Content::File { path, scenarios } => {
-                let bytes = disk::read_regular(path).map_err(|error| unread(error.to_string()))?;
+                let bytes = members::read(self.packed.as_ref(), path)
+                    .map_err(|error| unread(error.to_string()))?;
                 let mut loaded = loaded(bytes, self.setting.clone(), None);
                 for (_, path) in scenarios {
                     let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -142,7 +148,8 @@ impl Case {
     /// The size of its file, or 0 if it has none.
     pub(super) fn size_on_disk(&self) -> u64 {
         let Content::File { path, .. } = &self.content else { return 0 };
-        path.metadata().map_or(0, |metadata| metadata.len())
+        let on_disk = || path.metadata().map_or(0, |metadata| metadata.len());
+        self.packed.as_ref().map_or_else(on_disk, |member| member.size() as u64)
     }
 
     /// Where it lies.

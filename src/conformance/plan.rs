@@ -115,7 +115,7 @@ impl Plan {
         let mut overrides = selection.overrides.clone();
         overrides.codec.take_if(|_| whole.is_some());
         let except = snapshots.as_ref().map(Snapshots::folder);
-        let mut discovery = Discovery::new(&roots, except, &overrides, &mut configs)?;
+        let mut discovery = Discovery::with_members(&roots, except, &overrides, &mut configs)?;
         configs.warn_of_unused_rules();
         if whole.is_none() {
             discovery.refuse_empty_roots(&overrides)?;
@@ -212,7 +212,7 @@ impl Plan {
         let cause = match &project.real {
             Some(real) if real.exists() => {
                 let roots = [project.root_at(real.clone())];
-                let discovery = Discovery::new(&roots, None, overrides, configs)?;
+                let discovery = Discovery::with_members(&roots, None, overrides, configs)?;
                 discovery.refuse_empty_roots(overrides).context("OPPROOF_REAL")?;
                 self.add(discovery, Role::Digested);
                 return Ok(());

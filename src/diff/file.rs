@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use opproof_core::trace::Scenario;
 use opproof_core::tree::Tree;
@@ -11,7 +12,7 @@ use super::hunks::Changes;
 use super::item::{Item, digest};
 use super::labels::{self, Shifts};
 use super::traces::Tracer;
-use super::{FileDiff, TraceDiff, hex};
+use super::{FileDiff, TraceDiff, hex, lines};
 use crate::panics;
 
 /// One side of a comparison.
@@ -29,7 +30,7 @@ pub(crate) struct Version {
 /// What holds for all files of a comparison.
 #[derive(Debug)]
 pub(crate) struct Comparer {
-    pub(crate) world: World,
+    pub(crate) world: Arc<World>,
     /// The scenario keys that override those of `opproof.toml`.
     pub(crate) scenario: Scenario,
 }
@@ -52,8 +53,13 @@ impl Comparer {
         }
         let by_meaning = || Ok(self.by_meaning(&decode_alike(versions)?));
         let as_bytes = |cause: &str| {
-            let (hunks, note) =
-                hex::hunks(old_bytes.unwrap_or_default(), new_bytes.unwrap_or_default());
+            let [old_bytes, new_bytes] = [old_bytes, new_bytes].map(Option::unwrap_or_default);
+            let options = new.or(old).map(|version| &version.setting.options);
+            let code_page = options.and_then(|options| options.code_page).unwrap_or_default();
+            let (hunks, note) = match versions.iter().flatten().any(|v| v.codec.is_some()) {
+                true => hex::hunks(old_bytes, new_bytes),
+                false => lines::hunks(old_bytes, new_bytes, code_page),
+            };
             let notes = [format!("compared as bytes, because {cause}")].into_iter().chain(note);
             FileDiff { hunks, notes: notes.collect(), ..FileDiff::default() }
         };
@@ -87,6 +93,16 @@ impl Comparer {
         Some(diff)
     }
 
+    /// The same comparison of a whole file, for the member that `--select` has picked.
+    pub(super) fn without_part(&self) -> Self {
+        let mut keys = toml::Table::from(self.scenario.clone());
+        keys.remove("select");
+        Self {
+            world: Arc::clone(&self.world),
+            scenario: Scenario::try_from(keys).unwrap_or_default(),
+        }
+    }
+
     fn by_meaning(&self, decoded: &[Option<Decoded<'_>>; 2]) -> FileDiff {
         let sides = decoded.each_ref().map(Option::as_ref);
         let format = sides.iter().flatten().next().map(|side| side.document.codec().name());
@@ -102,7 +118,8 @@ impl Comparer {
             [[old], [new]] => labels::rename(old, new),
             _ => Shifts::new(),
         };
-        let mut changes = changes(&trees);
+        let codec = sides.iter().flatten().next().map(|side| side.document.codec());
+        let mut changes = changes(&trees, codec.map_or(&[], |codec| codec.info().unordered_lines));
         for hunk in &mut changes.hunks {
             let offsets = [hunk.old_offset, hunk.new_offset].map(|at| at.filter(|_| has_offsets));
             [hunk.old_offset, hunk.new_offset] = offsets;
@@ -215,13 +232,16 @@ fn decode_alike(versions: [Option<&Version>; 2]) -> Result<[Option<Decoded<'_>>;
     first.or_else(|cause| tries.find(Result::is_ok).unwrap_or(Err(cause)))
 }
 
-fn changes(trees: &Trees) -> Changes {
+fn changes(trees: &Trees, unordered_lines: &[&str]) -> Changes {
     let listings = trees.each_ref().map(|trees| {
         trees.iter().map(|tree| tree.listing.lines().collect::<Vec<_>>()).collect::<Vec<_>>()
     });
     let [old, new] = [0, 1].map(|side| {
         let listed = trees[side].iter().zip(&listings[side]);
-        listed.flat_map(|(tree, listing)| Item::list(&tree.nodes, listing)).collect::<Vec<_>>()
+        let items = listed.flat_map(|(tree, listing)| Item::list(&tree.nodes, listing));
+        let mut items: Vec<_> = items.collect();
+        items.iter_mut().for_each(|i| i.is_unordered = unordered_lines.contains(&&*i.node.name));
+        items
     });
     Changes::between(&old, &new)
 }

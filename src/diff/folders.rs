@@ -7,62 +7,110 @@ use anyhow::{Result, ensure};
 use opproof_core::Registry;
 use rayon::prelude::*;
 
-use super::{Comparer, Difference, FileDiff, Version};
+use super::archives::compare_archives;
+use super::{Comparer, Difference, FileDiff, Version, moves};
 use crate::config::Configs;
 use crate::discover::{Found, Overrides, Root, discover};
-use crate::disk;
+use crate::{disk, members};
 
-type Sides = [Option<Found>; 2];
+/// The old and the new version of a file. One may be missing.
+pub(super) type Sides = [Option<Found>; 2];
 
-/// How two folders differ. Files of no known format are only counted.
+/// The files of both sides, by their paths below the folders or archives that are compared.
+#[derive(Default)]
+pub(super) struct Pairs(BTreeMap<PathBuf, Vec<Sides>>);
+
+/// How two folders differ. With `--format`, files of other formats are only counted.
 pub(crate) fn compare_folders(
     folders: [&Path; 2],
     overrides: &Overrides,
     comparer: &Comparer,
     registry: &Registry,
 ) -> Result<Difference> {
-    let mut configs = Configs::new(registry);
-    let mut by_path: BTreeMap<PathBuf, Sides> = BTreeMap::new();
+    let (mut configs, mut pairs) = (Configs::new(registry), Pairs::default());
     for (side, root) in folders.map(Root::typed).into_iter().enumerate() {
-        for found in discover(std::slice::from_ref(&root), None, overrides, &mut configs)? {
-            let below = disk::relative(&found.path, &root.path);
-            by_path.entry(below).or_default()[side] = Some(found);
+        let found = discover(std::slice::from_ref(&root), None, overrides, &mut configs)?;
+        pairs.add(side, &root.path, found);
+    }
+    let is_compared = |sides: &Sides| overrides.codec.is_none() || is_known(sides);
+    let (compared, skipped): (Vec<_>, Vec<_>) = pairs.finish().into_iter().partition(is_compared);
+    let mut difference = compare_pairs(compared, comparer, registry);
+    ensure!(
+        !difference.equal || difference.unchanged > 0,
+        "no file of a known format was found; `opproof formats` lists them"
+    );
+    difference.skipped += skipped.len();
+    Ok(difference)
+}
+
+pub(super) fn compare_pairs(
+    pairs: Vec<Sides>,
+    comparer: &Comparer,
+    registry: &Registry,
+) -> Difference {
+    let results = pairs.into_par_iter().map(|sides| compare(sides, comparer, registry));
+    Difference::merge(results.collect::<Vec<_>>()).with_files(moves::explain)
+}
+
+impl Pairs {
+    /// Adds the files below `root` to the old side, which is 0, or to the new one.
+    pub(super) fn add(&mut self, side: usize, root: &Path, files: Vec<Found>) {
+        for file in files {
+            // An archive can hold one path twice.
+            let twins = self.0.entry(disk::relative(&file.path, root)).or_default();
+            let free = twins.partition_point(|sides| sides[side].is_some());
+            twins.resize(twins.len().max(free + 1), Sides::default());
+            twins[free][side] = Some(file);
         }
     }
-    let is_known = |found: &Found| found.settled.codec.is_some() || found.closed.is_some();
-    let (known, skipped): (Vec<_>, Vec<_>) =
-        ignoring_case(by_path).into_iter().partition(|sides| sides.iter().flatten().any(is_known));
-    ensure!(!known.is_empty(), "no file of a known format was found; `opproof formats` lists them");
-    let results = known.into_par_iter().map(|sides| compare(sides, comparer)).collect();
-    Ok(Difference::new(results, skipped.len()))
-}
 
-/// The games ignore letter case, so a file with no partner takes one that differs only in that.
-fn ignoring_case(by_path: BTreeMap<PathBuf, Sides>) -> Vec<Sides> {
-    let mut by_lower: BTreeMap<String, Vec<Sides>> = BTreeMap::new();
-    for (path, sides) in by_path {
-        by_lower.entry(disk::show(&path).to_lowercase()).or_default().push(sides);
+    /// The games ignore letter case, so a file with no partner takes one that differs only in that.
+    pub(super) fn finish(self) -> Vec<Sides> {
+        let mut by_lower: BTreeMap<String, Vec<Sides>> = BTreeMap::new();
+        for (path, twins) in self.0 {
+            by_lower.entry(disk::show(&path).to_lowercase()).or_default().extend(twins);
+        }
+        let join = |mut alike: Vec<Sides>| match &mut alike[..] {
+            [[old, None], [None, new]] | [[None, new], [old, None]] => {
+                vec![[old.take(), new.take()]]
+            }
+            _ => alike,
+        };
+        by_lower.into_values().flat_map(join).collect()
     }
-    let join = |mut alike: Vec<Sides>| match &mut alike[..] {
-        [[old, None], [None, new]] | [[None, new], [old, None]] => vec![[old.take(), new.take()]],
-        _ => alike,
-    };
-    by_lower.into_values().flat_map(join).collect()
 }
 
-fn compare(sides: Sides, comparer: &Comparer) -> Option<FileDiff> {
+fn is_known(sides: &Sides) -> bool {
+    sides.iter().flatten().any(|found| found.settled.codec.is_some() || found.closed.is_some())
+}
+
+fn compare(sides: Sides, comparer: &Comparer, registry: &Registry) -> Difference {
+    let codec = sides.iter().flatten().find_map(|side| side.settled.codec.clone());
+    let shares_keys = codec.as_ref().is_some_and(|codec| codec.info().shares_keys);
     let [old, new] = sides.each_ref().map(|side| Some(side.as_ref()?.shown.clone()));
-    let format = sides.iter().flatten().find_map(|side| Some(side.settled.codec.as_ref()?.name()));
-    let named = FileDiff { old, new, format, ..FileDiff::default() };
-    let [Some(old), Some(new)] = sides else { return Some(named) };
-    match (read(old), read(new)) {
-        (Ok(old), Ok(new)) => comparer.compare(Some(&old), Some(&new)),
-        (Err(cause), _) | (_, Err(cause)) => Some(FileDiff { notes: vec![cause], ..named }),
+    let named = FileDiff { old, new, format: codec.map(|c| c.name()), ..FileDiff::default() };
+    let only = |file| Difference::new(vec![Some(file)], 0);
+    if sides.iter().any(Option::is_none) && !shares_keys {
+        return only(named);
+    }
+    let is_known = is_known(&sides);
+    let versions = match sides.map(|side| side.map(read).transpose()) {
+        [Ok(old), Ok(new)] => [old, new],
+        [Err(cause), _] | [_, Err(cause)] => return only(FileDiff { notes: vec![cause], ..named }),
+    };
+    if let Some(members) = compare_archives(&versions, comparer, registry) {
+        return members;
+    }
+    match comparer.compare(versions[0].as_ref(), versions[1].as_ref()) {
+        Some(file) => only(FileDiff { shares_keys, ..file }),
+        None if is_known => Difference::new(vec![None], 0),
+        None => Difference::new(Vec::new(), 1),
     }
 }
 
-fn read(Found { path, shown, settled, closed, .. }: Found) -> Result<Version, String> {
-    let bytes = closed.map_or_else(|| disk::read_regular(&path).map_err(|e| e.to_string()), Err);
-    let bytes = bytes.map_err(|cause| format!("cannot read {shown}: {cause}"))?;
+fn read(Found { path, shown, settled, closed, packed, .. }: Found) -> Result<Version, String> {
+    let read = || members::read(packed.as_ref(), &path).map_err(|error| error.to_string());
+    let bytes =
+        closed.map_or_else(read, Err).map_err(|cause| format!("cannot read {shown}: {cause}"))?;
     Ok(Version { shown, path, bytes, codec: settled.codec, setting: settled.setting })
 }

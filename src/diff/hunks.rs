@@ -5,6 +5,7 @@ use opproof_core::Behaviour;
 use super::item::Item;
 use super::labels::is_label;
 use super::matching::{Fate, fates};
+use super::moves::LoneBlock;
 use super::{Hunk, Kind};
 
 /// The hunks between two trees.
@@ -97,6 +98,8 @@ impl Changes {
     fn replace(&mut self, old: Option<&Item<'_>>, new: Option<&Item<'_>>) {
         let kind = old.or(new).map(Item::kind).unwrap_or_default();
         let hunk = self.hunk(kind, old, new);
+        let block = old.or(new).filter(|item| item.is_block() && item.node.key.is_some());
+        hunk.lone_block = block.map(|b| LoneBlock { title: b.node.title(), meaning: b.meaning() });
         hunk.removed.extend(old.into_iter().flat_map(Item::all_lines));
         hunk.added.extend(new.into_iter().flat_map(Item::all_lines));
     }

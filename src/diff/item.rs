@@ -18,6 +18,8 @@ pub(super) struct Item<'t> {
     pub(super) children: Vec<Item<'t>>,
     /// The digest of all that it and its block say.
     pub(super) exact: u64,
+    /// Whether it means the same at any place among its siblings, although it has no key.
+    pub(super) is_unordered: bool,
 }
 
 impl<'t> Item<'t> {
@@ -31,7 +33,7 @@ impl<'t> Item<'t> {
         let children = Self::list(&node.children, listing);
         let exact = digest(&node.text, children.iter().map(|child| child.exact));
         let lines = listing.get(node.lines.clone()).unwrap_or_default();
-        Self { node, lines, children, exact }
+        Self { node, lines, children, exact, is_unordered: false }
     }
 
     /// The digest of what it and its block mean, without junk and spelling.

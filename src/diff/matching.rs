@@ -4,7 +4,7 @@
 //! equal meaning, and then by likeness among neighbours.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::align::{Gap, Pair, align, gaps, longest_rising, places, unique_pairs};
 use super::item::{Item, digest};
@@ -40,13 +40,9 @@ pub(super) fn fates(old: &[Item<'_>], new: &[Item<'_>]) -> Vec<Fate> {
     let moved = unique_pairs(old.single_blocks(), new.single_blocks());
     pair_up(&moved, &mut old, &mut new);
 
-    for find in [same_in_meaning, alike] {
-        let between = gaps(&kept, whole.clone()).into_iter();
-        let found: Vec<_> = between.flat_map(|gap| find(&old, &new, gap)).collect();
-        pair_up(&found, &mut old, &mut new);
-        kept.extend(found);
-        kept.sort_unstable();
-    }
+    keep_in_gaps(same_in_meaning, &mut kept, &mut old, &mut new);
+    pair_up(&reordered(&old, &new), &mut old, &mut new);
+    keep_in_gaps(alike, &mut kept, &mut old, &mut new);
 
     let (mut fates, mut next) = (Vec::new(), (0, 0));
     for (a, b) in kept.into_iter().chain([(whole.0.end, whole.1.end)]) {
@@ -63,6 +59,29 @@ fn pair_up(pairs: &[Pair], old: &mut Side<'_, '_>, new: &mut Side<'_, '_>) {
     for &(a, b) in pairs {
         (old.partner[a], new.partner[b]) = (Some(b), Some(a));
     }
+}
+
+/// Adds the pairs that `find` gives between those that are `kept` already.
+fn keep_in_gaps(
+    find: fn(&Side<'_, '_>, &Side<'_, '_>, Gap) -> Vec<Pair>,
+    kept: &mut Vec<Pair>,
+    old: &mut Side<'_, '_>,
+    new: &mut Side<'_, '_>,
+) {
+    let between = gaps(kept, (0..old.items.len(), 0..new.items.len())).into_iter();
+    let found: Vec<_> = between.flat_map(|gap| find(old, new, gap)).collect();
+    pair_up(&found, old, new);
+    kept.extend(found);
+    kept.sort_unstable();
+}
+
+/// Pairs the items whose order means nothing with any that mean the same, wherever they are.
+fn reordered(old: &Side<'_, '_>, new: &Side<'_, '_>) -> Vec<Pair> {
+    let mut waiting: HashMap<u64, VecDeque<usize>> = HashMap::new();
+    new.single_unordered()
+        .for_each(|(b, meaning)| waiting.entry(meaning).or_default().push_back(b));
+    let pair = |(a, meaning)| Some((a, waiting.get_mut(&meaning)?.pop_front()?));
+    old.single_unordered().filter_map(pair).collect()
 }
 
 fn same_in_meaning(old: &Side<'_, '_>, new: &Side<'_, '_>, gap: Gap) -> Vec<Pair> {
@@ -135,6 +154,13 @@ impl<'i, 't> Side<'i, 't> {
     /// The places in `range` of the items that have no partner yet.
     fn single(&self, range: std::ops::Range<usize>) -> Vec<usize> {
         range.filter(|&place| self.partner[place].is_none()).collect()
+    }
+
+    /// The place and the meaning of each item that has no partner yet, and may stand anywhere.
+    fn single_unordered(&self) -> impl Iterator<Item = (usize, u64)> {
+        let single = self.single(0..self.items.len()).into_iter();
+        let unordered = single.filter(|&place| self.items[place].is_unordered);
+        unordered.map(|place| (place, self.items[place].meaning()))
     }
 
     /// A line that moves in a script changes its meaning, and so does a row that passes another

@@ -1,19 +1,23 @@
 //! Compares files by meaning. It sees only the trees and traces of formats, and knows no game.
 
 mod align;
+mod archives;
 mod file;
 mod folders;
 mod hex;
 mod hunks;
 mod item;
 mod labels;
+mod lines;
 mod matching;
+mod moves;
 mod text;
 mod traces;
 
 use serde::Serialize;
 
 pub(crate) use align::changed_runs;
+pub(crate) use archives::compare_versions;
 pub(crate) use file::{Comparer, Version};
 pub(crate) use folders::compare_folders;
 pub(crate) use text::text;
@@ -30,7 +34,7 @@ pub(crate) struct Difference {
     files: Vec<FileDiff>,
     /// How many files are the same on both sides.
     unchanged: usize,
-    /// How many files had no known format.
+    /// How many files of no known format are the same, or were left out by `--format`.
     skipped: usize,
 }
 
@@ -45,6 +49,9 @@ pub(crate) struct FileDiff {
     notes: Vec<String>,
     hunks: Vec<Hunk>,
     traces: Vec<TraceDiff>,
+    /// Whether its records may have moved to or from other files of its format.
+    #[serde(skip)]
+    shares_keys: bool,
 }
 
 /// What a change amounts to, from the least to the most.
@@ -65,7 +72,7 @@ enum Kind {
 }
 
 /// Changed lines that stand together and are of one kind.
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize)]
 struct Hunk {
     /// The titles of the blocks around it, outermost first.
     within: Vec<String>,
@@ -79,9 +86,11 @@ struct Hunk {
     after: Option<String>,
     /// The values that changed in lines that are on both sides.
     fields: Vec<FieldDiff>,
+    #[serde(skip)]
+    lone_block: Option<moves::LoneBlock>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Clone, Serialize)]
 struct FieldDiff {
     name: String,
     old: Option<String>,
@@ -108,6 +117,23 @@ impl Difference {
         let files: Vec<_> = results.into_iter().flatten().collect();
         let (kind, unchanged) = (files.iter().map(|file| file.kind).max(), compared - files.len());
         Self { version: 1, equal: files.is_empty(), kind, files, unchanged, skipped }
+    }
+
+    /// Joins the differences of several files, folders or archives.
+    fn merge(parts: impl IntoIterator<Item = Self>) -> Self {
+        let (mut results, mut skipped) = (Vec::new(), 0);
+        for part in parts {
+            results.extend(part.files.into_iter().map(Some));
+            results.extend((0..part.unchanged).map(|_| None));
+            skipped += part.skipped;
+        }
+        Self::new(results, skipped)
+    }
+
+    /// Lets `edit` rewrite the files that differ, and weighs them again.
+    fn with_files(mut self, edit: impl FnOnce(&mut Vec<FileDiff>)) -> Self {
+        edit(&mut self.files);
+        Self::merge([self])
     }
 }
 

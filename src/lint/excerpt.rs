@@ -9,7 +9,7 @@ use opproof_core::tree::Tree;
 use opproof_core::{Codec, Options, Site};
 
 use super::Files;
-use crate::{disk, panics};
+use crate::panics;
 
 /// A line of text with more bytes than this is not pointed at as a whole.
 const LONG_LINE: usize = 100;
@@ -72,7 +72,7 @@ impl<'f> Excerpts<'f> {
     }
 
     fn read(&self, place: &Place) -> Option<Content> {
-        let bytes = disk::read_regular(&place.path).ok()?;
+        let bytes = self.files.world.read(&place.path)?;
         let settled = self.files.get(&place.path).map(|file| &file.settled);
         let codec = settled.and_then(|settled| settled.codec.as_ref());
         let codec = codec.or_else(|| self.files.registry.recognise(&place.path));

@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
+use opproof_core::archive::Member;
 use opproof_core::game::{Game, Mod, ModFile, Place, Reference, Report, Rule, Severity};
 use opproof_core::{Registry, World};
 use rayon::prelude::*;
@@ -15,7 +16,7 @@ use serde_json::{Value, json};
 
 use crate::config::Configs;
 use crate::discover::{Discovery, Found, Overrides, Root};
-use crate::{disk, panics};
+use crate::{members, panics};
 
 pub(crate) use sarif::sarif;
 pub(crate) use terminal::terminal;
@@ -51,7 +52,7 @@ impl<'r> Files<'r> {
     ) -> Result<Self> {
         let roots: Vec<_> = paths.iter().map(|path| Root::typed(path)).collect();
         let mut configs = Configs::new(registry);
-        let discovery = Discovery::new(&roots, None, overrides, &mut configs)?;
+        let discovery = Discovery::with_members(&roots, None, overrides, &mut configs)?;
         // A misspelt rule is a likely reason why nothing was found.
         discovery.refuse_empty_roots(overrides).inspect_err(|_| configs.warn_of_unused_rules())?;
         let mut found = discovery.found;
@@ -59,6 +60,7 @@ impl<'r> Files<'r> {
         if found.is_empty() {
             bail!("no file of a known format was found; `opproof formats` lists them");
         }
+        found.iter().for_each(|file| members::mount(file, &world));
         let by_path = found.iter().enumerate().map(|(i, file)| (file.path.clone(), i)).collect();
         let roots = roots.into_iter().map(|root| root.path).collect();
         Ok(Self { registry, configs, roots, found, by_path, world })
@@ -104,18 +106,34 @@ impl<'r> Files<'r> {
             let Some(codec) = file.settled.codec.as_ref().filter(|_| file.closed.is_none()) else {
                 return Err(unread(file.closed.clone().unwrap_or_default()));
             };
-            let bytes = disk::read_regular(&file.path).map_err(|e| unread(e.to_string()))?;
+            let bytes = members::read(file.packed.as_ref(), &file.path)
+                .map_err(|e| unread(e.to_string()))?;
             let decode = || codec.decode(&bytes, &file.settled.setting.options).err();
             match panics::catch(decode).map_err(unread)?.filter(|_| !codec.is_suite()) {
                 Some(e) => Err((e.offset(), format!("it does not decode: {}", e.message()))),
-                None => Ok(()),
+                None => Ok(self.unreadable_members(file, &bytes)),
             }
         };
-        let refusal = |file: &Found| {
-            let (offset, cause) = check(file).err()?;
-            Some((Place::new(&file.path, offset, format!("offset {offset}")), cause))
+        let refusals = |file: &Found| {
+            check(file).unwrap_or_else(|(offset, cause)| {
+                vec![(Place::new(&file.path, offset, format!("offset {offset}")), cause)]
+            })
         };
-        self.found.par_iter().filter_map(refusal).collect()
+        self.found.par_iter().flat_map_iter(refusals).collect()
+    }
+
+    /// The members that an archive's listing would show in a format of their own, if they decoded.
+    fn unreadable_members(&self, file: &Found, bytes: &[u8]) -> Vec<(Place, String)> {
+        let (codec, options) = (file.settled.codec.as_ref(), &file.settled.setting.options);
+        let archive = codec.and_then(|codec| codec.info().archive).filter(|a| !a.is_folder);
+        let members = archive.and_then(|archive| (archive.members)(&bytes, options).ok());
+        let refusal = |member: Member| {
+            let codec = self.registry.find(member.listed_as?).ok()?;
+            let error = codec.decode(&member.read(&bytes).ok()?, options).err()?;
+            let cause = format!("this member does not decode: {}", error.message());
+            Some((Place::new(&file.path, member.stored.start + error.offset(), member.path), cause))
+        };
+        members.into_iter().flatten().filter_map(refusal).collect()
     }
 
     pub(crate) fn count(&self) -> usize {

@@ -1,7 +1,9 @@
 //! What a format implements.
 
 use std::fmt::Debug;
+use std::path::Path;
 
+use crate::archive::{ArchiveFormat, ReadAt};
 use crate::flow::Flow;
 use crate::listing::{Lister, Parser};
 use crate::probe::Probe;
@@ -142,6 +144,15 @@ pub struct Info {
     /// Those of the scenario keys `seed`, `draws` and `select` that its emulator never reads.
     /// Setting one gets a warning.
     pub ignored_keys: &'static [&'static str],
+    /// Tells its files from others that have such a name, if the name alone does not.
+    pub has_signature: Option<fn(&dyn ReadAt) -> bool>,
+    /// How it holds other files, if it is an archive.
+    pub archive: Option<ArchiveFormat>,
+    /// The names of the top-level lines that have no key, and whose order means nothing.
+    pub unordered_lines: &'static [&'static str],
+    /// Whether the game reads all its files as one table, so that a block with a key means the
+    /// same in any of them.
+    pub shares_keys: bool,
 }
 
 /// What can be traced in a format.
@@ -192,6 +203,10 @@ impl Info {
             is_edited_as_text: false,
             options: DecodeOption::ALL,
             ignored_keys: &[],
+            has_signature: None,
+            archive: None,
+            unordered_lines: &[],
+            shares_keys: false,
         }
     }
 
@@ -201,6 +216,12 @@ impl Info {
             DecodeOption::CodePage => self.has_text,
             _ => self.options.contains(&option),
         }
+    }
+
+    /// Whether one of its patterns fits a path.
+    pub fn has_name(&self, path: &Path) -> bool {
+        let name = crate::registry::FileName::of(path);
+        self.patterns.iter().any(|pattern| name.fits(pattern))
     }
 }
 

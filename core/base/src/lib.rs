@@ -10,12 +10,14 @@ mod document;
 mod edit;
 mod error;
 mod format;
+mod mount;
 mod options;
 mod registry;
 mod suite;
 mod table;
 mod world;
 
+pub mod archive;
 pub mod bytes;
 pub mod flow;
 pub mod game;

@@ -55,18 +55,32 @@ impl Registry {
 
     /// The format that a file's name shows it to be, in any letter case.
     pub fn recognise(&self, path: &Path) -> Option<&Codec> {
-        let lower = |path: &Path| Some(path.file_name()?.to_string_lossy().to_lowercase());
-        let name = lower(path)?;
-        let fits = |pattern: &str| match pattern.split_once('/') {
-            Some((folder, pattern)) => {
-                name_fits(&name, pattern)
-                    && path.parent().and_then(lower).is_some_and(|f| f == folder)
-            }
-            None => name_fits(&name, pattern),
-        };
+        let name = FileName::of(path);
         let patterns =
             self.codecs.iter().flat_map(|c| c.info().patterns.iter().map(move |p| (c, p)));
-        patterns.filter(|(_, p)| fits(p)).max_by_key(|(_, p)| p.len()).map(|(codec, _)| codec)
+        patterns.filter(|(_, p)| name.fits(p)).max_by_key(|(_, p)| p.len()).map(|(codec, _)| codec)
+    }
+}
+
+/// A file's name and that of its folder, in lower case.
+pub(crate) struct FileName {
+    name: String,
+    folder: String,
+}
+
+impl FileName {
+    pub(crate) fn of(path: &Path) -> Self {
+        let lower =
+            |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        Self { name: lower(path), folder: path.parent().map(lower).unwrap_or_default() }
+    }
+
+    /// Whether it fits one of [`Info::patterns`](crate::Info::patterns).
+    pub(crate) fn fits(&self, pattern: &str) -> bool {
+        match pattern.split_once('/') {
+            Some((folder, pattern)) => self.folder == folder && name_fits(&self.name, pattern),
+            None => name_fits(&self.name, pattern),
+        }
     }
 }
 

@@ -3,7 +3,11 @@
 use std::any::{Any, TypeId};
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
+
+use crate::archive::{ReadAt, ReadMembers};
+use crate::mount::Mount;
+use crate::{Error, ErrorKind, Options, Result};
 
 /// Read-only access to folders and files.
 pub trait Files: Send + Sync {
@@ -12,6 +16,11 @@ pub trait Files: Send + Sync {
 
     /// The bytes of a file, if it can be read.
     fn read(&self, file: &Path) -> Option<Vec<u8>>;
+
+    /// A file of which only stretches will be read. By default it is read whole.
+    fn open(&self, file: &Path) -> Option<Box<dyn ReadAt>> {
+        Some(Box::new(self.read(file)?))
+    }
 }
 
 /// One thing in a folder.
@@ -34,6 +43,8 @@ pub struct World {
     base: PathBuf,
     folders: Vec<(String, PathBuf)>,
     shared: Mutex<HashMap<(TypeId, PathBuf), Arc<Slot>>>,
+    /// The archives that are seen as folders, by their paths.
+    mounts: RwLock<HashMap<PathBuf, Arc<Mount>>>,
 }
 
 type Slot = OnceLock<Arc<dyn Any + Send + Sync>>;
@@ -82,8 +93,8 @@ impl Files for MemoryFiles {
 impl World {
     /// A world whose paths are absolute, and are shown to people relative to `base`.
     pub fn new(files: impl Files + 'static, base: impl Into<PathBuf>) -> Self {
-        let (folders, shared) = Default::default();
-        Self { files: Box::new(files), base: base.into(), folders, shared }
+        let (folders, shared, mounts) = Default::default();
+        Self { files: Box::new(files), base: base.into(), folders, shared, mounts }
     }
 
     /// Adds a path that the user named for a `role`: `scripts`, `protos`, `database` or `actors`.
@@ -105,17 +116,42 @@ impl World {
 
     /// What a folder holds, sorted by name. Each folder is listed once in a run.
     pub fn list(&self, folder: &Path) -> Arc<Vec<DirEntry>> {
-        self.shared(folder, || self.files.list(folder))
+        Arc::clone(&self.folder(folder).entries)
     }
 
     /// The bytes of a file, if it can be read.
     pub fn read(&self, file: &Path) -> Option<Vec<u8>> {
-        self.files.read(file)
+        match self.mount_around(file) {
+            Some((mount, member)) if member != Path::new("") => mount.read(member),
+            _ => self.files.read(file),
+        }
+    }
+
+    /// Opens a file of which only stretches will be read.
+    pub fn open(&self, file: &Path) -> Option<Box<dyn ReadAt>> {
+        self.files.open(file)
+    }
+
+    /// Shows an archive as a folder from now on, so that its members can be listed and read by
+    /// paths below its own. Only its directory is read, and only once.
+    pub fn mount(&self, archive: &Path, members: ReadMembers) -> Result<()> {
+        struct Mounted(Result<()>);
+        let mount = || {
+            let unread = || Error::new(ErrorKind::Truncated, 0, "the file cannot be read");
+            let file = self.files.open(archive).ok_or_else(unread)?;
+            let members = members(&*file, &Options::default())?;
+            let mount = Arc::new(Mount::new(archive, file, members));
+            let mut mounts = self.mounts.write().unwrap_or_else(PoisonError::into_inner);
+            mounts.insert(archive.to_owned(), mount);
+            Ok(())
+        };
+        self.shared(archive, || Mounted(mount())).0.clone()
     }
 
     /// The entry of `folder` that is called `name` in any letter case, as on Windows.
     pub fn child(&self, folder: &Path, name: &str) -> Option<DirEntry> {
-        self.list(folder).iter().find(|entry| entry.name().eq_ignore_ascii_case(name)).cloned()
+        let folder = self.folder(folder);
+        folder.index_by_name().get(&name.to_ascii_lowercase()).map(|&i| folder.entries[i].clone())
     }
 
     /// The `T` that belongs to `key`, which `make` works out once in a run.
@@ -138,6 +174,43 @@ impl World {
         let steps = up.chain(path.components().skip(common));
         let steps: Vec<_> = steps.map(|step| step.as_os_str().to_string_lossy()).collect();
         if steps.is_empty() { ".".to_owned() } else { steps.join("/") }
+    }
+}
+
+impl World {
+    fn folder(&self, path: &Path) -> Arc<Folder> {
+        // What was listed before an archive was mounted does not hold for its members.
+        struct InArchive(Arc<Folder>);
+        let folder = |entries| Folder { entries: Arc::new(entries), by_name: OnceLock::new() };
+        match self.mount_around(path) {
+            Some((mount, below)) => {
+                Arc::clone(&self.shared(path, || InArchive(Arc::new(folder(mount.list(below))))).0)
+            }
+            None => self.shared(path, || folder(self.files.list(path))),
+        }
+    }
+
+    /// The mounted archive that a path is or lies in, and the rest of the path.
+    fn mount_around<'p>(&self, path: &'p Path) -> Option<(Arc<Mount>, &'p Path)> {
+        let mounts = self.mounts.read().unwrap_or_else(PoisonError::into_inner);
+        let (archive, mount) = path.ancestors().find_map(|above| mounts.get_key_value(above))?;
+        Some((Arc::clone(mount), path.strip_prefix(archive).ok()?))
+    }
+}
+
+/// What a folder holds.
+struct Folder {
+    entries: Arc<Vec<DirEntry>>,
+    by_name: OnceLock<HashMap<String, usize>>,
+}
+
+impl Folder {
+    /// The index of the first entry that has each name in lower case.
+    fn index_by_name(&self) -> &HashMap<String, usize> {
+        self.by_name.get_or_init(|| {
+            let last_first = self.entries.iter().enumerate().rev();
+            last_first.map(|(index, entry)| (entry.name().to_ascii_lowercase(), index)).collect()
+        })
     }
 }
 

@@ -17,7 +17,7 @@ mod testing;
 #[cfg(test)]
 mod tests;
 
-use formats::{Dlg, Mob, Protos, Sec, Toee};
+use formats::{Dat, Dlg, Mob, Protos, Sec, Toee};
 
 #[doc(hidden)]
 pub use limits::ALL as LIMITS;
@@ -28,5 +28,6 @@ pub fn register(registry: &mut opproof_base::Registry) {
     registry.add::<Sec>();
     registry.add::<Protos>();
     registry.add::<Dlg>();
+    registry.add::<Dat>();
     registry.add_game(Toee);
 }

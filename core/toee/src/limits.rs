@@ -9,6 +9,9 @@ opproof_base::declare_limits! {
     /// The cells in a row of a ToEE prototype table, of which the game reads 334.
     pub(crate) const ROW_CELLS: usize = RUN_BYTES;
 
+    /// The bytes of a path in a ToEE archive. Windows allows 260.
+    pub(crate) const MEMBER_PATH_BYTES: usize = 1_024;
+
     /// How deeply ToEE handlers may raise events within events.
     pub(crate) const EVENT_DEPTH: usize = 64;
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::install::{Install, Traps};
 use crate::lint;
 use crate::tables::event::San;
-use crate::tables::format_names::{DIALOG, MOB, PROTOS, SECTOR};
+use crate::tables::format_names::{ARCHIVE, DIALOG, MOB, PROTOS, SECTOR};
 use opproof_base::game::{Game, Mod, PathFlag, Reader, Reference, Report, Rule};
 use opproof_base::{MemoryFiles, World};
 
@@ -17,7 +17,7 @@ impl Game for Toee {
     }
 
     fn formats(&self) -> &'static [&'static str] {
-        &[MOB, SECTOR, PROTOS, DIALOG]
+        &[MOB, SECTOR, PROTOS, DIALOG, ARCHIVE]
     }
 
     fn path_flags(&self) -> &'static [PathFlag] {

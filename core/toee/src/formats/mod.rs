@@ -1,11 +1,14 @@
 //! Each `impl Format` and the `impl Game`, which only wire the other layers together.
 
+mod dat;
 mod dlg;
 mod game;
+mod member;
 mod mob;
 mod protos;
 mod sec;
 
+pub(crate) use dat::Dat;
 pub(crate) use dlg::Dlg;
 pub(crate) use game::Toee;
 pub(crate) use mob::Mob;

@@ -22,6 +22,7 @@ impl Format for Protos {
         info.patterns = &["protos.tab", "protos_override.tab", "protos/*.tab"];
         info.tables = vec![&EVENTS];
         info.runs = Runs::Programs;
+        info.shares_keys = true;
         info.has_text = true;
         info.options = &[];
         info.ignored_keys = &["seed", "draws"];

@@ -23,6 +23,7 @@ impl Format for Sec {
         info.patterns = &["*.sec"];
         info.tables = vec![&EVENTS, &FIELDS];
         info.runs = Runs::Programs;
+        info.unordered_lines = &["light"];
         info.has_text = true;
         info.options = &[];
         info.ignored_keys = &["seed", "draws"];

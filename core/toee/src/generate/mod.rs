@@ -1,5 +1,6 @@
 //! Valid files made from dice, for fuzzers and tests.
 
+mod archive;
 mod dialog;
 mod object;
 mod protos;

@@ -1,5 +1,6 @@
 //! Writing each value as a listing, and reading it back.
 
+mod archive;
 mod attachment;
 mod dialog;
 mod id;
@@ -10,3 +11,5 @@ mod protos;
 mod sector;
 mod spelling;
 mod tiles;
+
+pub(crate) use archive::{ArchiveDraft, parse_file_line, parse_path, show_file};

@@ -1,5 +1,6 @@
 //! The decoded files, each with its `read` and `write`.
 
+pub(crate) mod archive;
 pub(crate) mod attachment;
 pub(crate) mod dialog;
 pub(crate) mod float;

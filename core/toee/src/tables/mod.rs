@@ -8,6 +8,7 @@ pub(crate) mod storage;
 
 /// The names of the formats, as `--format` takes them.
 pub(crate) mod format_names {
+    pub(crate) const ARCHIVE: &str = "toee-dat";
     pub(crate) const MOB: &str = "toee-mob";
     pub(crate) const SECTOR: &str = "toee-sec";
     pub(crate) const PROTOS: &str = "toee-protos";

@@ -1,9 +1,10 @@
 //! The format of archives.
 
+use opproof_base::archive::ArchiveFormat;
 use opproof_base::listing::{Lister, Parser};
 use opproof_base::{Dice, Format, Info, Options, Result, Setting};
 
-use crate::model::{Actor, Archive, ENTRY_MARKER};
+use crate::model::{Actor, Archive, ENTRY_MARKER, archive_members};
 use crate::tables::{ANIMATIONS, SECTIONS, names};
 use crate::{generate, listing};
 
@@ -16,6 +17,7 @@ impl Format for Pak {
         let mut info = Info::new(names::ARCHIVE, "ZanZarah archive, with its actor files", "pak");
         info.patterns = &["*.pak"];
         info.tables = vec![&SECTIONS, &ANIMATIONS];
+        info.archive = Some(ArchiveFormat::listed(archive_members));
         info.has_text = true;
         info.options = &[];
         info

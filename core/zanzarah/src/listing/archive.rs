@@ -23,7 +23,11 @@ pub(crate) fn show(archive: &Archive<'_>, out: &mut Lister<'_>) {
     for (stretch, record) in archive.stretches.iter().zip(records) {
         match stretch {
             Stretch::Gap(bytes) => {
-                out.line("gap").open();
+                out.line("gap");
+                if end == ARCHIVE_HEAD {
+                    out.warn(format_args!("no entry is listed, but {} bytes follow", bytes.len()));
+                }
+                out.open();
                 out.blob("bytes", bytes, Mark::Opaque);
                 out.close();
             }

@@ -2,6 +2,7 @@
 
 mod actor;
 mod archive;
+mod archive_members;
 mod archive_parts;
 mod argument;
 mod index;
@@ -17,6 +18,7 @@ pub(crate) use archive::{
     ARCHIVE_HEAD, Archive, ENTRY_MARKER, Entry, EntryData, Stretch, actor_name, read_actor,
     read_directory,
 };
+pub(crate) use archive_members::archive_members;
 pub(crate) use argument::{Argument, Value};
 pub(crate) use index::{Column, Index};
 pub(crate) use opening::{Opening, Scripts};
