@@ -21,7 +21,8 @@ pub use opproof_base::{
     Assembled, Behaviour, Builtin, ChangedFile, Codec, DecodeOption, Dice, DirEntry, Document,
     Error, ErrorId, ErrorKind, Evidence, Files, Format, Generated, Info, MemoryFiles, Op, Options,
     Position, Registry, Result, Row, Runs, Setting, Site, Stepper, Suite, Table, Verdict, Verdicts,
-    World, archive, bytes, flow, game, laws, listing, mutate, probe, shrink, text, trace, tree,
+    World, archive, bytes, flow, game, laws, listing, mutate, patch, probe, shrink, text, trace,
+    tree,
 };
 #[doc(inline)]
 pub use opproof_terranigma as terranigma;

@@ -7,7 +7,7 @@ use clap::Args;
 use opproof_core::Registry;
 
 use super::flags::{FormatFlags, OutputFlags, WorldFlags};
-use super::input::Input;
+use super::onto::OntoFlags;
 use super::{raw, warnings};
 use crate::Status;
 use crate::exit::in_file;
@@ -22,10 +22,15 @@ pub(super) struct Decode {
     #[arg(long, value_name = "PART")]
     select: Option<String>,
     /// Prints the selected member of an archive as its own bytes, and not as a listing
-    #[arg(long, requires = "select", conflicts_with = "json")]
+    #[arg(long, requires = "select", conflicts_with_all = ["json", "syntax", "onto"])]
     raw: bool,
+    /// Writes for another tool in place of the listing; `opproof formats` lists the syntaxes
+    #[arg(long = "as", value_name = "SYNTAX", conflicts_with = "json")]
+    syntax: Option<String>,
     #[command(flatten)]
     format: FormatFlags,
+    #[command(flatten)]
+    onto: OntoFlags,
     #[command(flatten)]
     world: WorldFlags,
     #[command(flatten)]
@@ -39,7 +44,7 @@ impl Decode {
             return raw::extract(&self.file, member, &overrides, self.output.file(), registry);
         }
         self.output.check(registry)?;
-        let input = Input::open(&self.file, &self.format.overrides(registry)?, registry)?;
+        let input = self.onto.open(&self.file, &self.format.overrides(registry)?, registry)?;
         let world = self.world.world()?;
         let mut document = input.decode()?;
         if let Some(part) = &self.select {
@@ -51,9 +56,10 @@ impl Decode {
             Some(part) => format!("part {part}"),
             None => warnings::offset(warning),
         });
-        let text = match self.output.json {
-            true => document.json(),
-            false => document.listing(input.site(&world)),
+        let text = match &self.syntax {
+            Some(syntax) => document.export(syntax).map_err(in_file(&input.shown))?,
+            None if self.output.json => document.json(),
+            None => document.listing(input.site(&world)),
         };
         self.output.write(&text)?;
         Ok(Status::Success)

@@ -7,6 +7,7 @@ use clap::Args;
 use opproof_core::Registry;
 use opproof_core::trace::Scenario;
 
+use super::diff_patch;
 use super::flags::{FormatFlags, OutputFlags, ScenarioFlags, WorldFlags};
 use crate::config::{Configs, Settled};
 use crate::diff::{self, Comparer, Difference, Version};
@@ -29,6 +30,9 @@ pub(super) struct Diff {
     /// The old and the new file or folder; `-` is standard input
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
+    /// Also writes the change of any two files as a patch, in the format that its name tells
+    #[arg(long, value_name = "FILE")]
+    patch: Option<PathBuf>,
     #[command(flatten)]
     scenario: ScenarioFlags,
     #[command(flatten)]
@@ -53,11 +57,26 @@ impl Diff {
         let overrides = self.format.overrides(registry)?;
         let mut reader = Reader { configs: Configs::new(registry), overrides };
         let is_called_by_git = std::env::var_os("GIT_DIFF_PATH_COUNTER").is_some();
+        let are_two_files = self.paths.len() == 2 && !self.paths.iter().all(|path| path.is_dir());
+        ensure!(self.patch.is_none() || are_two_files, "--patch needs two files");
         let difference = match &self.paths[..] {
             [old, new] if old.is_dir() && new.is_dir() => {
                 diff::compare_folders([old, new], &reader.overrides, &comparer, registry)?
             }
-            [old, new] => reader.compare_files(old, new, &comparer)?,
+            [old, new] => {
+                let [old, new] = reader.read_both(old, new)?;
+                match &self.patch {
+                    Some(path) => diff_patch::write(path, [&old, &new], registry)?,
+                    // Files of no known format are worth naming if they differ, and prove nothing
+                    // if they do not.
+                    None => ensure!(
+                        old.codec.is_some() || new.codec.is_some() || old.bytes != new.bytes,
+                        "{}: its format is not known; name one of `opproof formats` with --format",
+                        opproof_core::text::printable(&new.shown)
+                    ),
+                }
+                diff::compare_versions([Some(old), Some(new)], &comparer, registry)
+            }
             [unmerged] if is_called_by_git => {
                 warn(format_args!("{} is unmerged", disk::show(unmerged)));
                 return Ok(Status::Success);
@@ -122,17 +141,10 @@ impl Diff {
 }
 
 impl Reader<'_> {
-    fn compare_files(&mut self, old: &Path, new: &Path, comparer: &Comparer) -> Result<Difference> {
+    fn read_both(&mut self, old: &Path, new: &Path) -> Result<[Version; 2]> {
         let are_both_standard = disk::is_standard(old) && disk::is_standard(new);
         ensure!(!are_both_standard, "only one side can be standard input");
-        let (old, new) = (self.read(&beside(old, new))?, self.read(&beside(new, old))?);
-        // Files of no known format are worth naming if they differ, and prove nothing if they do not.
-        ensure!(
-            old.codec.is_some() || new.codec.is_some() || old.bytes != new.bytes,
-            "{}: its format is not known; name one of `opproof formats` with --format",
-            opproof_core::text::printable(&new.shown)
-        );
-        Ok(diff::compare_versions([Some(old), Some(new)], comparer, self.configs.registry()))
+        Ok([self.read(&beside(old, new))?, self.read(&beside(new, old))?])
     }
 
     fn read(&mut self, path: &Path) -> Result<Version> {

@@ -29,6 +29,9 @@ pub(super) struct Encode {
     /// Writes to a file, whole or not at all, in place of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Mends the checksum that the result holds of itself, which is otherwise left as it is
+    #[arg(long)]
+    fix_checksum: bool,
     /// Prints the format and size of the result as JSON, and its bytes in hex unless they go to a file
     #[arg(long)]
     json: bool,
@@ -66,9 +69,13 @@ impl Encode {
         let target = self.target().map(disk::absolute);
         let site = target.as_deref().map_or(Site::alone(), |path| world.site(path));
         let assembled = codec.assemble(&source, container.as_deref(), &options, site);
-        let Assembled { bytes, changed_files, warnings, .. } =
+        let Assembled { mut bytes, changed_files, warnings, .. } =
             assembled.map_err(in_file(&shown))?;
         exit::warn_of_each(warnings.iter().map(|warning| format!("{shown}: {warning}")));
+
+        if self.fix_checksum {
+            codec.fix_checksum(&mut bytes).map_err(in_file(&shown))?;
+        }
 
         let result = self.target().map_or("the result".to_owned(), disk::show);
         match &container {

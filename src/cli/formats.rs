@@ -67,6 +67,7 @@ fn describe(codec: &Codec, out: &mut String) {
     let lists = [
         ("files", vec![files]),
         ("tables", info.tables.iter().map(|table| table.name().to_owned()).collect()),
+        ("decode --as", info.exports.iter().map(|&syntax| syntax.to_owned()).collect()),
         ("built in", codec.builtins().iter().map(|b| format!("default:{}", b.name)).collect()),
     ];
     for (title, items) in lists.iter().filter(|(_, items)| !items.is_empty()) {
@@ -100,6 +101,7 @@ fn format_json(codec: &Codec) -> Value {
         "patterns": info.patterns,
         "tables": info.tables.iter().map(|table| table.name()).collect::<Vec<_>>(),
         "traces": info.runs != Runs::Nothing,
+        "exports": info.exports,
         "builtins": codec.builtins().iter().map(|builtin| builtin.name).collect::<Vec<_>>(),
     })
 }

@@ -7,7 +7,7 @@ use clap::Args;
 use opproof_core::Registry;
 
 use super::flags::{FormatFlags, OutputFlags, ScenarioFlags, WorldFlags};
-use super::input::Input;
+use super::onto::OntoFlags;
 use super::trace::refusal;
 use crate::exit::{in_file, warn};
 use crate::{Status, graph, ignored};
@@ -32,6 +32,8 @@ pub(super) struct Graph {
     #[command(flatten)]
     format: FormatFlags,
     #[command(flatten)]
+    onto: OntoFlags,
+    #[command(flatten)]
     world: WorldFlags,
     #[command(flatten)]
     output: OutputFlags,
@@ -40,7 +42,7 @@ pub(super) struct Graph {
 impl Graph {
     pub(super) fn run(self, registry: &Registry) -> Result<Status> {
         self.output.check(registry)?;
-        let input = Input::open(&self.file, &self.format.overrides(registry)?, registry)?;
+        let input = self.onto.open(&self.file, &self.format.overrides(registry)?, registry)?;
         let (scenario, world) = (self.scenario.over(&input.setting.scenario)?, self.world.world()?);
         ignored::keys(&scenario, &input.codec).for_each(warn);
         let flow = input.decode()?.flow(&scenario, input.site(&world));

@@ -8,9 +8,10 @@ use opproof_core::Registry;
 use opproof_core::game::Severity;
 
 use super::flags::{FormatFlags, OutputFlags, WorldFlags};
+use super::onto::OntoFlags;
 use crate::Status;
 use crate::exit::count_warnings;
-use crate::lint::{self, Files};
+use crate::lint;
 
 /// Finds the mistakes in a mod, with no game installed
 #[derive(Debug, Args)]
@@ -25,6 +26,8 @@ pub(super) struct Lint {
     #[command(flatten)]
     format: FormatFlags,
     #[command(flatten)]
+    onto: OntoFlags,
+    #[command(flatten)]
     world: WorldFlags,
     #[command(flatten)]
     output: OutputFlags,
@@ -34,7 +37,7 @@ impl Lint {
     pub(super) fn run(self, registry: &Registry) -> Result<Status> {
         self.output.check(registry)?;
         let overrides = self.format.overrides(registry)?;
-        let mut files = Files::find(&self.paths, &overrides, self.world.world()?, registry)?;
+        let mut files = self.onto.find(&self.paths, &overrides, self.world.world()?, registry)?;
         let report = files.lint()?;
         files.warn_of_unused_rules();
         if self.sarif {

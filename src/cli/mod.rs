@@ -3,10 +3,12 @@
 mod adapter;
 mod against;
 mod all_paths;
+mod apply;
 mod completions;
 mod conformance;
 mod decode;
 mod diff;
+mod diff_patch;
 mod encode;
 mod export;
 mod flags;
@@ -15,6 +17,7 @@ mod generate;
 mod graph;
 mod input;
 mod lint;
+mod onto;
 mod raw;
 mod report;
 mod shrink;
@@ -58,6 +61,7 @@ enum Command {
     Conformance(Box<Conformance>),
     Decode(decode::Decode),
     Encode(encode::Encode),
+    Apply(apply::Apply),
     Trace(trace::Trace),
     Generate(generate::Generate),
     Lint(lint::Lint),
@@ -113,6 +117,7 @@ impl Command {
             Self::Conformance(command) => command.run(registry, None),
             Self::Decode(command) => command.run(registry),
             Self::Encode(command) => command.run(registry, warnings),
+            Self::Apply(command) => command.run(registry, warnings),
             Self::Trace(command) => command.run(registry),
             Self::Generate(command) => command.run(registry),
             Self::Lint(command) => command.run(registry),

@@ -10,6 +10,7 @@ use opproof_core::{Error, ErrorKind, Registry};
 use super::all_paths;
 use super::flags::{FormatFlags, OutputFlags, ScenarioFlags, WorldFlags};
 use super::input::Input;
+use super::onto::OntoFlags;
 use crate::exit::warn;
 use crate::{Status, ignored};
 
@@ -29,6 +30,8 @@ pub(super) struct Trace {
     #[command(flatten)]
     format: FormatFlags,
     #[command(flatten)]
+    onto: OntoFlags,
+    #[command(flatten)]
     world: WorldFlags,
     #[command(flatten)]
     output: OutputFlags,
@@ -37,7 +40,7 @@ pub(super) struct Trace {
 impl Trace {
     pub(super) fn run(self, registry: &Registry) -> Result<Status> {
         self.output.check(registry)?;
-        let input = Input::open(&self.file, &self.format.overrides(registry)?, registry)?;
+        let input = self.onto.open(&self.file, &self.format.overrides(registry)?, registry)?;
         let (scenario, world) = (self.scenario.over(&input.setting.scenario)?, self.world.world()?);
         ignored::keys(&scenario, &input.codec).for_each(warn);
         let (document, site) = (input.decode()?, input.site(&world));

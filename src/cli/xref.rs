@@ -11,6 +11,7 @@ use opproof_core::text::{excerpt, printable};
 use serde_json::{Value, json};
 
 use super::flags::{FormatFlags, OutputFlags, WorldFlags};
+use super::onto::OntoFlags;
 use crate::Status;
 use crate::exit::{say, warn};
 use crate::lint::Files;
@@ -28,6 +29,8 @@ pub(super) struct Xref {
     #[command(flatten)]
     format: FormatFlags,
     #[command(flatten)]
+    onto: OntoFlags,
+    #[command(flatten)]
     world: WorldFlags,
     #[command(flatten)]
     output: OutputFlags,
@@ -37,7 +40,7 @@ impl Xref {
     pub(super) fn run(self, registry: &Registry) -> Result<Status> {
         self.output.check(registry)?;
         let overrides = self.format.overrides(registry)?;
-        let files = Files::find(&self.paths, &overrides, self.world.world()?, registry)?;
+        let files = self.onto.find(&self.paths, &overrides, self.world.world()?, registry)?;
         files.warn_of_unused_rules();
         for (place, cause) in files.unreadable() {
             warn(format_args!("{} is left out: {cause}", files.show(&place.path)));

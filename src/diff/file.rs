@@ -113,6 +113,7 @@ impl Comparer {
         };
         let has_offsets = narrowed.is_none();
         let whole = |side: Option<&Decoded<'_>>| side.iter().map(|side| self.tree(side)).collect();
+        let narrowed = narrowed.or_else(|| self.changed_stretches([sides[0]?, sides[1]?]));
         let mut trees = narrowed.unwrap_or_else(|| sides.map(whole));
         let shifts = match trees.each_mut().map(Vec::as_mut_slice) {
             [[old], [new]] => labels::rename(old, new),
@@ -149,6 +150,13 @@ impl Comparer {
 
     fn tree(&self, side: &Decoded<'_>) -> Tree {
         side.document.tree(self.site(side))
+    }
+
+    /// The trees of only the stretches that differ, if the format can list those alone.
+    fn changed_stretches(&self, sides: [&Decoded<'_>; 2]) -> Option<Trees> {
+        let (versions, new) = (sides.map(|side| &side.version.bytes[..]), &sides[1].document);
+        let changes = new.codec().decode_changes(versions, new.options())?;
+        Some([0, 1].map(|side| vec![changes[side].tree(self.site(sides[side]))]))
     }
 
     /// The trees of only those pieces of two large containers that the other lacks. A whole tree

@@ -106,8 +106,11 @@ impl<'r> Files<'r> {
             let Some(codec) = file.settled.codec.as_ref().filter(|_| file.closed.is_none()) else {
                 return Err(unread(file.closed.clone().unwrap_or_default()));
             };
-            let bytes = members::read(file.packed.as_ref(), &file.path)
-                .map_err(|e| unread(e.to_string()))?;
+            let bytes = match self.world.replacement(&file.path) {
+                Some(patched) => Ok(patched.to_vec()),
+                None => members::read(file.packed.as_ref(), &file.path),
+            };
+            let bytes = bytes.map_err(|e| unread(e.to_string()))?;
             let decode = || codec.decode(&bytes, &file.settled.setting.options).err();
             match panics::catch(decode).map_err(unread)?.filter(|_| !codec.is_suite()) {
                 Some(e) => Err((e.offset(), format!("it does not decode: {}", e.message()))),
@@ -142,7 +145,8 @@ impl<'r> Files<'r> {
 
     /// A path as the user would type it.
     pub(crate) fn show(&self, path: &Path) -> String {
-        self.get(path).map_or_else(|| self.world.show(path), |file| file.shown.clone())
+        let found = self.get(path).filter(|_| self.world.replacement(path).is_none());
+        found.map_or_else(|| self.world.show(path), |file| file.shown.clone())
     }
 
     fn get(&self, path: &Path) -> Option<&Found> {

@@ -161,5 +161,26 @@ impl Put for Vec<u8> {
 
 /// The first offset at which two byte strings differ, or at which the shorter one ends.
 pub fn first_difference(left: &[u8], right: &[u8]) -> Option<usize> {
-    (left != right).then(|| left.iter().zip(right).take_while(|(a, b)| a == b).count())
+    (left != right).then(|| common_prefix(left, right))
+}
+
+/// How many bytes at the start of two byte strings are the same.
+pub fn common_prefix(left: &[u8], right: &[u8]) -> usize {
+    let (len, mut same) = (left.len().min(right.len()), 0);
+    // Whole chunks compare much faster than single bytes.
+    for chunk in [1 << 15, 1 << 10, 1 << 5] {
+        while same + chunk <= len && left[same..same + chunk] == right[same..same + chunk] {
+            same += chunk;
+        }
+    }
+    same + left[same..].iter().zip(&right[same..]).take_while(|(a, b)| a == b).count()
+}
+
+/// How many bytes at the start are the same as the first.
+#[inline]
+pub fn run_length(bytes: &[u8]) -> usize {
+    match bytes {
+        [first, second, ..] if first == second => 1 + common_prefix(bytes, &bytes[1..]),
+        _ => bytes.len().min(1),
+    }
 }

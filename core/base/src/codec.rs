@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::document::{AnyValue, Typed};
 use crate::laws::{self, Violation};
 use crate::listing::{Head, Parser, Source};
+use crate::patch::Patcher;
 use crate::{
     Assembled, Builtin, Dice, Document, Error, ErrorKind, Format, Info, Options, Result, Setting,
     Site, Stepper, Suite, Verdicts, mutate,
@@ -200,6 +201,31 @@ impl Codec {
         options
     }
 
+    /// Two versions of a file that list only what differs. See [`Format::decode_changes`].
+    pub fn decode_changes<'a>(
+        &self,
+        versions: [&'a [u8]; 2],
+        options: &Options,
+    ) -> Option<[Document<'a>; 2]> {
+        let values = self.format().ok()?.decode_changes(versions, options)?;
+        Some(values.map(|value| Document::new(self.clone(), value, options, None, 0)))
+    }
+
+    /// Where a change seems to bring code that is not decoded. See [`Format::hooks`].
+    pub fn hooks(&self, old: &[u8], new: &[u8], options: &Options) -> Vec<u32> {
+        self.format().map(|format| format.hooks(old, new, options)).unwrap_or_default()
+    }
+
+    /// Mends the checksum that a file holds of itself.
+    pub fn fix_checksum(&self, file: &mut [u8]) -> Result<()> {
+        self.format()?.fix_checksum(file)
+    }
+
+    /// How to apply and make its files, if they are patches.
+    pub fn patcher(&self) -> Option<&'static dyn Patcher> {
+        self.format().ok()?.patcher()
+    }
+
     /// The programs that are built into the game.
     pub fn builtins(&self) -> Vec<Builtin> {
         self.format().map(AnyFormat::builtins).unwrap_or_default()
@@ -258,6 +284,14 @@ trait AnyFormat: Send + Sync {
     fn generate_game_like(&self, dice: &mut Dice<'_>) -> Option<Generated>;
     fn generate(&self, dice: &mut Dice<'_>, setting: &mut Setting) -> (Vec<u8>, Option<Violation>);
     fn options_from_name(&self, name: &str, options: &mut Options);
+    fn decode_changes<'a>(
+        &self,
+        versions: [&'a [u8]; 2],
+        options: &Options,
+    ) -> Option<[Box<dyn AnyValue<'a> + 'a>; 2]>;
+    fn hooks(&self, old: &[u8], new: &[u8], options: &Options) -> Vec<u32>;
+    fn fix_checksum(&self, file: &mut [u8]) -> Result<()>;
+    fn patcher(&self) -> Option<&'static dyn Patcher>;
     fn builtins(&self) -> Vec<Builtin>;
     fn dictionary(&self) -> Vec<Vec<u8>>;
 }
@@ -318,6 +352,27 @@ impl<F: Format> AnyFormat for Erased<F> {
 
     fn options_from_name(&self, name: &str, options: &mut Options) {
         F::options_from_name(name, options);
+    }
+
+    fn decode_changes<'a>(
+        &self,
+        versions: [&'a [u8]; 2],
+        options: &Options,
+    ) -> Option<[Box<dyn AnyValue<'a> + 'a>; 2]> {
+        let [old, new] = F::decode_changes(versions, options)?;
+        Some([Box::new(Typed::<F>(old)), Box::new(Typed::<F>(new))])
+    }
+
+    fn hooks(&self, old: &[u8], new: &[u8], options: &Options) -> Vec<u32> {
+        F::hooks(old, new, options)
+    }
+
+    fn fix_checksum(&self, file: &mut [u8]) -> Result<()> {
+        F::fix_checksum(file)
+    }
+
+    fn patcher(&self) -> Option<&'static dyn Patcher> {
+        F::patcher()
     }
 
     fn builtins(&self) -> Vec<Builtin> {

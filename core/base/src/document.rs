@@ -65,6 +65,17 @@ impl<'a> Document<'a> {
         self.show(Mode::Json { with_ops: true }, Site::alone()).text
     }
 
+    /// It in the syntax of another tool, which must be one of its format's `exports`.
+    pub fn export(&self, syntax: &str) -> Result<String> {
+        let info = self.codec.info();
+        if !info.exports.is_empty() && !info.exports.contains(&syntax) {
+            let (syntax, known) = (crate::text::excerpt(syntax), info.exports.join(" or "));
+            let message = format!("{} is written as {known}, not as `{syntax}`", info.name);
+            return Err(crate::Error::new(crate::ErrorKind::Unsupported, 0, message));
+        }
+        self.value.export(syntax, self.options())
+    }
+
     /// Its listing as keyed nodes with byte spans.
     pub fn tree(&self, site: Site<'_>) -> Tree {
         let Shown { text, nodes, survey } = self.show(Mode::Tree, site);
@@ -171,6 +182,7 @@ pub(crate) trait AnyValue<'a> {
         source: &Source<'_>,
         options: &Options,
     ) -> Result<(Box<dyn AnyValue<'a> + 'a>, bool)>;
+    fn export(&self, syntax: &str, options: &Options) -> Result<String>;
     fn select(&self, part: &str, options: &Options) -> Result<Box<dyn AnyValue<'a> + 'a>>;
     fn resolve_part(&self, part: &str, options: &Options, site: Site<'_>) -> Result<String>;
     fn part_shift(&self, part: &str, options: &Options) -> Result<usize>;
@@ -200,6 +212,10 @@ impl<'a, F: Format> AnyValue<'a> for Typed<'a, F> {
             source.parse(options, Site::alone(), |parser| F::parse(parser, options))?;
         let is_equal = value == self.0;
         Ok((Box::new(Typed::<F>(value)), is_equal))
+    }
+
+    fn export(&self, syntax: &str, options: &Options) -> Result<String> {
+        F::export(&self.0, syntax, options)
     }
 
     fn select(&self, part: &str, options: &Options) -> Result<Box<dyn AnyValue<'a> + 'a>> {

@@ -6,6 +6,7 @@ use std::path::Path;
 use crate::archive::{ArchiveFormat, ReadAt};
 use crate::flow::Flow;
 use crate::listing::{Lister, Parser};
+use crate::patch::Patcher;
 use crate::probe::Probe;
 use crate::trace::{Run, Scenario, Start};
 use crate::{DecodeOption, Dice, Error, ErrorKind, Options, Result, Site, Table};
@@ -106,6 +107,36 @@ pub trait Format: 'static {
         Err(lacks::<Self>("command handlers to probe"))
     }
 
+    /// The value in the syntax of another tool. `syntax` is one of [`Info::exports`].
+    fn export(_value: &Self::Value<'_>, _syntax: &str, _options: &Options) -> Result<String> {
+        Err(lacks::<Self>("other syntax than its listing"))
+    }
+
+    /// Reads two versions of a file for `diff`, if their listings would bury what has changed.
+    /// The two values list only the stretches that differ.
+    fn decode_changes<'a>(
+        _versions: [&'a [u8]; 2],
+        _options: &Options,
+    ) -> Option<[Self::Value<'a>; 2]> {
+        None
+    }
+
+    /// The addresses at which the change from `old` to `new` seems to bring code that the decoder
+    /// does not reach with `options`.
+    fn hooks(_old: &[u8], _new: &[u8], _options: &Options) -> Vec<u32> {
+        Vec::new()
+    }
+
+    /// Mends the checksum that a file holds of itself, and that the encoder leaves as it is.
+    fn fix_checksum(_file: &mut [u8]) -> Result<()> {
+        Err(lacks::<Self>("checksum to mend"))
+    }
+
+    /// How to apply and make its files, if they are patches.
+    fn patcher() -> Option<&'static dyn Patcher> {
+        None
+    }
+
     /// Programs that are built into the game, which the command line takes as `default:NAME`.
     fn builtins() -> Vec<Builtin> {
         Vec::new()
@@ -153,6 +184,8 @@ pub struct Info {
     /// Whether the game reads all its files as one table, so that a block with a key means the
     /// same in any of them.
     pub shares_keys: bool,
+    /// The syntaxes of other tools that [`Format::export`] writes, as `decode --as` takes them.
+    pub exports: &'static [&'static str],
 }
 
 /// What can be traced in a format.
@@ -207,6 +240,7 @@ impl Info {
             archive: None,
             unordered_lines: &[],
             shares_keys: false,
+            exports: &[],
         }
     }
 

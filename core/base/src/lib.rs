@@ -25,6 +25,7 @@ pub mod laws;
 pub mod limits;
 pub mod listing;
 pub mod mutate;
+pub mod patch;
 pub mod probe;
 pub mod shrink;
 pub mod text;

@@ -42,9 +42,17 @@ pub struct World {
     files: Box<dyn Files>,
     base: PathBuf,
     folders: Vec<(String, PathBuf)>,
+    replaced: Option<Replaced>,
     shared: Mutex<HashMap<(TypeId, PathBuf), Arc<Slot>>>,
     /// The archives that are seen as folders, by their paths.
     mounts: RwLock<HashMap<PathBuf, Arc<Mount>>>,
+}
+
+/// A file whose bytes are not those that are stored.
+struct Replaced {
+    path: PathBuf,
+    bytes: Vec<u8>,
+    shown: String,
 }
 
 type Slot = OnceLock<Arc<dyn Any + Send + Sync>>;
@@ -94,7 +102,7 @@ impl World {
     /// A world whose paths are absolute, and are shown to people relative to `base`.
     pub fn new(files: impl Files + 'static, base: impl Into<PathBuf>) -> Self {
         let (folders, shared, mounts) = Default::default();
-        Self { files: Box::new(files), base: base.into(), folders, shared, mounts }
+        Self { files: Box::new(files), base: base.into(), folders, replaced: None, shared, mounts }
     }
 
     /// Adds a path that the user named for a `role`: `scripts`, `protos`, `database` or `actors`.
@@ -102,6 +110,18 @@ impl World {
     pub fn with(mut self, role: &str, path: impl Into<PathBuf>) -> Self {
         self.folders.push((role.to_owned(), path.into()));
         self
+    }
+
+    /// Lets the file at `path` read as `bytes` and show as `shown`, as when a patch is tried on it.
+    #[must_use]
+    pub fn replacing(mut self, path: impl Into<PathBuf>, bytes: Vec<u8>, shown: &str) -> Self {
+        self.replaced = Some(Replaced { path: path.into(), bytes, shown: shown.to_owned() });
+        self
+    }
+
+    /// The bytes that [`World::replacing`] gave for `file`.
+    pub fn replacement(&self, file: &Path) -> Option<&[u8]> {
+        self.replaced.as_ref().filter(|it| it.path == file).map(|it| &it.bytes[..])
     }
 
     /// The paths that the user named for a `role`, in the order given.
@@ -121,6 +141,9 @@ impl World {
 
     /// The bytes of a file, if it can be read.
     pub fn read(&self, file: &Path) -> Option<Vec<u8>> {
+        if let Some(bytes) = self.replacement(file) {
+            return Some(bytes.to_vec());
+        }
         match self.mount_around(file) {
             Some((mount, member)) if member != Path::new("") => mount.read(member),
             _ => self.files.read(file),
@@ -165,6 +188,9 @@ impl World {
 
     /// A path as people should see it: relative to the base, with `/` on every system.
     pub fn show(&self, path: &Path) -> String {
+        if let Some(replaced) = self.replaced.as_ref().filter(|it| it.path == path) {
+            return replaced.shown.clone();
+        }
         let common = path.components().zip(self.base.components()).take_while(|(a, b)| a == b);
         let common = common.count();
         if common <= 1 && self.base.parent().is_some() {

@@ -25,6 +25,8 @@ pub fn register(registry: &mut opproof_base::Registry) {
     registry.add::<formats::Script>();
     registry.add::<formats::Spawns>();
     registry.add::<formats::Rom>();
+    registry.add::<formats::Ips>();
+    registry.add::<formats::Bps>();
     registry.add::<formats::Script2016>();
     registry.add_game(formats::Terranigma);
 }

@@ -8,4 +8,7 @@ opproof_base::declare_limits! {
 
     /// The faults reported on one line of a Terranigma listing, where a switch can have 256.
     pub(crate) const FAULTS_PER_ITEM: usize = 4;
+
+    /// The bytes that applying a BPS patch may add to a file, beyond the size of the patch itself.
+    pub(crate) const PATCH_GROWTH: usize = 256 << 20;
 }

@@ -1,6 +1,9 @@
 //! Long runs of plain bytes: 32 to a line, with repeats folded.
 
+use std::borrow::Cow;
+
 use super::{Atom, Line, Lister, RawLine, Token};
+use crate::bytes::run_length;
 use crate::text::CodePage;
 use crate::tree::Mark;
 use crate::{ErrorKind, Result, limits};
@@ -9,6 +12,9 @@ const LINE_BYTES: usize = 32;
 
 /// An abridged listing points to so many bytes or more, as `@OFFSET+SIZE`.
 const POINTED_BYTES: usize = 512;
+
+/// The longest runs of the two bytes that fill unused space.
+static BLANK_RUNS: [[u8; limits::RUN_BYTES]; 2] = [[0x00; _], [0xFF; _]];
 
 impl Lister<'_> {
     /// Lists `bytes` as lines called `name`, and moves the cursor past them. No bytes, no line.
@@ -25,7 +31,7 @@ impl Lister<'_> {
         }
         let mut rest = bytes;
         while let Some(&first) = rest.first() {
-            let run = run_length(&rest[..rest.len().min(limits::RUN_BYTES)], first);
+            let run = run_length(&rest[..rest.len().min(limits::RUN_BYTES)]);
             let size = if run >= LINE_BYTES { run } else { rest.len().min(LINE_BYTES) };
             self.line(name).mark(mark).size(size);
             if run >= LINE_BYTES {
@@ -51,37 +57,14 @@ impl Lister<'_> {
     }
 }
 
-/// How many bytes at the start are `byte`. Whole chunks compare much faster than single bytes.
-fn run_length(bytes: &[u8], byte: u8) -> usize {
-    let chunks = bytes.as_chunks::<LINE_BYTES>().0;
-    let whole =
-        chunks.iter().take_while(|&chunk| *chunk == [byte; LINE_BYTES]).count() * LINE_BYTES;
-    whole + bytes[whole..].iter().take_while(|&&other| other == byte).count()
-}
-
 impl Line<'_> {
     /// Appends the bytes of a line that [`Lister::blob`] wrote. They may be split by spaces.
     pub fn blob(&mut self, out: &mut Vec<u8>) -> Result<()> {
         let first = self.arg("bytes")?;
-        if let Some(bytes) = pointed_to(first, self.file) {
-            out.extend_from_slice(bytes);
-            return Ok(());
-        }
-        let mut bytes = first.bytes()?;
-        while let Some(more) = self.optional_arg() {
-            bytes.extend(more.bytes()?);
-        }
-        if let Some(token) = self.named("times") {
-            let times: usize = token.int()?;
-            if times.saturating_mul(bytes.len().max(1)) > limits::RUN_BYTES {
-                return Err(limits::exceeded(
-                    token.offset(),
-                    "the bytes of one line",
-                    limits::RUN_BYTES,
-                ));
-            }
-            bytes = bytes.repeat(times);
-        }
+        let bytes = match pointed_to(first, self.file) {
+            Some(bytes) => bytes.into(),
+            None => self.spelt_out(first)?,
+        };
         if (out.len() + bytes.len()) as u64 > limits::FILE_BYTES {
             return Err(limits::exceeded(self.offset(), "the bytes of a file", limits::FILE_BYTES));
         }
@@ -90,6 +73,31 @@ impl Line<'_> {
         }
         out.extend_from_slice(&bytes);
         Ok(())
+    }
+
+    /// As [`Line::blob`], for one line alone. A run of `00` or of `FF` takes no memory.
+    pub fn blob_bytes(&mut self) -> Result<Cow<'static, [u8]>> {
+        let first = self.arg("bytes")?;
+        pointed_to(first, self.file)
+            .map_or_else(|| self.spelt_out(first), |it| Ok(it.to_vec().into()))
+    }
+
+    /// The bytes of a line whose `first` value is hex digits.
+    fn spelt_out(&mut self, first: Token<'_>) -> Result<Cow<'static, [u8]>> {
+        let mut bytes = first.bytes()?;
+        while let Some(more) = self.optional_arg() {
+            bytes.extend(more.bytes()?);
+        }
+        let Some(token) = self.named("times") else { return Ok(bytes.into()) };
+        let times: usize = token.int()?;
+        if times.saturating_mul(bytes.len().max(1)) > limits::RUN_BYTES {
+            let name = "the bytes of one line";
+            return Err(limits::exceeded(token.offset(), name, limits::RUN_BYTES));
+        }
+        Ok(match BLANK_RUNS.iter().find(|run| bytes == run[..1]) {
+            Some(run) => run[..times].into(),
+            None => bytes.repeat(times).into(),
+        })
     }
 }
 

@@ -22,7 +22,7 @@ impl Engine<'_, '_> {
             return self.command(turn, at);
         }
         let instruction = self.read_instruction(at).ok_or_else(|| cut_off(at))?;
-        let next = advance(at, 1 + instruction.operand_len);
+        let next = advance(at, instruction.len());
         self.start_step(turn, opcode.op(), Some(&Item::Instruction(instruction)));
 
         match opcode.mnemonic {
@@ -61,7 +61,7 @@ impl Engine<'_, '_> {
         let operand = (1..=operand_len).rev().try_fold(0, |operand, index| {
             self.code(at, index).map(|byte| operand << 8 | u32::from(byte))
         })?;
-        Some(Instruction { opcode, operand, operand_len })
+        Some(Instruction { opcode, operand, operand_len: operand_len as u8 })
     }
 
     /// Starts the step at the program counter in the log.

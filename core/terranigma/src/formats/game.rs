@@ -1,6 +1,6 @@
 //! The game as a whole: which files lint and cross-references look at.
 
-use super::{Rom, Script, Spawns};
+use super::{Bps, Ips, Rom, Script, Spawns};
 use crate::lint::{Decoded, rules};
 use opproof_base::Format;
 use opproof_base::game::{Game, Mod, Reference, Report, Rule};
@@ -13,7 +13,14 @@ impl Game for Terranigma {
     }
 
     fn formats(&self) -> &'static [&'static str] {
-        &["terranigma-script", "terranigma-spawns", "terranigma-rom", "terranigma-2016"]
+        &[
+            "terranigma-script",
+            "terranigma-spawns",
+            "terranigma-rom",
+            "terranigma-ips",
+            "terranigma-bps",
+            "terranigma-2016",
+        ]
     }
 
     fn rules(&self) -> &'static [&'static Rule] {
@@ -21,21 +28,32 @@ impl Game for Terranigma {
     }
 
     fn lint(&self, files: &Mod<'_>, report: &mut Report) {
-        for format in each_decoded(files, |file| file.lint(report)) {
-            report.note(format!("the game does not use {format}, so no rule applies to it"));
+        let others = each_decoded(files, |file, format| {
+            file.lint(report);
+            if format == Rom::info().name {
+                file.note_checksum(&files.world.show(file.path), report);
+            }
+        });
+        for format in others {
+            report.note(match [Ips::info().name, Bps::info().name].contains(&format) {
+                true => {
+                    "the code of a patch is checked only in its ROM; name that with --onto".into()
+                }
+                false => format!("the game does not use {format}, so no rule applies to it"),
+            });
         }
     }
 
     fn references(&self, files: &Mod<'_>) -> Vec<Reference> {
         let mut found = Vec::new();
-        each_decoded(files, |file| file.references(&mut found));
+        each_decoded(files, |file, _| file.references(&mut found));
         found
     }
 }
 
 /// Visits the files that hold the game's own encoding, and that decode. Gives the formats of
 /// the files that hold another.
-fn each_decoded(files: &Mod<'_>, mut visit: impl FnMut(&Decoded<'_>)) -> Vec<&'static str> {
+fn each_decoded(files: &Mod<'_>, mut visit: impl FnMut(&Decoded<'_>, &str)) -> Vec<&'static str> {
     let mut others = Vec::new();
     for file in files.files {
         let Some(bytes) = files.world.read(&file.path) else { continue };
@@ -50,7 +68,8 @@ fn each_decoded(files: &Mod<'_>, mut visit: impl FnMut(&Decoded<'_>)) -> Vec<&'s
             }
         };
         if let Ok(program) = &decoded {
-            visit(&Decoded { path: &file.path, program, skipped: bytes.len() - program.space.len });
+            let skipped = bytes.len() - program.space.len;
+            visit(&Decoded { path: &file.path, program, skipped }, file.format);
         }
     }
     others

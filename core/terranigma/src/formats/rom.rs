@@ -1,8 +1,9 @@
 //! `terranigma-rom`: a whole ROM, walked from its tables of maps.
 
 use crate::emulator::{self, Actors};
-use crate::listing::blocks;
-use crate::model::rom::{Cartridge, Map, Part};
+use crate::listing;
+use crate::model::rom::changes::Changes;
+use crate::model::rom::{Cartridge, Map, Part, image};
 use crate::tables::commands;
 use crate::{flow, generate};
 use opproof_base::flow::Flow;
@@ -26,6 +27,7 @@ impl Format for Rom {
         info.runs = Runs::Programs;
         info.options = &[DecodeOption::Entries, DecodeOption::CommandRows];
         info.ignored_keys = &["draws"];
+        info.exports = listing::EXPORTS;
         info
     }
 
@@ -39,11 +41,11 @@ impl Format for Rom {
     }
 
     fn show(cartridge: &Cartridge<'_>, out: &mut Lister<'_>) {
-        blocks::show(cartridge, out);
+        listing::rom::show(cartridge, out);
     }
 
-    fn parse<'a>(listing: &mut Parser<'_>, options: &Options) -> Result<Cartridge<'a>> {
-        blocks::parse(listing, options)
+    fn parse<'a>(parser: &mut Parser<'_>, options: &Options) -> Result<Cartridge<'a>> {
+        listing::rom::parse(parser, options)
     }
 
     fn generate<'a>(dice: &mut Dice<'_>, setting: &mut Setting) -> Cartridge<'a> {
@@ -67,6 +69,25 @@ impl Format for Rom {
         Part::parse(part)?.insert(whole, &edited.program, &options.entries)
     }
 
+    fn export(cartridge: &Cartridge<'_>, syntax: &str, options: &Options) -> Result<String> {
+        listing::rom::export(cartridge, syntax, options)
+    }
+
+    fn decode_changes<'a>(
+        versions: [&'a [u8]; 2],
+        options: &Options,
+    ) -> Option<[Cartridge<'a>; 2]> {
+        Changes::between(versions, options).ok().map(listing::changes::narrowed)
+    }
+
+    fn hooks(old: &[u8], new: &[u8], options: &Options) -> Vec<u32> {
+        Changes::between([old, new], options).map(|changes| changes.hooks).unwrap_or_default()
+    }
+
+    fn fix_checksum(file: &mut [u8]) -> Result<()> {
+        image::fix_checksum(file)
+    }
+
     fn start<'v>(whole: &'v Cartridge<'_>, start: &Start<'v>) -> Result<Run<'v>> {
         let part = Part::parse(start.scenario.part().ok_or_else(|| {
             let message = "select what to run: a map such as map:0B, or an address such as 88:8E50";
@@ -83,7 +104,7 @@ impl Format for Rom {
     fn flow(whole: &Cartridge<'_>, start: &Start<'_>) -> Result<Flow> {
         let entries = &start.options.entries;
         let Some(part) = start.scenario.part() else {
-            let maps = (0..Map::COUNT).filter_map(|map| Map(map).pointer(whole.program.image()));
+            let maps = Map::pointers(whole.program.image());
             let roots: Vec<_> = maps.map(|(_, list)| list).chain(whole.entries(entries)).collect();
             return Ok(flow::of_rom(whole, &roots));
         };

@@ -1,13 +1,10 @@
 //! `terranigma-script`: code that starts at the file's first byte.
 
 use crate::generate::Draft;
-use crate::listing::{Assembler, Printer};
+use crate::listing::{self, Printer};
 use crate::model::files;
 use crate::model::program::Program;
-use crate::model::walk::Walker;
-use crate::model::widths::check_widths;
 use crate::tables::commands::{self, COP};
-use crate::tables::layout::Pointee;
 use crate::{emulator, flow};
 use opproof_base::flow::Flow;
 use opproof_base::listing::{Lister, Parser};
@@ -27,6 +24,7 @@ impl Format for Script {
         info.runs = Runs::Whole;
         info.options = &[DecodeOption::Origin, DecodeOption::Entries, DecodeOption::CommandRows];
         info.ignored_keys = &["draws"];
+        info.exports = listing::EXPORTS;
         info
     }
 
@@ -42,18 +40,12 @@ impl Format for Script {
         Printer::file(program, out);
     }
 
-    fn parse<'a>(listing: &mut Parser<'_>, options: &Options) -> Result<Program<'a>> {
-        let assembled = Assembler::file(listing, options)?;
-        // The other entries are left out, because an edit may have moved their code.
-        let written = &assembled.program;
-        let read_with = |commands| {
-            let mut walker = Walker::of_space(written.image(), written.space, commands);
-            walker.walk_from_start(Pointee::Code);
-            walker.finish()
-        };
-        check_widths(written, &read_with(written.commands.clone()), read_with)
-            .map_err(|error| assembled.locate(error))?;
-        Ok(assembled.program)
+    fn parse<'a>(parser: &mut Parser<'_>, options: &Options) -> Result<Program<'a>> {
+        listing::files::parse_script(parser, options)
+    }
+
+    fn export(program: &Program<'_>, syntax: &str, options: &Options) -> Result<String> {
+        listing::files::export(program, syntax, options)
     }
 
     fn generate<'a>(dice: &mut Dice<'_>, setting: &mut Setting) -> Program<'a> {

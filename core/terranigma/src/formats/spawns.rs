@@ -1,17 +1,14 @@
 //! `terranigma-spawns`: a map's spawn list, with its header at the file's first byte.
 
 use crate::generate::Draft;
-use crate::listing::{Assembler, Printer};
+use crate::listing::{self, Printer};
 use crate::model::files;
 use crate::model::program::Program;
-use crate::tables::shape::Shape;
 use crate::{emulator, flow};
 use opproof_base::flow::Flow;
 use opproof_base::listing::{Lister, Parser};
 use opproof_base::trace::{Run, Start};
-use opproof_base::{
-    DecodeOption, Dice, Error, ErrorKind, Format, Info, Options, Result, Runs, Setting,
-};
+use opproof_base::{DecodeOption, Dice, Format, Info, Options, Result, Runs, Setting};
 
 pub(crate) struct Spawns;
 
@@ -24,6 +21,7 @@ impl Format for Spawns {
         info.runs = Runs::Whole;
         info.options = &[DecodeOption::Origin, DecodeOption::Entries, DecodeOption::CommandRows];
         info.ignored_keys = &["draws"];
+        info.exports = listing::EXPORTS;
         info
     }
 
@@ -39,15 +37,12 @@ impl Format for Spawns {
         Printer::file(program, out);
     }
 
-    fn parse<'a>(listing: &mut Parser<'_>, options: &Options) -> Result<Program<'a>> {
-        let assembled = Assembler::file(listing, options)?;
-        let program = &assembled.program;
-        let checked = match program.items.first().and_then(|placed| placed.item.shape()) {
-            Some(Shape::List) => Self::decode(program.image(), options).map(drop),
-            _ => Err(Error::new(ErrorKind::Syntax, 0, "a spawn list starts with `list header=`")),
-        };
-        checked.map_err(|error| assembled.locate(error))?;
-        Ok(assembled.program)
+    fn parse<'a>(parser: &mut Parser<'_>, options: &Options) -> Result<Program<'a>> {
+        listing::files::parse_spawns(parser, options)
+    }
+
+    fn export(program: &Program<'_>, syntax: &str, options: &Options) -> Result<String> {
+        listing::files::export(program, syntax, options)
     }
 
     fn generate<'a>(dice: &mut Dice<'_>, setting: &mut Setting) -> Program<'a> {

@@ -4,7 +4,7 @@
 use super::Draft;
 use crate::model::fault::{Fault, Problem};
 use crate::model::item::{Instruction, Item, Route, skipped_bytes};
-use crate::model::walk::KNOWN_CATALOGS;
+use crate::model::reading::KNOWN_CATALOGS;
 use crate::tables::address::MIRROR_BITS;
 use crate::tables::commands::{COP, Command, Passage};
 use crate::tables::layout::{Pointee, Values};
@@ -24,7 +24,7 @@ impl Draft<'_, '_> {
     pub(super) fn code(&mut self, most: usize, others: &[u32]) {
         let (first, mut starts) = (self.items.len(), vec![self.address]);
         // The commands that go back to a loop's start need one.
-        self.push(Item::Command(Command::LoopBegin, Values::from_slice(&[2])));
+        self.push(Item::Command(Command::LoopBegin, Values::from_slice(&[2]).into()));
         for _ in 0..self.dice.range(0..=most) {
             self.start_phrase(&mut starts);
             match self.dice.range(0..=4) {
@@ -52,7 +52,7 @@ impl Draft<'_, '_> {
     fn junk(&mut self) {
         if self.dice.one_in(3) {
             let bytes = self.dice.bytes(1..=6);
-            self.opaque(bytes);
+            self.opaque(&bytes);
         }
     }
 
@@ -72,8 +72,8 @@ impl Draft<'_, '_> {
             &Err(reason) => {
                 self.instruction(NOP, 0, Widths::WIDE);
                 let problem = Problem::Command(command, reason);
-                self.faults.push(Fault { offset: self.offset, problem });
-                return self.opaque(vec![COP, command.code()]);
+                self.faults.push(Fault { offset: self.offset, address: self.address, problem });
+                return self.opaque(&[COP, command.code()]);
             }
         };
         let mut values = self.values(layout);
@@ -89,10 +89,10 @@ impl Draft<'_, '_> {
             _ if spec.passage == Passage::Skip => nops = skipped_bytes(&values),
             _ => {}
         }
-        self.push(Item::Command(command, values));
+        self.push(Item::Command(command, values.into()));
         (0..nops).for_each(|_| self.instruction(NOP, 0, Widths::WIDE));
         if targets > 0 {
-            self.push(Item::Data(Shape::Choices, Values::from_elem(0, targets)));
+            self.push(Item::Data(Shape::Choices, Values::from_elem(0, targets).into()));
         }
     }
 
@@ -125,7 +125,11 @@ impl Draft<'_, '_> {
         let opcode = Opcode::of(code);
         let operand_len = opcode.mode.operand_len(widths);
         let operand = operand & ((1 << (8 * operand_len)) - 1);
-        self.push(Item::Instruction(Instruction { opcode, operand, operand_len }));
+        self.push(Item::Instruction(Instruction {
+            opcode,
+            operand,
+            operand_len: operand_len as u8,
+        }));
     }
 
     /// Points each code address of an item at one of `starts`, most often a little way ahead.
@@ -146,7 +150,7 @@ impl Draft<'_, '_> {
             } else if slot.len == 3 && self.mixes_mirrors && self.dice.one_in(4) {
                 target ^= MIRROR_BITS;
             } else if link.is_relative {
-                target = target.wrapping_sub(placed.address + placed.len as u32);
+                target = target.wrapping_sub(placed.address + placed.len() as u32);
             }
             self.items[index].item.set(slot.index, target & ((1 << (8 * slot.len)) - 1));
         }

@@ -57,11 +57,11 @@ impl Draft<'_, '_> {
         self.data(Shape::EndList);
         // A map's name may follow.
         let name = self.dice.bytes(0..=3);
-        self.opaque(name);
+        self.opaque(&name);
     }
 
     fn data(&mut self, shape: Shape) -> usize {
         let values = self.values(shape.layout());
-        self.push(Item::Data(shape, values))
+        self.push(Item::Data(shape, values.into()))
     }
 }

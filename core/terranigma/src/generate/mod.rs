@@ -5,6 +5,7 @@
 
 mod code;
 mod list;
+pub(crate) mod patch;
 pub(crate) mod rom;
 pub(crate) mod script_2016;
 
@@ -44,7 +45,7 @@ impl<'d, 'e> Draft<'d, 'e> {
         let origin = (!dice.one_in(8)).then(|| some_origin(dice));
         let mut draft = Self { mixes_mirrors: true, ..Self::new(dice, origin) };
         draft.code(40, &[]);
-        draft.finish(origin, setting)
+        draft.finish_file(origin, setting)
     }
 
     /// A spawn list, followed by the actors that it names.
@@ -53,45 +54,66 @@ impl<'d, 'e> Draft<'d, 'e> {
         let mut draft = Self::new(dice, origin);
         let records = draft.list();
         draft.actors(records);
-        draft.finish(origin, setting)
+        draft.finish_file(origin, setting)
     }
 
-    /// Fills the space up to `offset` with `fill`, and goes on there at `address`.
-    pub(crate) fn skip_to(&mut self, offset: usize, address: u32, fill: u8) {
-        self.opaque(vec![fill; offset - self.offset]);
+    /// Fills the space up to `offset` with zeros, and goes on there at `address`.
+    pub(crate) fn skip_to(&mut self, offset: usize, address: u32) {
+        static ZEROS: [u8; 0x1_0000] = [0; _];
+        let mut bytes = self.take_last_opaque();
+        let len = offset - self.offset;
+        bytes.reserve(len - bytes.len());
+        while bytes.len() < len {
+            bytes.extend_from_slice(&ZEROS[..ZEROS.len().min(len - bytes.len())]);
+        }
+        self.push_opaque(bytes);
         self.address = address;
     }
 
     /// Adds bytes that nothing reaches.
-    pub(crate) fn opaque(&mut self, bytes: Vec<u8>) {
-        match self.items.last_mut() {
-            _ if bytes.is_empty() => {}
-            Some(Placed { item: Item::Opaque(before), len, .. }) => {
-                before.to_mut().extend_from_slice(&bytes);
-                *len += bytes.len();
-                self.offset += bytes.len();
-                self.address += bytes.len() as u32;
-            }
-            _ => _ = self.push(Item::Opaque(bytes.into())),
+    pub(crate) fn opaque(&mut self, more: &[u8]) {
+        let mut bytes = self.take_last_opaque();
+        bytes.extend_from_slice(more);
+        self.push_opaque(bytes);
+    }
+
+    /// Takes back the opaque bytes at the end, if there are any, since the decoder joins them.
+    fn take_last_opaque(&mut self) -> Vec<u8> {
+        let last = self.items.pop_if(|last| last.item.is_opaque());
+        let Some(Item::Opaque(bytes)) = last.map(|last| last.item) else { return Vec::new() };
+        self.offset -= bytes.len();
+        self.address = self.address.wrapping_sub(bytes.len() as u32);
+        bytes.into_owned()
+    }
+
+    fn push_opaque(&mut self, bytes: Vec<u8>) {
+        if !bytes.is_empty() {
+            self.push(Item::opaque(bytes));
         }
     }
 
     /// Places an item, and gives its index.
     pub(crate) fn push(&mut self, item: Item<'static>) -> usize {
         let placed = Placed::new(self.offset, self.address, item, &self.commands);
-        self.offset += placed.len;
-        self.address += placed.len as u32;
+        self.offset += placed.len();
+        self.address = self.address.wrapping_add(placed.len() as u32);
         self.items.push(placed);
         self.items.len() - 1
     }
 
-    /// The program, with the options and a scenario to go with it in `setting`.
-    pub(crate) fn finish(mut self, origin: Option<u32>, setting: &mut Setting) -> Program<'static> {
-        let space = Space { origin, len: self.offset };
+    /// As [`Draft::finish`], for a file that lies at `origin`.
+    fn finish_file(self, origin: Option<u32>, setting: &mut Setting) -> Program<'static> {
+        let space = Space::file(origin, self.offset);
+        setting.options.origin = origin;
+        self.finish(space, setting)
+    }
+
+    /// The program, with its entries and a scenario to go with it in `setting`.
+    fn finish(mut self, space: Space, setting: &mut Setting) -> Program<'static> {
         for placed in self.items.iter_mut().filter(|placed| placed.item.is_opaque()) {
             placed.address = space.address(placed.offset);
         }
-        (setting.options.origin, setting.options.entries) = (origin, self.entries);
+        setting.options.entries = self.entries;
         setting.scenario.set("flags", self.dice.list(0..=8, |dice| dice.range(0..=0x2F)));
         setting.scenario.set("seed", self.dice.u16() as i64).set("frames", self.dice.range(8..=60));
         setting.scenario.set("choices", self.dice.list(4..=12, |dice| dice.range(0..=2)));

@@ -9,6 +9,7 @@ use std::path::Path;
 
 use crate::model::fault::Problem;
 use crate::model::program::Program;
+use crate::model::rom::image::{self, WrongChecksum};
 use crate::tables::address::Long;
 use crate::tables::layout::Unreadable;
 use opproof_base::game::{Place, Reference, Report, Severity};
@@ -34,6 +35,19 @@ impl Decoded<'_> {
         self.report_paths(report);
     }
 
+    /// Notes a wrong checksum of a ROM that is called `shown`. The console itself ignores it.
+    pub(crate) fn note_checksum(&self, shown: &str, report: &mut Report) {
+        if let Some(wrong) = image::wrong_checksum(self.program.image()) {
+            let WrongChecksum { stored, complement, right } = wrong;
+            report.note(format!(
+                "{shown}: the checksum in the ROM's header is wrong: it is ${stored:04X} with the \
+                 complement ${complement:04X}, and should be ${right:04X} with ${:04X}; `encode` \
+                 and `apply` mend it with --fix-checksum",
+                !right
+            ));
+        }
+    }
+
     /// Adds each use of an event flag to `found`.
     pub(crate) fn references(&self, found: &mut Vec<Reference>) {
         references::each_use(self.program, |offset, flag, role| {
@@ -52,10 +66,15 @@ impl Decoded<'_> {
                 Problem::UnknownRecord(_) | Problem::WidthUnknown => &rules::UNKNOWN_LENGTH,
                 Problem::Overlap | Problem::Inside(_) => &rules::BAD_TARGET,
                 Problem::NotRom(_) | Problem::Blank(_) => &rules::BAD_TARGET,
+                Problem::ShortChoices(_) => &rules::BAD_TARGET,
                 Problem::WidthConflict => &rules::WIDTH_CONFLICT,
                 Problem::ListLoop => &rules::ENDLESS_LOOP,
             };
-            let finding = report.add(rule, self.place(fault.offset), fault.problem.to_string());
+            let finding = report.add(
+                rule,
+                self.place_at(fault.offset, fault.address),
+                fault.problem.to_string(),
+            );
             match fault.problem {
                 Problem::Command(_, Unreadable::Unusable) => finding.severity = Severity::Error,
                 Problem::Command(..) => finding.fold = Some(finding.message.clone()),
@@ -107,15 +126,14 @@ impl Decoded<'_> {
         }
     }
 
+    /// The place of the item at `offset`.
     fn place(&self, offset: usize) -> Place {
-        let Program { space, items, .. } = self.program;
-        let holder = self.program.holding(offset).map(|index| &items[index]);
-        // A stop lies in opaque bytes, whose mirror is that of the code before them.
-        let before = || Some(&items[self.program.holding(offset.checked_sub(1)?)?]);
-        let near = holder.into_iter().chain(before()).find(|placed| !placed.item.is_opaque());
-        let address =
-            near.map_or(space.address(offset), |it| it.address + (offset - it.offset) as u32);
-        let location = match space.origin {
+        let holder = self.program.holding(offset).map(|index| &self.program.items[index]);
+        self.place_at(offset, holder.map_or(0, |it| it.address + (offset - it.offset) as u32))
+    }
+
+    fn place_at(&self, offset: usize, address: u32) -> Place {
+        let location = match self.program.space.origin {
             Some(_) => Long(address).to_string(),
             None => format!("offset {offset}"),
         };

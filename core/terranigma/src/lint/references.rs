@@ -59,7 +59,7 @@ fn plain_uses(items: &[Placed<'_>], found: &mut impl FnMut(usize, u32, &'static 
         And | Bit => (Some(TESTS), None),
         _ => return,
     };
-    for bit in 0..8 * constant.operand_len as u32 {
+    for bit in 0..8 * u32::from(constant.operand_len) {
         if let Some(role) = if constant.operand >> bit & 1 == 1 { ones } else { zeros } {
             found(items[1].offset, first + bit, role);
         }

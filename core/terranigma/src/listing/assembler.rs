@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 
 use super::pending::{Form, Pending};
+use super::spellings::{self, Spelling};
 use super::term::Mention;
 use super::{Term, instruction, operands};
 use crate::limits;
@@ -11,7 +12,6 @@ use crate::model::item::{Item, Placed};
 use crate::model::program::Program;
 use crate::model::rom::Map;
 use crate::model::tracked::Tracked;
-use crate::model::walk;
 use crate::tables::address::{LAST, Long, MIRROR_BITS, Space};
 use crate::tables::command_set::CommandSet;
 use crate::tables::commands::{COP, Command};
@@ -19,12 +19,13 @@ use crate::tables::shape::Shape;
 use crate::tables::words::{WORDS, Word, is_identifier};
 use opproof_base::listing::{Line, Parser, RawLine, Token};
 use opproof_base::text::excerpt;
-use opproof_base::{Error, ErrorKind, Options, Result};
+use opproof_base::{Error, ErrorKind, Result};
 
 pub(crate) struct Assembler<'t> {
     commands: CommandSet,
-    /// Each item, with the offset of its line in the listing.
-    items: Vec<(Placed<'static>, usize)>,
+    items: Vec<Placed<'static>>,
+    /// For each item, the offset of its line in the listing.
+    lines: Vec<u32>,
     labels: HashMap<&'t str, u32>,
     /// The labels to fill in, each with the index of its item.
     pending: Vec<(usize, Pending<'t>)>,
@@ -38,22 +39,13 @@ pub(crate) struct Assembler<'t> {
 pub(crate) struct Assembled {
     pub(crate) program: Program<'static>,
     /// For each item, the offset of its line in the listing.
-    lines: Vec<usize>,
+    lines: Vec<u32>,
 }
 
 impl<'t> Assembler<'t> {
     pub(crate) fn new(commands: CommandSet, address: u32) -> Self {
-        let (items, labels, pending) = Default::default();
-        Self { commands, items, labels, pending, offset: 0, address, widths: Tracked::WIDE }
-    }
-
-    /// Assembles a whole script or spawn list.
-    pub(crate) fn file(listing: &mut Parser<'t>, options: &Options) -> Result<Assembled> {
-        let space = Space { origin: walk::origin(options)?, len: 0 };
-        let mut assembler = Self::new(CommandSet::new(options)?, space.address(0));
-        listing.raw_lines(|_, raw| assembler.line(raw))?;
-        let len = assembler.offset;
-        assembler.finish(Space { len, ..space })
+        let (items, lines, labels, pending) = Default::default();
+        Self { commands, items, lines, labels, pending, offset: 0, address, widths: Tracked::WIDE }
     }
 
     /// The offset of the next item.
@@ -63,7 +55,7 @@ impl<'t> Assembler<'t> {
 
     /// The item that was placed last.
     pub(crate) fn last(&self) -> Option<&Placed<'static>> {
-        self.items.last().map(|(placed, _)| placed)
+        self.items.last()
     }
 
     /// Goes on in another place.
@@ -72,7 +64,12 @@ impl<'t> Assembler<'t> {
     }
 
     /// Reads a line: a label, an item or both.
-    pub(crate) fn line(&mut self, mut raw: RawLine<'t>) -> Result<()> {
+    pub(crate) fn line(&mut self, raw: RawLine<'t>) -> Result<()> {
+        self.labels_and_item(raw)
+            .map_err(|error| spellings::explain(raw.text(), raw.offset(), error))
+    }
+
+    fn labels_and_item(&mut self, mut raw: RawLine<'t>) -> Result<()> {
         while !is_comment(raw.text()) {
             let first = raw.text().split([' ', '\t', ';', '/']).next().unwrap_or_default();
             let Some(label) = first.strip_suffix(':') else {
@@ -89,7 +86,7 @@ impl<'t> Assembler<'t> {
     /// Places an item that comes from the listing's offset `line`.
     pub(crate) fn push(&mut self, item: Item<'static>, line: usize) -> Result<()> {
         let placed = Placed::new(self.offset, self.address, item, &self.commands);
-        if !placed.item.is_opaque() && (self.address as usize & 0xFFFF) + placed.len > 0x1_0000 {
+        if !placed.item.is_opaque() && (self.address as usize & 0xFFFF) + placed.len() > 0x1_0000 {
             let message = format!("this runs past the end of bank ${:02X}", self.address >> 16);
             return Err(Error::new(ErrorKind::Range, line, message));
         }
@@ -97,28 +94,43 @@ impl<'t> Assembler<'t> {
             return Err(limits::exceeded(line, "the bytes of a file", limits::FILE_BYTES));
         }
         self.offset = placed.end();
-        self.address = self.address.wrapping_add(placed.len as u32) & LAST;
+        self.address = self.address.wrapping_add(placed.len() as u32) & LAST;
         self.widths = self.widths.after(&placed.item);
-        self.items.extend((placed.len > 0).then_some((placed, line)));
+        if placed.len() > 0 {
+            self.items.push(placed);
+            self.lines.push(line as u32);
+        }
         Ok(())
     }
 
     /// Fills in the labels, and checks what only then can be checked.
-    pub(crate) fn finish(mut self, space: Space) -> Result<Assembled> {
-        for (index, pending) in std::mem::take(&mut self.pending) {
-            self.resolve(index, &pending)?;
+    pub(crate) fn finish(mut self, space: Space, listing: &mut Parser<'_>) -> Result<Assembled> {
+        let all_pending = std::mem::take(&mut self.pending);
+        all_pending.iter().try_for_each(|(index, pending)| self.resolve(*index, pending, space))?;
+        let absolute = all_pending.iter().find(|(_, pending)| pending.form != Form::Relative);
+        if let Some((_, pending)) = absolute.filter(|_| space.origin.is_none()) {
+            let (label, first) = (pending.mention.label, Long(space.address(0)));
+            let message = format!(
+                "the listing has no origin, so `{}` is stored as if the file began at {first}; \
+                 give its address with --origin, or with `origin=` in the first line",
+                excerpt(label.text)
+            );
+            listing.warn(label.offset, message);
         }
-        self.items.sort_by_key(|(placed, _)| placed.offset);
+        if !self.items.is_sorted_by_key(|placed| placed.offset) {
+            let mut placed: Vec<_> = self.items.into_iter().zip(self.lines).collect();
+            placed.sort_by_key(|(placed, _)| placed.offset);
+            (self.items, self.lines) = placed.into_iter().unzip();
+        }
         let mut end = 0;
-        for (placed, line) in &self.items {
+        for (placed, &line) in self.items.iter().zip(&self.lines) {
             if std::mem::replace(&mut end, placed.end()) > placed.offset {
                 let message = format!("another block has bytes at {} too", Long(placed.address));
-                return Err(Error::new(ErrorKind::Range, *line, message));
+                return Err(Error::new(ErrorKind::Range, line as usize, message));
             }
-            self.check_reads_back(placed, space).map_err(|error| error.at(*line))?;
+            self.check_reads_back(placed, space).map_err(|error| error.at(line as usize))?;
         }
-        let (items, lines) = self.items.into_iter().unzip();
-        Ok(Assembled { program: Program::new(space, self.commands, items), lines })
+        Ok(Assembled { program: Program::new(space, self.commands, self.items), lines: self.lines })
     }
 
     fn define(&mut self, label: Term<'t>) -> Result<()> {
@@ -133,37 +145,60 @@ impl<'t> Assembler<'t> {
     }
 
     fn item(&mut self, raw: RawLine<'t>, line: &mut Line<'t>) -> Result<()> {
+        let Some(word) = self.word(line.name()) else { return self.spelt_otherwise(raw, line) };
         let mut pending = Vec::new();
-        let item = match self.word(line)? {
+        let item = match word {
             Word::Mnemonic(mnemonic) => {
                 let (operand, state) = (whole_operand(raw, line), (self.address, self.widths));
-                Item::Instruction(instruction::parse(mnemonic, operand, state, &mut pending)?)
+                Item::Instruction(instruction::parse(mnemonic, None, operand, state, &mut pending)?)
             }
             Word::Command(command) => match &self.commands.spec(command).layout {
                 Ok(layout) => {
                     let values = operands::parse(layout, line, &mut pending);
                     match values.and_then(|values| line.end().map(|()| values)) {
-                        Ok(values) => Item::Command(command, values),
+                        Ok(values) => Item::Command(command, values.into()),
                         Err(error) => {
                             pending.clear();
                             self.former_command(command, raw, line).ok_or(error)?
                         }
                     }
                 }
-                Err(_) => Item::Opaque(vec![COP, command.code()].into()),
+                Err(_) => Item::opaque(vec![COP, command.code()]),
             },
             Word::Shape(shape) => {
                 if shape == Shape::Map {
                     check_map_number(line.arg("the map's number")?, self.offset)?;
                 }
-                Item::Data(shape, operands::parse(shape.layout(), line, &mut pending)?)
+                Item::Data(shape, operands::parse(shape.layout(), line, &mut pending)?.into())
             }
-            Word::Bytes => {
-                let mut bytes = Vec::new();
-                line.blob(&mut bytes)?;
-                Item::Opaque(bytes.into())
+            Word::Bytes => Item::opaque(line.blob_bytes()?),
+        };
+        self.push_waiting(item, pending, line)
+    }
+
+    /// Reads a line whose first word is not one of ours.
+    fn spelt_otherwise(&mut self, raw: RawLine<'t>, line: &mut Line<'t>) -> Result<()> {
+        let spelling = Spelling::of(line.name()).ok_or_else(|| self.unknown_word(line))?;
+        let (operand, mut pending) = (whole_operand(raw, line), Vec::new());
+        let item = match spelling {
+            Spelling::Instruction(mnemonic, size) => {
+                let state = (self.address, self.widths);
+                Item::Instruction(instruction::parse(mnemonic, size, operand, state, &mut pending)?)
+            }
+            Spelling::Numbers(size) => {
+                Item::opaque(spellings::numbers(size, operand, &mut pending)?)
             }
         };
+        self.push_waiting(item, pending, line)
+    }
+
+    /// Places an item whose `pending` values wait for their labels.
+    fn push_waiting(
+        &mut self,
+        item: Item<'static>,
+        pending: Vec<Pending<'t>>,
+        line: &Line<'_>,
+    ) -> Result<()> {
         self.pending.extend(pending.into_iter().map(|pending| (self.items.len(), pending)));
         self.push(item, line.offset())
     }
@@ -181,23 +216,23 @@ impl<'t> Assembler<'t> {
             line.end().ok()?;
             let mut bytes = vec![COP, command.code()];
             layout.write(&values, &mut bytes);
-            Some(Item::Opaque(bytes.into()))
+            Some(Item::opaque(bytes))
         })
     }
 
-    fn word(&self, line: &Line<'_>) -> Result<Word> {
-        let name = line.name();
+    fn word(&self, name: &str) -> Option<Word> {
         let built_in = || WORDS.get(name).or_else(|| WORDS.get(&*name.to_ascii_lowercase()));
-        let own = self.commands.named_by_user(name).map(Word::Command);
-        own.or_else(|| built_in().copied()).ok_or_else(|| {
-            let mut known: Vec<&str> = WORDS.keys().copied().collect();
-            known.extend(self.commands.specs().map(|(_, spec)| spec.name.as_str()));
-            known.sort_unstable();
-            line.unknown("instruction", known)
-        })
+        self.commands.named_by_user(name).map(Word::Command).or_else(|| built_in().copied())
     }
 
-    fn resolve(&mut self, index: usize, pending: &Pending<'_>) -> Result<()> {
+    fn unknown_word(&self, line: &Line<'_>) -> Error {
+        let mut known: Vec<&str> = WORDS.keys().copied().collect();
+        known.extend(self.commands.specs().map(|(_, spec)| spec.name.as_str()));
+        known.sort_unstable();
+        line.unknown("instruction", known)
+    }
+
+    fn resolve(&mut self, index: usize, pending: &Pending<'_>, space: Space) -> Result<()> {
         let Pending { value, mention: Mention { label, delta, mirror }, form } = *pending;
         let Some(address) = self.labels.get(label.text) else {
             let mut known: Vec<_> = self.labels.keys().collect();
@@ -208,8 +243,8 @@ impl<'t> Assembler<'t> {
         if let Some(bank) = mirror {
             target = target & !MIRROR_BITS | u32::from(bank) << 16 & MIRROR_BITS;
         }
-        let placed = &mut self.items[index].0;
-        let is_in_bank = (target ^ placed.address) & !MIRROR_BITS <= 0xFFFF;
+        let placed = &mut self.items[index];
+        let is_in_bank = space.is_same_bank(target, placed.address);
         let stored = match form {
             Form::Near | Form::Relative if !is_in_bank => {
                 let (name, at, bank) = (label.text, Long(target), placed.address >> 16);
@@ -224,6 +259,10 @@ impl<'t> Assembler<'t> {
         match &mut placed.item {
             Item::Instruction(instruction) if form == Form::Relative => {
                 instruction::aim(instruction, placed.address, target, label)?;
+            }
+            Item::Opaque(bytes) => {
+                let stored = &stored.to_le_bytes()[..form.len()];
+                bytes.to_mut()[value..][..stored.len()].copy_from_slice(stored);
             }
             item => item.set(value, stored),
         }
@@ -249,8 +288,13 @@ impl<'t> Assembler<'t> {
 impl Assembled {
     /// Moves an error at an offset of the bytes to the line that they come from.
     pub(crate) fn locate(&self, error: Error) -> Error {
-        let line = self.program.holding(error.offset()).map_or(0, |index| self.lines[index]);
+        let line = self.line_of(error.offset());
         error.at(line)
+    }
+
+    /// The offset in the listing of the line that the byte at `offset` comes from.
+    pub(super) fn line_of(&self, offset: usize) -> usize {
+        self.program.holding(offset).map_or(0, |index| self.lines[index] as usize)
     }
 }
 
@@ -285,7 +329,7 @@ mod tests {
     fn a_file_may_reach_its_limit_but_not_pass_it() {
         let mut assembler = Assembler::new(CommandSet::default(), 0);
         assembler.seek(limits::FILE_BYTES as usize - 1, 0);
-        let mut push = |line| assembler.push(Item::Opaque(vec![0].into()), line);
+        let mut push = |line| assembler.push(Item::opaque(vec![0]), line);
         assert_eq!(push(10), Ok(()));
         assert_eq!(push(20).map_err(|it| (it.kind(), it.offset())), Err((ErrorKind::Limit, 20)));
     }

@@ -37,19 +37,22 @@ impl fmt::Display for Shown<'_> {
                 }
             }
             (_, Some(kind), _) => write_pointer(kind, operand, context, f)?,
-            _ => write_hex(operand, operand_len, f)?,
+            _ => write_hex(operand, operand_len.into(), f)?,
         }
         f.write_str(after)
     }
 }
 
-/// Reads the operand of a `mnemonic` at `address`. A label is left to `pending`.
+/// Reads the operand of a `mnemonic` at `address`, which has `size` bytes if a suffix said so. A
+/// label is left to `pending`.
 pub(super) fn parse<'t>(
     mnemonic: Mnemonic,
+    size: Option<usize>,
     term: Term<'t>,
     (address, widths): (u32, Tracked),
     pending: &mut Vec<Pending<'t>>,
 ) -> Result<Instruction> {
+    let mnemonic = long_form(mnemonic, size, term);
     let rows = || Opcode::all_of(mnemonic).iter().copied();
     let no_such_mode = || {
         let shapes = rows().map(|row| format!("`{} {}", mnemonic.name(), row.mode.layout()));
@@ -62,11 +65,18 @@ pub(super) fn parse<'t>(
     }
     if let Some(opcode) = rows().find(|row| row.mode == Mode::BlockMove) {
         let (source, destination) = term.around(term.text.find(',').ok_or_else(no_such_mode)?);
-        let operand = source.unsigned(1)? << 8 | destination.unsigned(1)?;
+        let bank = |term: Term<'_>| term.skip(term.text.starts_with('#').into()).unsigned(1);
+        let operand = bank(source)? << 8 | bank(destination)?;
         return Ok(Instruction { opcode, operand, operand_len: 2 });
     }
+    if mnemonic == Mnemonic::Brk && term.text.is_empty() {
+        return Ok(Instruction { opcode: Opcode::all_of(mnemonic)[0], operand: 0, operand_len: 1 });
+    }
 
-    let (before, value, after) = split(term);
+    let (mut before, value, after) = split(term);
+    if before.is_empty() && matches!(mnemonic, Mnemonic::Brk | Mnemonic::Cop | Mnemonic::Wdm) {
+        before = "#";
+    }
     let len = |row: &Opcode| row.mode.operand_len(Widths::WIDE);
     let fits = |row: &Opcode| {
         let (own_before, own_after) = row.mode.affixes();
@@ -74,13 +84,15 @@ pub(super) fn parse<'t>(
         // Byte by byte, since `memcmp` is slow on empty literals, whose address is not mapped.
         own_before.bytes().eq(before.bytes())
             && own_after.bytes().eq(after.map(|b| b.to_ascii_lowercase()))
+            && size.is_none_or(|size| size == len(row) || (before == "#" && size < len(row)))
     };
     let longest = rows().filter(fits).max_by_key(len).filter(|row| len(row) > 0);
     let longest = longest.filter(|_| !value.text.is_empty()).ok_or_else(no_such_mode)?;
     if before == "#" {
-        return parse_immediate(longest, value, widths, pending);
+        return parse_immediate(longest, size, value, widths, pending);
     }
-    let mut instruction = Instruction { opcode: longest, operand: 0, operand_len: len(&longest) };
+    let mut instruction =
+        Instruction { opcode: longest, operand: 0, operand_len: len(&longest) as u8 };
     if let Some(mention) = value.mention()? {
         let form = match (instruction.reach(), instruction.pointer(), instruction.operand_len) {
             (Some(_), ..) => Form::Relative,
@@ -98,12 +110,12 @@ pub(super) fn parse<'t>(
         };
         aim(&mut instruction, address, target, value)?;
     } else {
-        instruction.operand = value.unsigned(3)?;
+        instruction.operand = value.unsigned(size.unwrap_or(3))?;
         let needed = (4 - instruction.operand.leading_zeros() as usize / 8).max(1);
-        let needed = value.written_len().unwrap_or(needed);
+        let needed = size.or(value.written_len()).unwrap_or(needed);
         let shortest = rows().filter(|row| fits(row) && len(row) >= needed).min_by_key(len);
         instruction.opcode = shortest.ok_or_else(no_such_mode)?;
-        instruction.operand_len = len(&instruction.opcode);
+        instruction.operand_len = len(&instruction.opcode) as u8;
     }
     Ok(instruction)
 }
@@ -115,7 +127,7 @@ pub(super) fn aim(
     target: u32,
     term: Term<'_>,
 ) -> Result<()> {
-    let next = address + 1 + instruction.operand_len as u32;
+    let next = address + instruction.len() as u32;
     let distance = target.wrapping_sub(next) as i16;
     if instruction.operand_len == 2 {
         instruction.operand = (distance as u16).into();
@@ -132,6 +144,16 @@ pub(super) fn aim(
     Ok(())
 }
 
+/// `jsl` for a `jsr` and `jml` for a `jmp` whose operand can only be a long one.
+fn long_form(mnemonic: Mnemonic, size: Option<usize>, term: Term<'_>) -> Mnemonic {
+    let is_long = || size.or(term.written_len()) == Some(3);
+    match mnemonic {
+        Mnemonic::Jsr if is_long() => Mnemonic::Jsl,
+        Mnemonic::Jmp if is_long() || term.text.starts_with('[') => Mnemonic::Jml,
+        _ => mnemonic,
+    }
+}
+
 fn stands_alone(mode: Mode, text: &str) -> bool {
     matches!((mode, text), (Mode::Implied, "") | (Mode::Accumulator, "" | "a" | "A"))
 }
@@ -144,16 +166,19 @@ fn split(term: Term<'_>) -> (&str, Term<'_>, &str) {
     (&term.text[..start], value, &term.text[end..])
 }
 
-/// Hex digits give the operand's width. Otherwise it is what the lines above it have set.
+/// A suffix or hex digits give the operand's width. Otherwise it is what the lines above it have set.
 fn parse_immediate<'t>(
     opcode: Opcode,
+    size: Option<usize>,
     value: Term<'t>,
     widths: Tracked,
     pending: &mut Vec<Pending<'t>>,
 ) -> Result<Instruction> {
     let operand_len = match opcode.mode {
         Mode::Immediate8 => Some(1),
-        mode => value.written_len().map(|len| len.clamp(1, 2)).or(widths.operand_len(mode)),
+        mode => {
+            size.or(value.written_len()).map(|len| len.clamp(1, 2)).or(widths.operand_len(mode))
+        }
     };
     let operand_len =
         operand_len.ok_or_else(|| value.expected("2 or 4 hex digits, to say how wide this is"))?;
@@ -169,5 +194,5 @@ fn parse_immediate<'t>(
         }
         None => value.either_sign(operand_len)?,
     };
-    Ok(Instruction { opcode, operand, operand_len })
+    Ok(Instruction { opcode, operand, operand_len: operand_len as u8 })
 }

@@ -7,8 +7,9 @@ use std::fmt;
 use std::ops::Range;
 
 use crate::model::item::{Item, Link, Placed, Route};
+use crate::model::patch::code::PatchCode;
 use crate::model::program::Program;
-use crate::tables::address::MIRROR_BITS;
+use crate::tables::address::{LAST, MIRROR_BITS};
 use crate::tables::commands::Command;
 use crate::tables::layout::Pointee;
 
@@ -32,7 +33,7 @@ pub(super) struct Context<'l> {
 pub(super) struct Spelt<'l> {
     name: &'l str,
     delta: usize,
-    bank: Option<u32>,
+    pub(super) bank: Option<u32>,
 }
 
 impl<'p> Labels<'p> {
@@ -54,9 +55,26 @@ impl<'p> Labels<'p> {
         entries: &[u32],
         blocks: &[Range<usize>],
     ) -> Self {
-        let mut labels = Self { program, names: BTreeMap::new(), labels_opaque: false };
-        let roles = labels.roles(entries);
-        for block in blocks {
+        Self { program, names: BTreeMap::new(), labels_opaque: false }.by_block(entries, blocks)
+    }
+
+    /// The labels of a patch. They are named as in a ROM, but bytes move with the code before them.
+    pub(crate) fn of_patch(code: &'p PatchCode<'p>, entries: &[u32]) -> Self {
+        let labels = Self { program: &code.program, names: BTreeMap::new(), labels_opaque: true };
+        labels.by_block(entries, &code.blocks)
+    }
+
+    /// Each label with its address, in file order.
+    pub(super) fn addresses(&self) -> impl Iterator<Item = (u32, &str)> {
+        self.names.iter().filter_map(|(&offset, name)| {
+            let (_, placed) = self.anchor(offset)?;
+            Some((placed.address.wrapping_add((offset - placed.offset) as u32) & LAST, &**name))
+        })
+    }
+
+    fn by_block(mut self, entries: &[u32], blocks: &[Range<usize>]) -> Self {
+        let (program, roles) = (self.program, self.roles(entries));
+        for block in blocks.iter().filter(|block| !block.is_empty()) {
             let (first, last) = (&program.items[block.start], &program.items[block.end - 1]);
             let (place, mut counts) = (format!("_{:06X}", first.address), HashMap::new());
             for (&offset, role) in roles.range(first.offset..last.end()) {
@@ -64,10 +82,10 @@ impl<'p> Labels<'p> {
                     true => format!("{role}{place}"),
                     false => numbered(role, &place, &mut counts),
                 };
-                labels.names.insert(offset, name);
+                self.names.insert(offset, name);
             }
         }
-        labels
+        self
     }
 
     /// The label at `offset`, if there is one.

@@ -39,11 +39,24 @@ impl<'p> Printer<'p> {
         printer.report(usize::MAX, out);
     }
 
+    /// Goes on at any `offset`, and passes over the faults before it.
+    pub(super) fn go_to(&mut self, offset: usize) {
+        let faults = &self.program.faults;
+        self.faults = &faults[faults.partition_point(|fault| fault.offset < offset)..];
+    }
+
+    /// Lists the `bytes` at `start`, which are some of those of an opaque item.
+    pub(super) fn bytes(&mut self, bytes: &[u8], start: usize, out: &mut Lister<'_>) {
+        self.indent = 0;
+        self.opaque(bytes, start, out);
+        self.indent = 1;
+    }
+
     /// Lists opaque bytes that stand in no block.
     pub(crate) fn filler(&mut self, placed: &Placed<'_>, out: &mut Lister<'_>) {
-        self.indent = 0;
-        self.item(placed, out);
-        self.indent = 1;
+        if let Item::Opaque(bytes) = &placed.item {
+            self.bytes(bytes, placed.offset, out);
+        }
     }
 
     pub(crate) fn item(&mut self, placed: &Placed<'_>, out: &mut Lister<'_>) {
@@ -53,13 +66,13 @@ impl<'p> Printer<'p> {
         self.label(placed.offset, out);
         let (item, commands) = (&placed.item, &self.program.commands);
         let context = self.context(placed);
-        out.line(item.name(commands)).size(placed.len);
+        out.line(item.name(commands)).size(placed.len());
         match *item {
             Item::Instruction(instruction) => {
                 out.op(instruction.opcode.op());
                 if instruction.opcode.mode != Mode::Implied {
                     let shown = instruction::Shown { instruction, context };
-                    out.arg("operand", format_args!("{shown}")).span(1..placed.len);
+                    out.arg("operand", format_args!("{shown}")).span(1..placed.len());
                 }
             }
             Item::Command(command, _) => _ = out.op(command.op()),

@@ -34,6 +34,14 @@ impl<'t> Term<'t> {
         (Self::new(&self.text[..index], self.offset), self.skip(index + 1))
     }
 
+    /// The pieces between its commas.
+    pub(super) fn split_at_commas(self) -> impl Iterator<Item = Self> {
+        self.text.split(',').scan(self.offset, |offset, text| {
+            let start = std::mem::replace(offset, *offset + text.len() + 1);
+            Some(Self::new(text, start))
+        })
+    }
+
     pub(super) fn skip(self, len: usize) -> Self {
         Self::new(&self.text[len..], self.offset + len)
     }

@@ -11,6 +11,8 @@ pub(crate) struct Fault {
     /// The item that is at fault, or the byte at which a path stopped.
     pub(crate) offset: usize,
     pub(crate) problem: Problem,
+    /// The address of that place, in the mirror through which it was reached.
+    pub(crate) address: u32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,6 +39,8 @@ pub(crate) enum Problem {
     WidthUnknown,
     /// A jump of a spawn list closes a loop.
     ListLoop,
+    /// A choice table has only so many options, and its catalog offers more.
+    ShortChoices(usize),
 }
 
 impl fmt::Display for Problem {
@@ -64,6 +68,10 @@ impl fmt::Display for Problem {
             }
             Self::WidthUnknown => f.write_str(
                 "decoding stops here: after `plp` or `xce` this operand's width is not known",
+            ),
+            Self::ShortChoices(options) => write!(
+                f,
+                "this choice table is cut short: its catalog offers 2 options, and it has {options}"
             ),
             Self::ListLoop => f.write_str("this jump makes the spawn list loop"),
         }

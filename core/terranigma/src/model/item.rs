@@ -15,23 +15,23 @@ use opproof_w65816::{Control, Mode, Opcode};
 /// The flags' bytes in work RAM, as far as a saved game holds them.
 const FLAG_BYTES: Range<u32> = 0x06C0..0x0800;
 
-/// An item, and where it lies.
+/// An item, and where it lies. A large file has millions, so it is kept small.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Placed<'a> {
     pub(crate) offset: usize,
     /// Its address, in the mirror through which it was reached.
     pub(crate) address: u32,
-    pub(crate) len: usize,
+    len: u32,
     pub(crate) item: Item<'a>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Item<'a> {
     Instruction(Instruction),
-    Command(Command, Values),
-    Data(Shape, Values),
+    Command(Command, Box<Values>),
+    Data(Shape, Box<Values>),
     /// Bytes that no path reaches.
-    Opaque(Cow<'a, [u8]>),
+    Opaque(Box<Cow<'a, [u8]>>),
 }
 
 /// An instruction of the CPU.
@@ -40,7 +40,7 @@ pub(crate) struct Instruction {
     pub(crate) opcode: Opcode,
     /// The bytes after the opcode, as one number.
     pub(crate) operand: u32,
-    pub(crate) operand_len: usize,
+    pub(crate) operand_len: u8,
 }
 
 /// An address that an item leads to or mentions.
@@ -85,19 +85,24 @@ pub(crate) type Links<'s> = SmallVec<[Link<'s>; 4]>;
 
 impl<'a> Placed<'a> {
     pub(crate) fn new(offset: usize, address: u32, item: Item<'a>, commands: &CommandSet) -> Self {
-        Self { offset, address, len: item.len(commands), item }
+        Self { offset, address, len: item.len(commands) as u32, item }
+    }
+
+    /// How many bytes it has.
+    pub(crate) fn len(&self) -> usize {
+        self.len as usize
     }
 
     /// The offset of the byte after it.
     pub(crate) fn end(&self) -> usize {
-        self.offset + self.len
+        self.offset + self.len()
     }
 
     /// Where it leads, the next item first.
     pub(crate) fn links<'s>(&self, commands: &'s CommandSet) -> Links<'s> {
         let mut links = Links::new();
         let ahead = |extra: usize, pointee, route| {
-            let to = advance(self.address, self.len + extra);
+            let to = advance(self.address, self.len() + extra);
             Link { to, pointee, route, slot: None, is_relative: true }
         };
         links.extend(self.item.follower(commands).map(|pointee| ahead(0, pointee, Route::Next)));
@@ -127,12 +132,19 @@ impl<'a> Placed<'a> {
         links
     }
 
+    /// The catalog of the choice table that one of its links leads to. That is the operand before.
+    pub(crate) fn catalog(&self, link: &Link<'_>, commands: &CommandSet) -> Option<u32> {
+        let slot = link.slot.filter(|_| link.pointee == Pointee::Choices)?;
+        let (_, values) = self.item.operands(commands)?;
+        Some(values[..slot.index].last().copied().unwrap_or_default())
+    }
+
     pub(crate) fn into_owned(self) -> Placed<'static> {
         let item = match self.item {
             Item::Instruction(instruction) => Item::Instruction(instruction),
             Item::Command(command, values) => Item::Command(command, values),
             Item::Data(shape, values) => Item::Data(shape, values),
-            Item::Opaque(bytes) => Item::Opaque(bytes.into_owned().into()),
+            Item::Opaque(bytes) => Item::opaque(bytes.into_owned()),
         };
         Placed { offset: self.offset, address: self.address, len: self.len, item }
     }
@@ -143,7 +155,11 @@ pub(crate) fn skipped_bytes(values: &[u32]) -> usize {
     if values.first().is_some_and(|pose| pose & 0x80 != 0) { 10 } else { 6 }
 }
 
-impl Item<'_> {
+impl<'a> Item<'a> {
+    pub(crate) fn opaque(bytes: impl Into<Cow<'a, [u8]>>) -> Self {
+        Self::Opaque(Box::new(bytes.into()))
+    }
+
     pub(crate) fn is_code(&self) -> bool {
         matches!(self, Self::Instruction(_) | Self::Command(..))
     }
@@ -213,7 +229,7 @@ impl Item<'_> {
         match self {
             Self::Instruction(Instruction { opcode, operand, operand_len }) => {
                 out.push(opcode.code);
-                out.extend_from_slice(&operand.to_le_bytes()[..*operand_len]);
+                out.extend_from_slice(&operand.to_le_bytes()[..usize::from(*operand_len)]);
             }
             Self::Command(command, _) => out.extend([COP, command.code()]),
             Self::Data(shape, _) => out.extend(shape.tag()),
@@ -251,7 +267,7 @@ impl Item<'_> {
     fn len(&self, commands: &CommandSet) -> usize {
         let operands = self.operands(commands).map_or(0, |(layout, values)| layout.len(values));
         match self {
-            Self::Instruction(instruction) => 1 + instruction.operand_len,
+            Self::Instruction(instruction) => instruction.len(),
             Self::Opaque(bytes) => bytes.len(),
             Self::Command(..) | Self::Data(..) => self.prefix_len() + operands,
         }
@@ -259,6 +275,11 @@ impl Item<'_> {
 }
 
 impl Instruction {
+    /// How many bytes it has, with the opcode.
+    pub(crate) fn len(self) -> usize {
+        1 + usize::from(self.operand_len)
+    }
+
     /// The type of its operand, if that is an address whose bank is known.
     pub(crate) fn pointer(self) -> Option<Kind> {
         let goes = matches!(self.opcode.control(), Control::Branch | Control::Jump | Control::Call);
@@ -302,7 +323,7 @@ impl Instruction {
             (Pointee::Code, _) => (Pointee::Code, Route::Jump),
             (pointee, _) => (pointee, Route::Mention),
         };
-        let slot = Some(Slot { name: "target", index: 0, len: self.operand_len });
+        let slot = Some(Slot { name: "target", index: 0, len: self.operand_len.into() });
         Some(Link { to, pointee, route, slot, is_relative: reach.is_some() })
     }
 }

@@ -1,13 +1,13 @@
 //! Decoded bytes: the value of a script, of a spawn list and of a ROM alike.
 
 use std::fmt;
-use std::sync::OnceLock;
 
+use super::cached::Cached;
 use super::fault::Fault;
 use super::item::{Item, Link, Placed, Route};
-use crate::tables::address::{Space, advance};
+use crate::tables::address::{Long, Space, advance};
 use crate::tables::command_set::CommandSet;
-use crate::tables::layout::{Unreadable, Values};
+use crate::tables::layout::{Pointee, Unreadable, Values};
 use crate::tables::shape::Shape;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -18,16 +18,35 @@ pub(crate) struct Program<'a> {
     pub(crate) items: Vec<Placed<'a>>,
     /// In file order.
     pub(crate) faults: Vec<Fault>,
-    image: Image,
+    image: Image<'a>,
 }
 
-/// The encoded bytes, built when they are first asked for. They are no part of the value.
+/// A choice table as one command uses it.
+pub(crate) struct ChoiceTable {
+    pub(crate) address: u32,
+    pub(crate) catalog: u32,
+    /// Its targets, without the one for cancelling.
+    pub(crate) options: usize,
+}
+
+/// All the bytes, for those who read them by address. The encoder never does.
 #[derive(Clone, Default)]
-struct Image(OnceLock<Vec<u8>>);
+struct Image<'a> {
+    /// The bytes that the program was decoded from.
+    input: Option<&'a [u8]>,
+    /// Its encoding, if it came from elsewhere.
+    encoded: Cached<Vec<u8>>,
+}
 
 impl<'a> Program<'a> {
     pub(crate) fn new(space: Space, commands: CommandSet, items: Vec<Placed<'a>>) -> Self {
         Self { space, commands, items, faults: Vec::new(), image: Image::default() }
+    }
+
+    /// Lets [`Program::image`] give the `input` that it was decoded from, which saves a copy.
+    pub(crate) fn decoded_from(mut self, input: Option<&'a [u8]>) -> Self {
+        self.image.input = input;
+        self
     }
 
     /// Appends its bytes. Gaps are filled with zeros.
@@ -41,13 +60,14 @@ impl<'a> Program<'a> {
         fill_to(start + self.space.len, out);
     }
 
-    /// All its bytes. They are encoded once.
+    /// All its bytes. They are encoded at most once.
     pub(crate) fn image(&self) -> &[u8] {
-        self.image.0.get_or_init(|| {
+        let encode = || {
             let mut image = Vec::new();
             self.encode(&mut image);
             image
-        })
+        };
+        self.image.input.unwrap_or_else(|| self.image.encoded.get_or_init(encode))
     }
 
     /// The byte at `address`, or at a mirror of it, if that is among the bytes at hand.
@@ -69,6 +89,22 @@ impl<'a> Program<'a> {
             Item::Data(Shape::Choices, targets) => Some(targets),
             _ => None,
         }
+    }
+
+    /// The table of each command that names one.
+    pub(crate) fn choice_tables(&self) -> impl Iterator<Item = ChoiceTable> {
+        let has_table = |placed: &&Placed<'_>| {
+            let layout = placed.item.operands(&self.commands).map(|(layout, _)| &layout.0[..]);
+            layout
+                .is_some_and(|all| all.iter().any(|it| it.kind.pointee() == Some(Pointee::Choices)))
+        };
+        self.items.iter().filter(has_table).flat_map(move |placed| {
+            placed.links(&self.commands).into_iter().filter_map(move |link| {
+                let catalog = self.offset_of(&link).and(placed.catalog(&link, &self.commands))?;
+                let options = self.choices(link.to)?.len() - 1;
+                Some(ChoiceTable { address: link.to, catalog, options })
+            })
+        })
     }
 
     /// The index of the item that holds the byte at `offset`.
@@ -121,13 +157,14 @@ impl<'a> Program<'a> {
             Open,
             Done,
         }
+        let mut pending: Vec<_> =
+            (0..self.items.len()).rev().filter(|&index| among(index)).collect();
         let onward = |index| {
             let routes = self.successors(index);
             let local = routes.filter(|(link, _)| matches!(link.route, Route::Next | Route::Jump));
             local.filter_map(|(_, next)| next).filter(|&next| among(next))
         };
         let (mut visits, mut ends) = (vec![Visit::New; self.items.len()], Vec::new());
-        let mut pending: Vec<_> = (0..visits.len()).rev().filter(|&index| among(index)).collect();
         // Each open item, with how many were pending when it was opened.
         let mut open = Vec::new();
         while let Some(index) = pending.pop() {
@@ -146,24 +183,33 @@ impl<'a> Program<'a> {
     }
 
     pub(crate) fn into_owned(self) -> Program<'static> {
-        let Self { space, commands, items, faults, image } = self;
+        let Self { space, commands, items, faults, .. } = self;
         let items = items.into_iter().map(Placed::into_owned).collect();
-        Program { space, commands, items, faults, image }
+        Program { space, commands, items, faults, image: Image::default() }
     }
 }
 
 fn fill_to(len: usize, out: &mut Vec<u8>) {
-    // Copying zeros is far quicker than `resize` in a build that is not optimised.
-    out.extend_from_slice(&vec![0; len.saturating_sub(out.len())]);
+    if len > out.len() {
+        // Copying zeros is far quicker than `resize` in a build that is not optimised.
+        out.extend_from_slice(&vec![0; len - out.len()]);
+    }
 }
 
-impl PartialEq for Image {
+impl fmt::Display for ChoiceTable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let plural = if self.options == 1 { "" } else { "s" };
+        write!(f, "the choice table at {} has {} option{plural}", Long(self.address), self.options)
+    }
+}
+
+impl PartialEq for Image<'_> {
     fn eq(&self, _: &Self) -> bool {
         true
     }
 }
 
-impl fmt::Debug for Image {
+impl fmt::Debug for Image<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Image")
     }

@@ -23,6 +23,14 @@ impl Tracked {
     /// The widths with which every turn starts.
     pub(crate) const WIDE: Self = Self { narrow: 0, known: BOTH, in_call: false, loop_start: None };
 
+    /// Every pair of known widths, the likeliest in a script first.
+    pub(crate) const KNOWN_WIDTHS: [Self; 4] = [
+        Self::WIDE,
+        Self { narrow: Widths::NARROW_A, ..Self::WIDE },
+        Self { narrow: BOTH, ..Self::WIDE },
+        Self { narrow: Widths::NARROW_INDEX, ..Self::WIDE },
+    ];
+
     /// How many bytes follow an opcode in `mode`, unless that depends on a width that was lost.
     pub(crate) fn operand_len(self, mode: Mode) -> Option<usize> {
         let needed = match mode {

@@ -5,6 +5,7 @@ pub(crate) mod command_set;
 pub(crate) mod commands;
 pub(crate) mod former;
 pub(crate) mod layout;
+pub(crate) mod patches;
 pub(crate) mod script_2016;
 pub(crate) mod shape;
 pub(crate) mod spec;

@@ -215,7 +215,10 @@ fn a_choice_table_ends_at_an_answer_or_with_the_file() {
         ("0090 0980 6B EA", "choices cancel=$9000 options=option_1 / option_1: / rtl / bytes EA"),
         ("0090 0190 02", "choices cancel=$9000 options=$9001 / bytes 02"),
     ] {
-        check_quiet(&format!("021A 00 0580 {table}"), &format!("{choice} / {expected}"));
+        let listing = format!("{choice} / {expected}");
+        check_warns(&format!("021A 00 0580 {table}"), &listing, 5, "is cut short");
+        // Of other catalogs it is not known how many options they offer.
+        check_quiet(&format!("021A 02 0580 {table}"), &listing.replace("catalog=0", "catalog=2"));
     }
     check_warns("021A 00 0580 00", &format!("{choice} / bytes 00"), 5, "cut off");
 }

@@ -65,7 +65,7 @@ fn a_wrong_size_is_refused() {
     for (len, kind, cause) in [
         (1000, ErrorKind::Truncated, "this file has 1000"),
         ((4 << 20) + 1, ErrorKind::Trailing, "4194816 with a copier header"),
-        (8 << 20, ErrorKind::Trailing, "ExHiROM"),
+        (5 << 20, ErrorKind::Trailing, "ExHiROM has 6 or 8 MiB"),
     ] {
         let error = codec(ROM).decode(&vec![0; len], &Options::default()).unwrap_err();
         assert!(error.kind() == kind && error.message().contains(cause), "{error}");
@@ -218,19 +218,11 @@ fn the_end_of_a_list_may_run_on_into_blank_space() {
 }
 
 #[test]
-fn only_a_larger_size_in_whole_mebibytes_is_taken_for_an_expanded_rom() {
+fn a_size_just_beside_that_of_a_rom_is_refused() {
     const MIB: usize = 1 << 20;
-    for (len, is_expanded) in [
-        (2 * MIB, false),
-        (4 * MIB - 1, false),
-        (4 * MIB + 511, false),
-        (4 * MIB + 513, false),
-        (6 * MIB + 512, true),
-        (6 * MIB + 513, false),
-    ] {
+    for len in [2 * MIB, 4 * MIB - 1, 4 * MIB + 511, 4 * MIB + 513, 6 * MIB + 513, 8 * MIB - 512] {
         let error = codec(ROM).decode(&vec![0; len], &Options::default()).unwrap_err();
-        let found = (error.offset(), error.message().contains("ExHiROM"));
-        assert_eq!(found, (len.min(4 * MIB), is_expanded), "{error}");
+        assert_eq!(error.offset(), len.min(4 * MIB), "{error}");
     }
 }
 

@@ -58,7 +58,7 @@ impl Engine<'_, '_> {
         self.start_step(
             turn,
             command.op(),
-            Some(&Item::Command(command, invocation.values.clone())),
+            Some(&Item::Command(command, invocation.values.clone().into())),
         );
         let cpu = &mut self.state.cpu;
         if cpu.p.narrow_index || cpu.d != 0 {

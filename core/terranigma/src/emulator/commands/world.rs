@@ -5,7 +5,7 @@ use crate::emulator::engine::cut_off;
 use crate::emulator::entity::{COPY_ROW_BYTE, SLEEP};
 use crate::emulator::memory::{NEXT_MAP, SOUND_PORT_2, WINDOW_RADIUS};
 use crate::emulator::state::Change;
-use crate::model::walk::{options_of, read_choices};
+use crate::model::reading::{options_of, read_choices};
 use crate::tables::address::in_bank;
 use opproof_base::trace::{Answer, Datum, Stop};
 

@@ -1,8 +1,7 @@
 //! The parts of a ROM: a map or an address, with all that it leads to.
 
-use super::release::Identity;
-use super::{Cartridge, Map, walk};
-use crate::model::item::Placed;
+use super::cartridge::{Cartridge, walker};
+use super::map::Map;
 use crate::model::program::Program;
 use crate::model::walk::{BLANK_BYTES, is_blank};
 use crate::model::widths::check_widths;
@@ -36,7 +35,7 @@ impl Part {
                 Map(Map::COUNT - 1)
             ))),
             Some(address) if rom_offset(address).is_some() => Ok(Self::Address(address)),
-            Some(address) => Err(refusal(format!("{} is outside the ROM", Long(address)))),
+            Some(address) => Err(outside(address)),
         }
     }
 
@@ -50,7 +49,7 @@ impl Part {
         // An address that no map leads to is taken to be code.
         let walked = whole.program.starting_at(root).is_none().then(|| {
             let (rom, entries) = (whole.program.image(), [own, &[root]].concat());
-            walk(rom, Identity::of(rom), whole.program.commands.clone(), &entries)
+            walker(rom, whole.program.commands.clone(), &entries).finish()
         });
         let program = walked.as_ref().unwrap_or(&whole.program);
         let first = program.starting_at(root).ok_or_else(|| no_code(program, root))?;
@@ -61,7 +60,8 @@ impl Part {
         let is_in_part = |offset: usize| part.holding(offset).is_some();
         let others = program.items.iter().filter(|placed| !is_in_part(placed.offset));
         let targets = others.flat_map(|placed| placed.links(&program.commands)).map(|link| link.to);
-        let targets = targets.chain(whole.entries(own)).chain([root]).filter_map(rom_offset);
+        let targets = targets.chain(whole.entries(own)).chain([root]);
+        let targets = targets.filter_map(|target| program.space.offset(target));
         let mut pinned: Vec<_> =
             targets.filter_map(|offset| Some(part.items[part.holding(offset)?].offset)).collect();
         pinned.sort_unstable();
@@ -72,11 +72,12 @@ impl Part {
                 program.holding(fault.offset).is_some_and(|i| program.items[i].item.is_opaque());
             let at = if is_stop { fault.offset.checked_sub(1) } else { Some(fault.offset) };
             if let Some(index) = at.and_then(|offset| part.holding(offset)) {
-                fault.offset = part.items[index].offset;
+                (fault.offset, fault.address) =
+                    (part.items[index].offset, part.items[index].address);
                 part.faults.push(fault);
             }
         }
-        Ok(Cartridge { copier_header: Vec::new().into(), identity: None, program: part, pinned })
+        Ok(Cartridge::part(part, pinned))
     }
 
     /// Writes the blocks of an `edited` part over the ROM. They may change only the part's own
@@ -88,19 +89,26 @@ impl Part {
         own: &[u32],
     ) -> Result<()> {
         let (part, before) = (self.select(whole, own)?.program, whole.program.image());
-        let (mut rom, after) = (before.to_vec(), edited.image());
-        for offset in edited.items.iter().flat_map(|placed| placed.offset..placed.end()) {
-            let is_own = || part.holding(offset).is_some();
-            if before[offset] != after[offset] && !is_own() && !is_free(&whole.program, offset) {
-                return Err(refusal(format!(
-                    "the edit does not fit its place: it would change the byte at {}, which is \
-                     neither in this part nor blank",
-                    Long(address_in(&edited.items[edited.holding(offset).unwrap_or(0)], offset))
-                )));
+        let (mut rom, mut bytes) = (before.to_vec(), Vec::new());
+        for placed in &edited.items {
+            // A part that was made before the ROM grew still goes where its addresses lead.
+            let start = whole.program.space.offset(placed.address);
+            let start = start.filter(|_| placed.end() <= rom.len());
+            let start = start.ok_or_else(|| outside(placed.address))?;
+            bytes.clear();
+            placed.item.encode(&edited.commands, &mut bytes);
+            for ((offset, address), &byte) in (start..).zip(placed.address..).zip(&bytes) {
+                let is_own = || part.holding(offset).is_some();
+                if before[offset] != byte && !is_own() && !is_free(&whole.program, offset) {
+                    return Err(refusal(format!(
+                        "the edit does not fit its place: it would change the byte at {}, which \
+                         is neither in this part nor blank",
+                        Long(address)
+                    )));
+                }
+                rom[offset] = byte;
             }
-            rom[offset] = after[offset];
         }
-        let identity = Identity::of(&rom);
         let entries = match self {
             Self::Address(root)
                 if part.starting_at(root).is_some_and(|i| part.items[i].item.is_code()) =>
@@ -109,10 +117,11 @@ impl Part {
             }
             _ => own.to_vec(),
         };
-        let program = walk(&rom, identity, part.commands.clone(), &entries);
-        check_widths(edited, &program, |commands| walk(&rom, identity, commands, &entries))
+        let read = walker(&rom, part.commands.clone(), &entries);
+        check_widths(edited, &read, |commands| walker(&rom, commands, &entries))
             .map_err(|error| refusal(error.message().to_owned()))?;
-        (whole.program, whole.identity) = (program.into_owned(), Some(identity));
+        let copier_header = std::mem::take(&mut whole.copier_header);
+        *whole = Cartridge::whole(copier_header, read.finish().into_owned());
         Ok(())
     }
 
@@ -135,15 +144,16 @@ fn is_free(whole: &Program<'_>, offset: usize) -> bool {
         && starts.any(|start| is_blank(&whole.image()[start..]))
 }
 
-fn address_in(placed: &Placed<'_>, offset: usize) -> u32 {
-    placed.address + (offset - placed.offset) as u32
-}
-
 /// Says why the decoder found nothing at `address`.
 fn no_code(program: &Program<'_>, address: u32) -> Error {
-    let fault = program.faults.iter().find(|fault| Some(fault.offset) == rom_offset(address));
+    let Some(offset) = program.space.offset(address) else { return outside(address) };
+    let fault = program.faults.iter().find(|fault| fault.offset == offset);
     let cause = fault.map(|fault| format!(": {}", fault.problem)).unwrap_or_default();
     refusal(format!("nothing can be decoded at {}{cause}", Long(address)))
+}
+
+fn outside(address: u32) -> Error {
+    refusal(format!("{} is outside the ROM", Long(address)))
 }
 
 fn refusal(message: String) -> Error {
