@@ -93,3 +93,59 @@ fn encode_warns_of_a_number_that_wraps_around_in_a_signed_field() {
         encode(exact).exits(0);
     }
 }
+
+#[test]
+fn reordered_lights_are_a_change_of_order_and_a_changed_one_is_an_edit() {
+    let sandbox = Sandbox::new();
+    let lights = |xs: [u32; 3]| xs.map(|x| format!("light x={x} y=1\n")).concat();
+    for (name, xs) in [("a.sec", [1, 2, 3]), ("b.sec", [3, 2, 1]), ("c.sec", [1, 9, 3])] {
+        sandbox.assemble(name, "toee-sec", &lights(xs));
+    }
+    assert_eq!(sandbox.run("diff a.sec b.sec --json").exits(1).json()["kind"], "order");
+    let edit = sandbox.run("diff a.sec c.sec --json").json();
+    assert_eq!(edit["files"][0]["hunks"][0]["fields"][0]["name"], "x");
+}
+
+#[test]
+fn a_prototype_that_moved_to_another_table_is_unchanged() {
+    let sandbox = Sandbox::new();
+    let row = |number, points| format!("proto {number} {{\ncell 25 \"{points}\"\n}}\n");
+    sandbox.assemble("old/rules/protos.tab", "toee-protos", &(row(1, 5) + &row(2, 5)));
+    for (side, points) in [("moved", 5), ("edited", 6)] {
+        sandbox.assemble(&format!("{side}/rules/protos.tab"), "toee-protos", &row(1, 5));
+        sandbox.assemble(&format!("{side}/rules/protos/b.tab"), "toee-protos", &row(2, points));
+    }
+    sandbox.run("diff old moved").exits(1).prints("prototype 2 is unchanged");
+    assert_eq!(sandbox.run("diff old moved --json").json()["kind"], "order");
+    assert_eq!(sandbox.run("diff old edited --json").json()["kind"], "meaning");
+    sandbox.run("diff moved edited").prints("+cell 25 \"6\"  // obj_f_hp_pts").prints("1 meaning");
+}
+
+#[test]
+fn cells_that_are_not_interpreted_count_as_opaque() {
+    let sandbox = Sandbox::new();
+    sandbox.assemble("protos.tab", "toee-protos", "proto 1 {\ncell 25 \"123\"\nsan_use 7\n}");
+    assert_eq!(sandbox.run("conformance protos.tab --json").json()["cases"][0]["opaque_bytes"], 3);
+}
+
+#[test]
+fn a_search_of_all_paths_through_a_large_table_asks_for_a_part() {
+    let sandbox = Sandbox::new();
+    let rows: String =
+        (1..=65).map(|number| format!("proto {number} {{\nsan_use 7\n}}\n")).collect();
+    sandbox.assemble("protos.tab", "toee-protos", &rows);
+    assert!(sandbox.run("trace protos.tab --all-paths").complains("--select").stdout.is_empty());
+    sandbox.run("trace protos.tab --all-paths --select 9").exits(0).prints("outcomes: 2");
+}
+
+#[test]
+fn encode_warns_of_a_number_that_turns_negative() {
+    let sandbox = Sandbox::new();
+    let encode = |line: &str| {
+        sandbox.write("a.txt", format!("object npc {{\nproto 1\n{line}\n}}"));
+        sandbox.run("encode a.txt -o a.mob --deny-warnings")
+    };
+    encode("obj_f_hp_pts 3000000000").exits(1).complains("becomes -1294967296");
+    encode("obj_f_conditions 1 3000000000").exits(1);
+    encode("obj_f_flags 3000000000\nobj_f_blit_color 0xFF000000\nobj_f_hp_pts -1").exits(0);
+}

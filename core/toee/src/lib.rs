@@ -1,5 +1,9 @@
-//! The Temple of Elemental Evil: objects, sectors, prototypes, and the scripts attached to them.
+//! The Temple of Elemental Evil: objects, sectors, prototypes, dialogs, scripts and archives.
+//!
+//! [`Object`], [`Sector`], [`PrototypeTable`] and [`Archive`] each read a file, change it and write
+//! it back. An edit changes no other byte, apart from the counts and offsets that follow from it.
 
+mod api;
 mod emulator;
 mod flow;
 mod formats;
@@ -19,6 +23,7 @@ mod tests;
 
 use formats::{Dat, Dlg, Mob, Protos, Sec, Toee};
 
+pub use api::{Archive, Attachment, Event, Object, PrototypeTable, Sector};
 #[doc(hidden)]
 pub use limits::ALL as LIMITS;
 

@@ -12,6 +12,9 @@ opproof_base::declare_limits! {
     /// The bytes of a path in a ToEE archive. Windows allows 260.
     pub(crate) const MEMBER_PATH_BYTES: usize = 1_024;
 
+    /// The ToEE objects or prototypes with scripts in one search of all paths. Their paths multiply.
+    pub(crate) const EXPLORED_SUBJECTS: usize = 64;
+
     /// How deeply ToEE handlers may raise events within events.
     pub(crate) const EVENT_DEPTH: usize = 64;
 

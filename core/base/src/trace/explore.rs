@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::trail::{Probe, Trail};
 use super::{End, Log, Run, Scenario, Step};
 use crate::flow::FlowNode;
-use crate::{Document, Result, Site, limits};
+use crate::{Document, Error, ErrorKind, Result, Site, limits};
 
 /// Every way in which a program can go.
 #[derive(Debug, Clone)]
@@ -87,7 +87,11 @@ pub fn explore(
     scenario: &Scenario,
     site: Site<'_>,
 ) -> Result<Exploration> {
-    let mut explorer = Explorer::new(document.start(scenario, site)?, scenario);
+    let run = document.start(scenario, site)?;
+    if let Some(reason) = run.refuses_search() {
+        return Err(Error::new(ErrorKind::Part, 0, reason));
+    }
+    let mut explorer = Explorer::new(run, scenario);
     let exhausted = explorer.search();
 
     let mut ended: Vec<_> = explorer.endings.values().collect();

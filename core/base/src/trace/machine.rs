@@ -19,6 +19,11 @@ pub trait Machine: Clone + Hash {
     fn outcome(&self) -> Vec<String> {
         Vec::new()
     }
+
+    /// Why a search of all paths is hopeless, if that is plain before it starts.
+    fn refuses_search(&self) -> Option<String> {
+        None
+    }
 }
 
 /// Why a machine goes no further.
@@ -207,6 +212,10 @@ impl<'v> Run<'v> {
     pub(super) fn outcome(&self) -> Vec<String> {
         self.0.outcome()
     }
+
+    pub(super) fn refuses_search(&self) -> Option<String> {
+        self.0.refuses_search()
+    }
 }
 
 impl Clone for Run<'_> {
@@ -226,6 +235,7 @@ trait AnyMachine<'v> {
     fn fork(&self) -> Box<dyn AnyMachine<'v> + 'v>;
     fn fingerprint(&self) -> u64;
     fn outcome(&self) -> Vec<String>;
+    fn refuses_search(&self) -> Option<String>;
 }
 
 impl<'v, M: Machine + 'v> AnyMachine<'v> for M {
@@ -245,5 +255,9 @@ impl<'v, M: Machine + 'v> AnyMachine<'v> for M {
 
     fn outcome(&self) -> Vec<String> {
         Machine::outcome(self)
+    }
+
+    fn refuses_search(&self) -> Option<String> {
+        Machine::refuses_search(self)
     }
 }

@@ -16,6 +16,7 @@ use subject::Subject;
 use turn::Turn;
 
 use crate::install::Install;
+use crate::limits;
 use crate::model::owner::ScriptOwner;
 use opproof_base::Result;
 use opproof_base::trace::{Log, Machine, Outside, Run, Start, Stop};
@@ -24,6 +25,7 @@ use opproof_base::trace::{Log, Machine, Outside, Run, Start, Stop};
 pub(super) fn start<'v>(owners: Vec<ScriptOwner>, start: &Start<'v>) -> Result<Run<'v>> {
     let (setup, install) = (start.scenario.setup()?, Install::at(start.site));
     let mut notes = vec![install.summary().to_owned()];
+    notes.extend_from_slice(install.remarks());
     let file = start.site.get().map(|(_, file)| file);
     notes.extend(subject::remarks(&owners, &install, file));
     let subjects = owners.into_iter().map(|owner| Subject::new(owner, &install)).collect();
@@ -54,6 +56,17 @@ impl Machine for Dispatcher<'_> {
         }
         state.turn += 1;
         Turn::new(plan, subject, state, outside, log).play(san)
+    }
+
+    fn refuses_search(&self) -> Option<String> {
+        let with_scripts = self.plan.subjects.iter().filter(|s| s.event(None, 0).is_some()).count();
+        (with_scripts > limits::EXPLORED_SUBJECTS).then(|| {
+            format!(
+                "{with_scripts} parts of this file have scripts, and the limit for a search of all \
+                 paths is {}; pick one with --select",
+                limits::EXPLORED_SUBJECTS
+            )
+        })
     }
 
     fn outcome(&self) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::install::{Install, Traps};
+use crate::install::{GAME_FLAG, Install, PROTOS_FLAG, SCRIPTS_FLAG, Traps};
 use crate::lint;
 use crate::tables::event::San;
 use crate::tables::format_names::{ARCHIVE, DIALOG, MOB, PROTOS, SECTOR};
@@ -24,14 +24,19 @@ impl Game for Toee {
         const {
             &[
                 PathFlag::new(
-                    "scripts",
+                    GAME_FLAG,
                     "DIR",
-                    "A folder of ToEE scripts; repeat it, highest layer first",
+                    "The folder of an installed ToEE, whose archives and folders become layers; repeat it for TemplePlus's folder",
                 ),
                 PathFlag::new(
-                    "protos",
+                    SCRIPTS_FLAG,
                     "PATH",
-                    "A ToEE prototype table, or a folder that holds some; repeat it, highest layer first",
+                    "A folder of ToEE scripts, or an archive; repeat it, highest layer first",
+                ),
+                PathFlag::new(
+                    PROTOS_FLAG,
+                    "PATH",
+                    "A ToEE prototype table, or a folder or archive that holds some; repeat it, highest layer first",
                 ),
             ]
         }

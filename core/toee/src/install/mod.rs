@@ -3,19 +3,24 @@
 //! Each is read when it is first needed, and once for all the files of a module.
 
 mod dialogs;
+mod game_folder;
 mod layers;
 mod names;
+mod paths;
 mod prototypes;
 mod scripts;
 mod traps;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use dialogs::DialogIndex;
 pub(super) use dialogs::{DialogFile, dialog_id};
+pub(super) use game_folder::GAME_FLAG;
 use layers::Layers;
+pub(super) use layers::{PROTOS_FLAG, SCRIPTS_FLAG};
 pub(super) use names::{Handler, Meaning, Names};
 pub(super) use prototypes::{Prototype, Prototypes};
 pub(super) use scripts::{IDS, ScriptFile, Scripts};
@@ -33,6 +38,8 @@ pub(super) struct Install<'w> {
 struct Shared {
     layers: Layers,
     summary: String,
+    /// Whether lint has found the base game's scripts to be plainly incomplete.
+    is_base_doubted: AtomicBool,
     prototypes: OnceLock<Prototypes>,
     scripts: OnceLock<Scripts>,
     traps: OnceLock<Option<Traps>>,
@@ -53,8 +60,15 @@ impl<'w> Install<'w> {
         let module = world.shared(folder, || ModuleOfFolder(layers::module_of(world, folder)));
         let shared = world.shared(&module.0, || {
             let layers = Layers::find(world, &module.0);
-            let (prototypes, scripts, traps) = Default::default();
-            Shared { summary: layers.summary(world), layers, prototypes, scripts, traps }
+            let (is_base_doubted, prototypes, scripts, traps) = Default::default();
+            Shared {
+                summary: layers.summary(world),
+                layers,
+                is_base_doubted,
+                prototypes,
+                scripts,
+                traps,
+            }
         });
         Self { world, shared }
     }
@@ -66,7 +80,7 @@ impl<'w> Install<'w> {
 
     /// Whether the module has a `_core` folder, and so is the top of its layers.
     pub(super) fn has_core(&self) -> bool {
-        layers::core_of(self.world, self.module()).is_some()
+        self.shared.layers.has_core(self.world)
     }
 
     /// Says which layers were chosen.
@@ -74,9 +88,28 @@ impl<'w> Install<'w> {
         &self.shared.summary
     }
 
-    /// Whether the user named the base game's scripts, so that an id with no file has none at all.
+    /// What the user should know of how the layers were chosen.
+    pub(super) fn remarks(&self) -> &[String] {
+        &self.shared.layers.remarks
+    }
+
+    /// Whether a file lies in an archive beneath another of its path, so that it is never loaded.
+    pub(super) fn hides(&self, file: &Path) -> bool {
+        self.shared.layers.hides(self.world, file)
+    }
+
+    /// Whether the base game's scripts are at hand, so that an id with no file has none at all.
     pub(super) fn has_base_scripts(&self) -> bool {
-        self.world.named(layers::SCRIPTS_ROLE).next().is_some()
+        self.shared.layers.has_base_scripts && !self.is_base_doubted()
+    }
+
+    /// Records that the scripts which pass for the base game's are only a part of them.
+    pub(super) fn doubt_base_scripts(&self) {
+        self.shared.is_base_doubted.store(self.shared.layers.has_base_scripts, Ordering::Relaxed);
+    }
+
+    pub(super) fn is_base_doubted(&self) -> bool {
+        self.shared.is_base_doubted.load(Ordering::Relaxed)
     }
 
     /// The files that the game sees in a folder such as `dlg`, by their names in lower case. A
@@ -111,7 +144,10 @@ impl<'w> Install<'w> {
 
     /// The types of trap, if a layer has a `traps.tab`.
     pub(super) fn traps(&self) -> Option<&Traps> {
-        let Shared { layers, traps, .. } = &*self.shared;
-        traps.get_or_init(|| Traps::load(self.world, &layers.rules)).as_ref()
+        self.shared.traps.get_or_init(|| Traps::load(self.world, &self.traps_file()?)).as_ref()
+    }
+
+    pub(super) fn traps_file(&self) -> Option<PathBuf> {
+        Traps::find(self.world, &self.shared.layers.rules)
     }
 }

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::layers::{is_called, subfolder};
+use super::paths::{is_called, subfolder};
 use crate::model::owner::{ScriptOwner, Slot};
 use crate::model::protos::Table;
+use crate::model::protos::saving::SavingMistake;
 use opproof_base::{DirEntry, World};
 
 #[derive(Debug, Default)]
@@ -82,7 +83,7 @@ impl Prototypes {
                 }
             }
         }
-        self.has_base |= tier == Tier::Base;
+        self.has_base |= tier == Tier::Base && !SavingMistake::loses_all_of(bytes);
         self.tables.push(table);
     }
 }

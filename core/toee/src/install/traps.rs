@@ -1,6 +1,9 @@
 //! The types of trap, from `rules/traps.tab`.
 
+use std::path::{Path, PathBuf};
+
 use crate::model::protos::row::{decimal, trim};
+use crate::model::protos::saving::SavingMistake;
 use crate::tables::event::San;
 use opproof_base::{DirEntry, World};
 
@@ -23,13 +26,18 @@ const SPENT_COLUMN: usize = 6;
 const NUMBER_COLUMN: usize = 13;
 
 impl Traps {
-    /// Reads the table of the highest layer that has one, in it or beside a table that was named.
-    pub(super) fn load(world: &World, rules: &[DirEntry]) -> Option<Self> {
-        let table = rules.iter().find_map(|rules| {
+    /// The table of the highest layer that has one, in it or beside a table that was named.
+    pub(super) fn find(world: &World, rules: &[DirEntry]) -> Option<PathBuf> {
+        rules.iter().find_map(|rules| {
             let folder = if rules.is_folder { &rules.path } else { rules.path.parent()? };
-            world.child(folder, "traps.tab")
-        })?;
-        Some(Self::read(&world.read(&table.path)?))
+            Some(world.child(folder, "traps.tab")?.path)
+        })
+    }
+
+    /// A table of which no row can be read counts as none, so that its traps are not all unknown.
+    pub(super) fn load(world: &World, table: &Path) -> Option<Self> {
+        let bytes = world.read(table).filter(|bytes| !SavingMistake::loses_all_of(bytes))?;
+        Some(Self::read(&bytes))
     }
 
     pub(crate) fn read(bytes: &[u8]) -> Self {

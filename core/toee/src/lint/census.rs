@@ -30,7 +30,7 @@ pub(super) struct Census<'a> {
 pub(super) struct Module<'a> {
     pub(super) install: Install<'a>,
     pub(super) placed: Vec<OnMap<'a>>,
-    tables: Vec<&'a Path>,
+    pub(super) tables: Vec<&'a Path>,
     dialogs: Vec<&'a Path>,
 }
 
@@ -220,14 +220,16 @@ fn modules<'a>(files: &Mod<'a>) -> Vec<Module<'a>> {
     let mut modules = BTreeMap::new();
     // A root may be a layer that holds nothing but scripts.
     let roots = files.roots.iter().map(|root| (&**root, None));
-    let folders =
-        files.files.iter().map(|file| (file.path.parent().unwrap_or(&file.path), Some(file)));
+    let folders = files.files.iter().map(|file| match file.format {
+        format_names::ARCHIVE => (&*file.path, None),
+        _ => (file.path.parent().unwrap_or(&file.path), Some(file)),
+    });
     for (folder, file) in folders.chain(roots) {
         let install = Install::around(files.world, folder);
         let module = modules.entry(install.module().to_owned());
         let (placed, tables, dialogs) = Default::default();
         let module = module.or_insert(Module { install, placed, tables, dialogs });
-        file.map(|file| module.add(file));
+        file.filter(|file| !module.install.hides(&file.path)).map(|file| module.add(file));
     }
     let mut modules: Vec<_> = modules.into_values().collect();
     modules.sort_by_key(|module| {

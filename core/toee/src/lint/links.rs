@@ -20,7 +20,7 @@ pub(super) fn check(census: &Census<'_>, report: &mut Report) {
         links.check_event(used, install);
         links.check_trap(used, install);
     }
-    links.note_what_was_not_checked();
+    links.note_what_was_not_checked(census);
     note_computed_assignments(census, report);
     check_unattached_duplicates(census, report);
 }
@@ -109,8 +109,15 @@ impl Links<'_> {
         }
     }
 
-    fn note_what_was_not_checked(self) {
-        if !self.absent.is_empty() {
+    fn note_what_was_not_checked(self, census: &Census<'_>) {
+        let is_incomplete = census.modules.iter().any(|module| module.install.is_base_doubted());
+        if is_incomplete {
+            self.report.note(format!(
+                "the base game's scripts at hand are plainly incomplete, so script ids with no file \
+                 were not checked ({}); --game adds a whole game's folder",
+                some_of(&self.absent)
+            ));
+        } else if !self.absent.is_empty() {
             self.report.note(format!(
                 "script ids that are not in this mod were not checked ({}); \
                  --scripts adds the base game's scripts",

@@ -1,6 +1,7 @@
 //! The checks and cross-references that span a mod's maps, prototypes, scripts and dialogs.
 
 mod assignments;
+mod base;
 mod census;
 mod code;
 mod dialogs;
@@ -24,11 +25,14 @@ use opproof_base::game::{Mod, Report};
 /// Finds the mistakes in a mod.
 pub(crate) fn check(files: &Mod<'_>, report: &mut Report) {
     let census = Census::take(files);
+    base::doubt_scripts(&census);
+    base::note_layers(&census, report);
     links::check(&census, report);
     objects::check(&census, report);
     dialogs::check(&census, report);
     starts::check(&census, report);
     scripts::check(&census, report);
     undefined::check(&census, report);
+    tables::check_saving(&census, report);
     tables::note_doubts(&census, report);
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
+use super::base::is_plainly_incomplete;
 use super::census::{Census, Module, OnMap};
 use super::links::some_of;
 use super::rules::{DUPLICATE_GUID, HIDDEN_ATTACHMENT, MISNAMED_OBJECT, UNKNOWN_PROTOTYPE};
@@ -12,13 +13,13 @@ use crate::model::owner::Placed;
 use opproof_base::game::Report;
 
 pub(super) fn check(census: &Census<'_>, report: &mut Report) {
-    let mut unchecked = BTreeSet::new();
+    let (mut unchecked, is_incomplete) = (BTreeSet::new(), lacks_too_many(census));
     for module in &census.modules {
         for (object, placed) in module.objects() {
             let (prototypes, number) = (module.install.prototypes(), placed.prototype);
             match prototypes.get(number) {
                 Some(prototype) => check_hidden(object, placed, prototype, report),
-                None if prototypes.has_base => {
+                None if prototypes.has_base && !is_incomplete => {
                     let place = object.place(object.owner.offset + PROTOTYPE_OFFSET);
                     let message = format!("no table has prototype {number}");
                     report.add(&UNKNOWN_PROTOTYPE, place, message).fold =
@@ -30,13 +31,34 @@ pub(super) fn check(census: &Census<'_>, report: &mut Report) {
         }
         check_guids(module, report);
     }
-    if !unchecked.is_empty() {
+    if is_incomplete {
+        report.note(format!(
+            "the protos.tab at hand is plainly incomplete, so prototypes with no row were not \
+             checked ({}); --game adds a whole game's folder",
+            some_of(&unchecked)
+        ));
+    } else if !unchecked.is_empty() {
         report.note(format!(
             "prototypes with no row were not checked where no layer has a protos.tab ({}); \
              --protos adds the base game's",
             some_of(&unchecked)
         ));
     }
+}
+
+/// Whether so many prototypes have no row that the `protos.tab` at hand cannot be the whole one.
+fn lacks_too_many(census: &Census<'_>) -> bool {
+    let (mut in_use, mut missing) = (BTreeSet::new(), BTreeSet::new());
+    for module in &census.modules {
+        for (_, Placed { prototype, .. }) in module.objects() {
+            let prototypes = module.install.prototypes();
+            in_use.insert(prototype);
+            if prototypes.has_base && prototypes.get(prototype).is_none() {
+                missing.insert(prototype);
+            }
+        }
+    }
+    is_plainly_incomplete(missing.len(), in_use.len())
 }
 
 fn check_hidden(object: &OnMap<'_>, placed: Placed, prototype: &Prototype, report: &mut Report) {

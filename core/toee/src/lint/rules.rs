@@ -3,7 +3,7 @@
 use opproof_base::game::Rule;
 use opproof_base::game::Severity::{Error, Warning};
 
-pub(crate) static ALL: [&Rule; 19] = [
+pub(crate) static ALL: [&Rule; 20] = [
     &MISSING_SCRIPT,
     &MISSING_HANDLER,
     &DUPLICATE_SCRIPT_ID,
@@ -13,6 +13,7 @@ pub(crate) static ALL: [&Rule; 19] = [
     &UNKNOWN_TRAP,
     &MISNAMED_OBJECT,
     &DUPLICATE_GUID,
+    &MISREAD_TABLE,
     &DIALOG_STOPS_LOADING,
     &MISREAD_DIALOG_LINE,
     &MISSING_DIALOG_LINE,
@@ -96,6 +97,14 @@ pub(super) static DUPLICATE_GUID: Rule = Rule::new(
     "Two objects of one module have the same GUID.",
     "Inventories and other references name objects by GUID, and cannot tell the two apart.",
     "Give one of them a new GUID, and rename its file to match.",
+);
+
+pub(super) static MISREAD_TABLE: Rule = Rule::new(
+    "misread-table",
+    Error,
+    "A table of prototypes or traps is saved as UTF-16, with a byte order mark, or without tabs.",
+    "The game splits single bytes at tabs, so it loses the first row or all of them.",
+    "Save it as tab-separated text in the game's code page, with no byte order mark.",
 );
 
 pub(super) static DIALOG_STOPS_LOADING: Rule = Rule::new(

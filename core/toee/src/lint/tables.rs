@@ -1,11 +1,30 @@
-//! Says where the verdicts on prototypes rest on a choice of ours, or on files that were not given.
+//! Checks how tables were saved, and says where the verdicts on prototypes rest on a choice of
+//! ours or on files that were not given.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use super::census::{Census, User};
 use super::links::some_of;
+use super::rules::MISREAD_TABLE;
 use crate::install::Prototype;
-use opproof_base::game::Report;
+use crate::model::protos::saving::SavingMistake;
+use opproof_base::game::{Place, Report};
+
+/// Reports the tables of prototypes and traps that an editor has saved in a form the game misreads.
+pub(super) fn check_saving(census: &Census<'_>, report: &mut Report) {
+    let mut seen = BTreeSet::new();
+    for module in &census.modules {
+        let install = &module.install;
+        let loaded = install.prototypes().tables.iter().map(|table| &**table);
+        let tables = module.tables.iter().copied().chain(loaded).map(Path::to_owned);
+        for table in tables.chain(install.traps_file()).filter(|table| seen.insert(table.clone())) {
+            if let Some(mistake) = install.world.read(&table).and_then(|b| SavingMistake::of(&b)) {
+                report.add(&MISREAD_TABLE, Place::new(&table, 0, "line 1"), mistake.to_string());
+            }
+        }
+    }
+}
 
 pub(super) fn note_doubts(census: &Census<'_>, report: &mut Report) {
     let mut note = |is_meant: fn(&Prototype) -> bool, doubt: &str| {

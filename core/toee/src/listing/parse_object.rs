@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::object::SPELL_WORDS;
-use super::spelling::{parse_bytes, parse_signed_32, parse_signed_64};
+use super::spelling::{parse_bytes, parse_i32, parse_signed_32, parse_signed_64};
 use crate::model::attachment::Attachment;
 use crate::model::float::Float;
 use crate::model::object::array::{Array, check_words};
@@ -36,7 +36,6 @@ impl Object {
         let mut draft =
             Draft { object_type, prototype: None, id: None, stray_bits, entries, loose };
         listing.block(line, |listing, line| draft.take(listing, line))?;
-        draft.attach_loose()?;
 
         let no_prototype = || line.error(ErrorKind::Syntax, "this object needs a `proto` line");
         let mut object = Self {
@@ -47,6 +46,7 @@ impl Object {
             stray_bits: draft.stray_bits.into_iter().collect(),
             entries: draft.entries.into_values().collect(),
         };
+        attach_loose(&mut object, draft.loose)?;
         count.into_iter().for_each(|count| object.keep_count(count));
         Ok(object)
     }
@@ -78,35 +78,20 @@ impl Draft {
             let names = Field::all().map(Field::name).chain(San::all().map(San::name));
             line.unknown("field", names.chain(["proto", "id", "stray_bit"]))
         })?;
-        if !self.object_type.owns(field) {
-            let (name, owners, this) = (field.name(), field.owners(), self.object_type.name());
-            let message = format!("`{name}` is a field of {owners}, not of {this}");
-            return Err(line.error(ErrorKind::Name, message));
-        }
-        Ok(field)
+        self.object_type.check_owns(field, line.offset()).map(|()| field)
     }
+}
 
-    /// Moves the loose attachments into the script array, which is made if there is none.
-    fn attach_loose(&mut self) -> Result<()> {
-        let Some(&(_, _, offset)) = self.loose.first() else { return Ok(()) };
-        let empty = Array::new(ElementKind::Script, [0; 4], &BTreeMap::new());
-        let (field, value) = (Field::SCRIPTS, Value::Array(empty));
-        let entry = self.entries.entry(field).or_insert(Entry { field, presence: 1, value });
-        let Value::Array(array) = &mut entry.value else {
-            let message = format!("`{}` has presence=0, so it holds nothing", field.name());
-            return Err(Error::new(ErrorKind::Mismatch, offset, message));
-        };
-        let mut elements: BTreeMap<_, _> = array.iter().collect();
-        for &(san, attachment, offset) in &self.loose {
-            if elements.insert(san.number(), Element::Script(attachment)).is_some() {
-                return Err(repeated(offset, san.name()));
-            }
+/// Moves the attachments that stand outside the script array's block into the array.
+fn attach_loose(object: &mut Object, loose: Vec<(San, Attachment, usize)>) -> Result<()> {
+    for (san, attachment, offset) in loose {
+        let mut taken = object.own_scripts().into_iter().flat_map(|array| array.elements);
+        if taken.any(|(index, ..)| index == san.number()) {
+            return Err(repeated(offset, san.name()));
         }
-        let words = array.words;
-        *array = Array::new(ElementKind::Script, array.junk, &elements);
-        array.words = words.max(array.needed_words());
-        Ok(())
+        object.attach(san, Some(attachment)).map_err(|error| error.at(offset))?;
     }
+    Ok(())
 }
 
 fn repeated(offset: usize, what: &str) -> Error {
@@ -144,6 +129,8 @@ impl Entry {
             if storage.has_presence() { line.named_or("presence", 1, Token::int)? } else { 1 };
         let value = match storage {
             _ if presence == 0 => Value::Absent,
+            // Flags have no sign, and JSON gives them in decimal.
+            Storage::I32 if field.holds_flags() => Value::I32(parse_i32(&line.arg("a number")?)?),
             Storage::I32 => Value::I32(parse_signed_32(&line.arg("a number")?, line)?),
             Storage::F32 => Value::F32(Float::parse(&line.arg("a number")?)?),
             Storage::I64 if field == Field::LOCATION => {

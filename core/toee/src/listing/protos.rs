@@ -4,8 +4,10 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use crate::model::attachment::{Attachment, Counters};
-use crate::model::protos::row::{Cell, Content, LineEnd, Row, USUAL_WIDTH, check_width};
+use crate::model::protos::row::{Cell, Content, LineEnd, Row, USUAL_WIDTH, check_width, trim};
+use crate::model::protos::saving::SavingMistake;
 use crate::model::protos::{RowName, Table};
+use crate::tables::columns::column_name;
 use crate::tables::event::San;
 use opproof_base::listing::{Atom, Line, Lister, Parser, Token};
 use opproof_base::tree::Mark;
@@ -13,6 +15,9 @@ use opproof_base::{Error, ErrorKind, Result};
 
 impl Table {
     pub(crate) fn show(&self, out: &mut Lister<'_>) {
+        let mut first_row = Vec::new();
+        self.rows.iter().find(|row| !row.is_blank()).inspect(|row| row.write(&mut first_row));
+        SavingMistake::of(&first_row).inspect(|mistake| _ = out.warn(mistake));
         let usual_end = self.usual_end();
         if usual_end != LineEnd::default() {
             out.line("line_end").mark(Mark::Spelling).arg("end", usual_end.name()).spelling();
@@ -128,7 +133,8 @@ impl Cell {
         match &self.content {
             Content::Text(text) => {
                 out.line("cell").key(self.column).arg("column", self.column);
-                out.arg("text", Atom::Text(text)).span(0..size).size(size);
+                out.arg("text", Atom::Text(text)).opaque(0..size).size(size);
+                show_column_name(self.column, text, out);
                 if let Some(san) = self.spoilt_event() {
                     out.warn(format_args!("this is no list of numbers, so {san} has no script"));
                 }
@@ -159,6 +165,17 @@ impl Cell {
         let attachment = Attachment { flags: 0, counters: Counters::parse(line)?, script };
         let spelling = line.named("spelling").map(|token| parse_text(&token)).transpose()?;
         Ok(Self::script(san, attachment, spelling.as_deref()))
+    }
+}
+
+/// Names a cell's column, if the game reads it. Its text is not understood, but a change to it
+/// is then one of meaning.
+fn show_column_name(column: usize, text: &[u8], out: &mut Lister<'_>) {
+    let Some(name) = column_name(column) else { return };
+    out.named_if(false, name, Atom::Text(trim(text)));
+    // Like every comment that helps only people, it is left out of the listings that laws check.
+    if out.site().get().is_some() {
+        out.comment(name);
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use super::field_rows::FIELD_ROWS;
 use super::storage::Storage;
 use opproof_base::listing::Token;
-use opproof_base::{Behaviour, Op, Result, Row, Table};
+use opproof_base::{Behaviour, Error, ErrorKind, Op, Result, Row, Table};
 
 /// One of the 17 types of object.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -107,6 +107,16 @@ impl ObjectType {
     pub(crate) fn owns(self, field: Field) -> bool {
         let holds = |group: &Group| group.contains(&field.index());
         holds(&COMMON) || self.groups().iter().any(holds)
+    }
+
+    /// Refuses a field, named at `offset`, that it does not own.
+    pub(crate) fn check_owns(self, field: Field, offset: usize) -> Result<()> {
+        if self.owns(field) {
+            return Ok(());
+        }
+        let (name, owners, this) = (field.name(), field.owners(), self.name());
+        let message = format!("`{name}` is a field of {owners}, not of {this}");
+        Err(Error::new(ErrorKind::Name, offset, message))
     }
 
     /// The field that a bit of its bitmap stands for, if it owns one there.

@@ -1,5 +1,6 @@
 //! The game's fixed tables, which every other layer reads: events, object types and fields.
 
+pub(crate) mod columns;
 pub(crate) mod dialog;
 pub(crate) mod event;
 pub(crate) mod field;

@@ -70,7 +70,7 @@ fn the_row_of_an_event_says_what_its_result_decides() {
 #[test]
 fn the_game_names_its_rules_and_readers() {
     let rules = "missing-script missing-handler duplicate-script-id dead-event hidden-attachment \
-                 unknown-prototype unknown-trap misnamed-object duplicate-guid \
+                 unknown-prototype unknown-trap misnamed-object duplicate-guid misread-table \
                  dialog-stops-loading misread-dialog-line missing-dialog-line \
                  duplicate-dialog-key blank-for-women too-many-replies python-syntax \
                  unimportable-script handler-arguments undefined-name";

@@ -35,7 +35,9 @@ fn a_module_sees_overrides_its_core_data_and_what_the_user_names() {
         "g/overrides/m/scr",
         "base/scr",
     ];
-    let world = world(folders.map(|folder| (format!("{folder}/a.py"), ""))).with("scripts", "base");
+    let files = folders.map(|folder| format!("{folder}/a.py")).into_iter();
+    let files = files.chain(["g/overrides/m/mod_specs.json".to_owned()]);
+    let world = world(files.map(|path| (path, ""))).with("scripts", "base");
     let expected = "scripts g/overrides/m/scr, g/modules/Keep_Core/SCR, g/DATA/scr, base/scr";
     for file in ["g/modules/keep/Maps/gate/1.sec", "g/modules/Keep_Core/rules/protos/a.tab"] {
         assert_eq!(install(&world, file).summary().split_once("; ").unwrap().1, expected);

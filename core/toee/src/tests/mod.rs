@@ -1,10 +1,13 @@
 //! Tests of behaviour, with expectations worked out from the format's description.
 
+mod api;
+mod archives;
 mod catalogue;
 mod dialog_lint;
 mod dialogs;
 mod dispatch;
 mod findings;
+mod game_folder;
 mod imports;
 mod layers;
 mod lint;

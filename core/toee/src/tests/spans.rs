@@ -237,12 +237,12 @@ fn the_cells_of_a_table_lie_between_its_tabs() {
         "line_end Spelling, end Spelling",
         "blank line 0..2 Spelling, cells Spelling, end 0..2 Spelling",
         "prototype 140 2..296, number 2..5, cells Spelling, end 294..296 Spelling",
-        "cell 2 7..10, column, text 7..10",
+        "cell 2 7..10, column, text 7..10 Opaque, obj_f_2D_shadow_art",
         "attachment san_use 277..290, script, counters",
         "attachment san_destroy 291..293, script, counters, spelling Spelling",
         "prototype 8 296..302, cells Spelling, end 301..302 Spelling",
-        "cell 0 296..298, column, text 296..298",
-        "cell 2 300..301, column, text 300..301",
+        "cell 0 296..298, column, text 296..298 Opaque",
+        "cell 2 300..301, column, text 300..301 Opaque, obj_f_2D_shadow_art",
     ];
     assert_eq!(layout(&nodes("toee-protos", listing), 0), expected);
 }

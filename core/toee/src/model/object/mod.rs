@@ -2,6 +2,7 @@
 
 pub(crate) mod array;
 mod bitmap;
+mod edit;
 pub(crate) mod elements;
 pub(crate) mod id;
 

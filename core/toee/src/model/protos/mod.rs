@@ -1,6 +1,7 @@
 //! Prototype tables: lines of cells split by tabs, of which 43 hold attachments.
 
 pub(crate) mod row;
+pub(crate) mod saving;
 
 use std::cell::OnceCell;
 use std::fmt;
