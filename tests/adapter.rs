@@ -51,6 +51,25 @@ fn opproof_agrees_with_itself_in_every_ability() {
     assert!(column(&results["cases"], "vectors").iter().any(|vectors| vectors["passed"].is_u64()));
 }
 
+#[cfg(unix)]
+#[test]
+fn time_in_which_opproof_is_suspended_is_no_time_out() {
+    if !has_tool("python3") {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let command = meddler(
+        sandbox.write("a.zzs", "%\n"),
+        "if request['ask'] == 'round_trip':
+    import signal
+    os.kill(os.getppid(), signal.SIGSTOP)
+    time.sleep(6)
+    os.kill(os.getppid(), signal.SIGCONT)
+    time.sleep(0.2)",
+    );
+    adapter(&sandbox, command, "a.zzs --timeout 5").exits(0);
+}
+
 #[test]
 fn a_word_in_the_hello_that_is_not_known_is_named() {
     if !has_tool("python3") {

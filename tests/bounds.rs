@@ -155,3 +155,17 @@ fn sigterm_cleans_up_although_another_signal_is_ignored() {
     sandbox.command("sh").args(["-c", &signals]).status().unwrap();
     assert_eq!((child.wait().unwrap().code(), names_in(&sandbox, "tmp")), (Some(130), vec![]));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn diff_of_a_dense_table_holds_only_a_part_of_its_tree() {
+    let sandbox = Sandbox::new();
+    for (folder, delay) in [("old", 1), ("new", 2)] {
+        let script = format!("script trigger {{\ndelay.{delay}\n{}}}", "goto.1\n".repeat(50));
+        let rows: String = (0..3_000).map(|n| format!("row {n}4 {{\n{script}\n}}\n")).collect();
+        sandbox.assemble(&format!("{folder}/_fb0x05.fbs"), "zanzarah-fbs", &rows);
+    }
+    // Two whole trees take twice this. The limit counts the heap, and not the program.
+    let limit = "ulimit -d 100000; export RAYON_NUM_THREADS=2";
+    run_limited(&sandbox, limit, "diff old new").exits(1).prints("changes: 3000 meaning");
+}

@@ -311,3 +311,20 @@ fn any_two_generated_files_of_a_format_are_compared_by_their_listings() {
         assert_eq!(file["format"], name, "{}", file["notes"]);
     }
 }
+
+#[test]
+fn a_large_table_differs_as_a_small_one_with_the_same_changes_does() {
+    let row = |key: u32, text: &str| format!("row {key:X} {{\nstring \"{text}\"\ninteger 1\n}}\n");
+    let old =
+        [row(1, "kept"), row(2, "edited"), row(3, "rekeyed"), row(4, "gone"), row(5, "moved")];
+    let new = [row(5, "moved"), row(1, "kept"), row(2, "Edited"), row(9, "rekeyed"), row(6, "new")];
+    let hunks = |filler: &str| {
+        let sandbox = Sandbox::new();
+        sandbox.assemble("old.fbs", "zanzarah-fbs", &(old.concat() + &row(7, filler)));
+        sandbox.assemble("new.fbs", "zanzarah-fbs", &(new.concat() + &row(7, filler)));
+        sandbox.run("diff old.fbs new.fbs --json").exits(1).json()["files"][0]["hunks"].take()
+    };
+    let small = hunks("");
+    assert_eq!(small.as_array().unwrap().len(), 5, "{small:#}");
+    assert_eq!(hunks(&"x".repeat(300_000)), small);
+}

@@ -126,3 +126,17 @@ fn generated_files_replay_and_hide_no_rule() {
 fn a_count_of_jobs_past_the_limit_is_cut() {
     with_script().run("conformance mod -j 100000").exits(0).complains("over the limit");
 }
+
+#[test]
+fn a_path_flag_of_another_game_and_a_part_that_diff_cannot_find_are_named() {
+    let sandbox = with_script();
+    for command in ["conformance", "lint", "xref", "decode", "trace", "graph"] {
+        let ran = sandbox.run(&format!("{command} mod/a.zzs --scripts mod --database mod"));
+        assert!(!ran.exits(0).complains("--scripts does nothing").stderr.contains("--database"));
+    }
+    sandbox.assemble("t.fbs", "zanzarah-fbs", "row 15 {\ninteger 1\n}");
+    sandbox.run("diff t.fbs t.fbs --select 15 --deny-warnings").exits(0);
+    sandbox.run("diff t.fbs t.fbs --select 25").exits(0).complains("has a part `25`");
+    sandbox.run("diff t.fbs t.fbs --origin 8000").exits(0).complains("--origin does nothing");
+    sandbox.run("diff mod/a.zzs mod/a.zzs --select 1").exits(0).complains("select");
+}

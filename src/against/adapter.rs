@@ -1,14 +1,12 @@
 //! `--adapter`: one child that answers request after request, and is replaced when it fails.
 
-use std::time::Instant;
-
 use opproof_core::text::excerpt;
 use serde::de::DeserializeOwned;
 
 use super::Verdict;
 use super::protocol::{Answer, AnswerStatus, Ask, Hello, Request};
 use super::tool::{Fault, Tool};
-use crate::process::{Event, Piped};
+use crate::process::{Allowance, Event, Piped};
 
 /// An answer may have four times the size of its request, and so many bytes more.
 const SPARE_ANSWER: usize = 32 << 20;
@@ -97,7 +95,7 @@ impl Child {
     }
 
     fn read_line(&mut self, limit: usize, tool: &Tool) -> Result<Vec<u8>, Fault> {
-        let (started, mut searched) = (Instant::now(), 0);
+        let (mut allowance, mut searched) = (Allowance::new(tool.timeout), 0);
         loop {
             if let Some(end) = memchr::memchr(b'\n', &self.unread[searched..]) {
                 let rest = self.unread.split_off(searched + end + 1);
@@ -107,7 +105,7 @@ impl Child {
             if searched > limit {
                 return Err(Fault::flooded());
             }
-            match self.process.next(started, tool.timeout) {
+            match self.process.next(&mut allowance) {
                 Event::Wrote(bytes) => self.unread.extend(bytes),
                 Event::Ended(status) => return Err(Fault::died(status, &self.process)),
                 Event::TimedOut => return Err(tool.timed_out()),

@@ -4,7 +4,6 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Instant;
 
 use anyhow::Result;
 use opproof_core::{DecodeOption, Options};
@@ -14,7 +13,7 @@ use super::Verdict;
 use super::tool::{Fault, Tool};
 use super::trial::Sample;
 use crate::disk;
-use crate::process::Event;
+use crate::process::{Allowance, Event};
 
 const IN: &str = "{in}";
 const OUT: &str = "{out}";
@@ -54,9 +53,9 @@ impl<'t> Filter<'t> {
 
         let limit = sample.bytes.len().saturating_mul(4).saturating_add(SPARE_OUTPUT);
         let is_flooded = |path: &PathBuf| fs::metadata(path).is_ok_and(|m| m.len() > limit as u64);
-        let (started, mut written) = (Instant::now(), Vec::new());
+        let (mut allowance, mut written) = (Allowance::new(self.tool.timeout), Vec::new());
         let status = loop {
-            let event = process.next(started, self.tool.timeout);
+            let event = process.next(&mut allowance);
             match event {
                 _ if written.len() > limit || output.iter().any(is_flooded) => {
                     return Err(Fault::flooded());

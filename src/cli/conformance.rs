@@ -64,6 +64,10 @@ impl Conformance {
         };
         let project = project.or(suite.as_ref().map(|suite| &suite.project));
         let plan = Plan::new(&selection, project, registry)?;
+        // A shard may lack the files of a game that its run has.
+        if plan.shard.is_none() && plan.mods.is_empty() {
+            self.world.warn_of_unused(plan.cases.iter().map(|case| &case.codec), registry);
+        }
         // Traces name the files that they rest on, and snapshots must not depend on where we run.
         let world = match &plan.snapshots {
             Some(snapshots) => self.world.world_from(snapshots.mirrored())?,

@@ -46,6 +46,7 @@ impl Decode {
         self.output.check(registry)?;
         let input = self.onto.open(&self.file, &self.format.overrides(registry)?, registry)?;
         let world = self.world.world()?;
+        self.world.warn_of_unused([&input.codec], registry);
         let mut document = input.decode()?;
         if let Some(part) = &self.select {
             document =

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use clap::Args;
-use opproof_core::Registry;
 use opproof_core::trace::Scenario;
+use opproof_core::{Registry, Runs};
 
 use super::diff_patch;
 use super::flags::{FormatFlags, OutputFlags, ScenarioFlags, WorldFlags};
@@ -13,7 +13,7 @@ use crate::config::{Configs, Settled};
 use crate::diff::{self, Comparer, Difference, Version};
 use crate::discover::Overrides;
 use crate::exit::warn;
-use crate::{Status, disk, members};
+use crate::{Status, disk, ignored, members};
 
 /// How git names the side of a file that was added or removed, on every system.
 const NO_FILE: &str = "/dev/null";
@@ -75,6 +75,7 @@ impl Diff {
                         opproof_core::text::printable(&new.shown)
                     ),
                 }
+                self.warn_of_unused([&old, &new], &reader.overrides, &comparer, registry);
                 diff::compare_versions([Some(old), Some(new)], &comparer, registry)
             }
             [unmerged] if is_called_by_git => {
@@ -90,6 +91,28 @@ impl Diff {
         };
         self.write(&difference)?;
         Ok(Status::of(difference.equal))
+    }
+
+    /// Warns of the flags that do nothing for two files.
+    fn warn_of_unused(
+        &self,
+        versions: [&Version; 2],
+        overrides: &Overrides,
+        comparer: &Comparer,
+        registry: &Registry,
+    ) {
+        let codecs = || versions.into_iter().flat_map(|version| &version.codec);
+        ignored::warn_of_options(&overrides.options, codecs());
+        self.world.warn_of_unused(codecs(), registry);
+        let Some(codec) = codecs().next() else { return };
+        ignored::keys(&comparer.scenario, codec).for_each(warn);
+        // A part can also be a member of an archive, or the place at which a trace starts.
+        let selects_listing = !members::is_folder_format(codec) && codec.info().runs != Runs::Whole;
+        if let Some(part) = comparer.scenario.part().filter(|_| selects_listing)
+            && !comparer.selects(versions.map(Some))
+        {
+            warn(format_args!("--select: neither file has a part `{part}`"));
+        }
     }
 
     /// Git aborts on any status but 0. Each side has its prefix, its real path and its content.

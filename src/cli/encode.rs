@@ -60,6 +60,7 @@ impl Encode {
         ignored::warn_of_options(&overrides.options, [&codec]);
         options.override_with(&source.head().options);
         let container = self.into.as_deref().map(disk::read_named).transpose()?;
+        self.world.warn_of_unused([&codec], registry);
         let mut world = self.world.world()?;
         if let Some(path) = self.into.as_deref().map(disk::absolute) {
             let home = Configs::new(registry).settle(&path, overrides.codec.as_ref())?;

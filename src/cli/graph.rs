@@ -44,6 +44,7 @@ impl Graph {
         self.output.check(registry)?;
         let input = self.onto.open(&self.file, &self.format.overrides(registry)?, registry)?;
         let (scenario, world) = (self.scenario.over(&input.setting.scenario)?, self.world.world()?);
+        self.world.warn_of_unused([&input.codec], registry);
         ignored::keys(&scenario, &input.codec).for_each(warn);
         let flow = input.decode()?.flow(&scenario, input.site(&world));
         let mut flow = flow.map_err(|error| refusal(error, &input, &self.scenario))?;

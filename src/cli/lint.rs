@@ -40,6 +40,7 @@ impl Lint {
         let mut files = self.onto.find(&self.paths, &overrides, self.world.world()?, registry)?;
         let report = files.lint()?;
         files.warn_of_unused_rules();
+        self.world.warn_of_unused(files.formats(), registry);
         if self.sarif {
             self.output.write_json(&lint::sarif(&report, &files))?;
         } else if self.output.json {

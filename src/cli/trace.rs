@@ -42,6 +42,7 @@ impl Trace {
         self.output.check(registry)?;
         let input = self.onto.open(&self.file, &self.format.overrides(registry)?, registry)?;
         let (scenario, world) = (self.scenario.over(&input.setting.scenario)?, self.world.world()?);
+        self.world.warn_of_unused([&input.codec], registry);
         ignored::keys(&scenario, &input.codec).for_each(warn);
         let (document, site) = (input.decode()?, input.site(&world));
         let refused = |error| refusal(error, &input, &self.scenario);

@@ -1,14 +1,16 @@
 //! The flags that name a game's other files. Each `Game` says which it has.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Args, Command, FromArgMatches};
-use opproof_core::{Registry, World};
+use opproof_core::{Codec, Registry, World};
 
 use crate::disk::{self, Disk};
+use crate::exit::warn;
 use crate::members::check_named_archive;
 
 /// The id of the group that these flags form, by which the commands that take them are known.
@@ -34,6 +36,21 @@ impl WorldFlags {
             opened.with_context(|| format!("--{role}: cannot read {}", disk::show(path)))?;
             Ok(world.with(role, disk::absolute(path)))
         })
+    }
+
+    /// Warns of each flag that belongs to a game of which none of `formats` is.
+    pub(crate) fn warn_of_unused<'c>(
+        &self,
+        formats: impl IntoIterator<Item = &'c Codec>,
+        registry: &Registry,
+    ) {
+        let formats: BTreeSet<_> = formats.into_iter().map(Codec::name).collect();
+        let games = registry.games().filter(|game| formats.iter().any(|f| game.has_format(f)));
+        let used: Vec<_> = games.flat_map(|game| game.path_flags()).map(|flag| flag.name).collect();
+        let typed: BTreeSet<_> = self.0.iter().map(|(role, _)| role.as_str()).collect();
+        for flag in typed.into_iter().filter(|flag| !used.contains(flag)) {
+            warn(format_args!("--{flag} does nothing, since no file here is of its game"));
+        }
     }
 
     /// The words that give these flags again.

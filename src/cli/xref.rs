@@ -42,6 +42,7 @@ impl Xref {
         let overrides = self.format.overrides(registry)?;
         let files = self.onto.find(&self.paths, &overrides, self.world.world()?, registry)?;
         files.warn_of_unused_rules();
+        self.world.warn_of_unused(files.formats(), registry);
         for (place, cause) in files.unreadable() {
             warn(format_args!("{} is left out: {cause}", files.show(&place.path)));
         }

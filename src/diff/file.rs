@@ -12,7 +12,7 @@ use super::hunks::Changes;
 use super::item::{Item, digest};
 use super::labels::{self, Shifts};
 use super::traces::Tracer;
-use super::{FileDiff, TraceDiff, hex, lines};
+use super::{FileDiff, TraceDiff, folded, hex, lines};
 use crate::panics;
 
 /// One side of a comparison.
@@ -67,7 +67,7 @@ impl Comparer {
             Err(cause) => as_bytes(&cause),
             Ok(diff) if !diff.hunks.is_empty() || !diff.notes.is_empty() => diff,
             Ok(diff) if old.is_none() || new.is_none() => diff,
-            Ok(_) if self.scenario.part().is_some() => return None,
+            Ok(_) if self.scenario.part().is_some() && self.selects(versions) => return None,
             Ok(_) => as_bytes("their listings show no difference"),
         };
         let kind = diff.hunks.iter().map(|hunk| hunk.kind).max();
@@ -103,6 +103,15 @@ impl Comparer {
         }
     }
 
+    /// Whether `--select` names a part that one of the versions has.
+    pub(crate) fn selects(&self, versions: [Option<&Version>; 2]) -> bool {
+        let has_part = |side: &Decoded<'_>| {
+            self.scenario.part().is_some_and(|part| side.document.select(part).is_ok())
+        };
+        let selects = || decode_alike(versions).is_ok_and(|d| d.iter().flatten().any(has_part));
+        panics::catch(selects).unwrap_or(false)
+    }
+
     fn by_meaning(&self, decoded: &[Option<Decoded<'_>>; 2]) -> FileDiff {
         let sides = decoded.each_ref().map(Option::as_ref);
         let format = sides.iter().flatten().next().map(|side| side.document.codec().name());
@@ -112,15 +121,16 @@ impl Comparer {
             Err(error) => return FileDiff { notes: vec![error.to_string()], ..diff },
         };
         let has_offsets = narrowed.is_none();
-        let whole = |side: Option<&Decoded<'_>>| side.iter().map(|side| self.tree(side)).collect();
         let narrowed = narrowed.or_else(|| self.changed_stretches([sides[0]?, sides[1]?]));
-        let mut trees = narrowed.unwrap_or_else(|| sides.map(whole));
-        let shifts = match trees.each_mut().map(Vec::as_mut_slice) {
-            [[old], [new]] => labels::rename(old, new),
-            _ => Shifts::new(),
+        let (mut changes, shifts) = match (narrowed, sides) {
+            (None, [Some(old), Some(new)])
+                if old.is_large_container() || new.is_large_container() =>
+            {
+                let sides = [old, new].map(|side| (&side.document, self.site(side)));
+                (folded::changes(sides), Shifts::new())
+            }
+            (narrowed, _) => self.compare_trees(narrowed, sides),
         };
-        let codec = sides.iter().flatten().next().map(|side| side.document.codec());
-        let mut changes = changes(&trees, codec.map_or(&[], |codec| codec.info().unordered_lines));
         for hunk in &mut changes.hunks {
             let offsets = [hunk.old_offset, hunk.new_offset].map(|at| at.filter(|_| has_offsets));
             [hunk.old_offset, hunk.new_offset] = offsets;
@@ -131,6 +141,22 @@ impl Comparer {
             (diff.traces, diff.notes) = traces(&self.tracer([old, new], shifts), &changes);
         }
         FileDiff { hunks: changes.hunks, ..diff }
+    }
+
+    /// The changes between the `narrowed` trees, or else between the whole ones.
+    fn compare_trees(
+        &self,
+        narrowed: Option<Trees>,
+        sides: [Option<&Decoded<'_>>; 2],
+    ) -> (Changes, Shifts) {
+        let whole = |side: Option<&Decoded<'_>>| side.iter().map(|side| self.tree(side)).collect();
+        let mut trees = narrowed.unwrap_or_else(|| sides.map(whole));
+        let shifts = match trees.each_mut().map(Vec::as_mut_slice) {
+            [[old], [new]] => labels::rename(old, new),
+            _ => Shifts::new(),
+        };
+        let codec = sides.iter().flatten().next().map(|side| side.document.codec());
+        (changes(&trees, codec.map_or(&[], |codec| codec.info().unordered_lines)), shifts)
     }
 
     /// The trees of the part that the user selected, if the format has parts. One side may lack it.
@@ -159,8 +185,8 @@ impl Comparer {
         Some([0, 1].map(|side| vec![changes[side].tree(self.site(sides[side]))]))
     }
 
-    /// The trees of only those pieces of two large containers that the other lacks. A whole tree
-    /// takes many times the memory of its file.
+    /// The trees of only those pieces of two large containers that the other lacks, which saves
+    /// even their listings. It gives up if those pieces are more than a quarter of a file.
     fn changed_pieces(&self, sides: [&Decoded<'_>; 2]) -> Option<Trees> {
         if sides.iter().all(|side| side.version.bytes.len() <= limits::WHOLE_LISTING_BYTES) {
             return None;
@@ -173,15 +199,26 @@ impl Comparer {
             side.document.pieces(count).then_some(counts)
         };
         let changed = |side: &Decoded<'_>, mut others: HashMap<u64, usize>| {
-            let mut trees = Vec::new();
-            side.document.pieces(&mut |piece| match others.get_mut(&digest(piece.encode(), [])) {
-                Some(count @ 1..) => *count -= 1,
-                _ => trees.push(piece.tree(self.site(side))),
+            let (mut is_changed, mut size) = (Vec::new(), 0);
+            side.document.pieces(&mut |piece| {
+                let bytes = piece.encode();
+                let twin = others.get_mut(&digest(&bytes, [])).filter(|count| **count > 0);
+                size += if twin.is_none() { bytes.len() } else { 0 };
+                is_changed.push(twin.map(|count| *count -= 1).is_none());
             });
-            trees
+            (size <= side.version.bytes.len() / 4).then_some(is_changed)
         };
         let [old, new] = sides;
-        Some([changed(old, digests(new)?), changed(new, digests(old)?)])
+        let is_changed = [changed(old, digests(new)?)?, changed(new, digests(old)?)?];
+        Some([0, 1].map(|side| {
+            let (mut trees, mut is_changed) = (Vec::new(), is_changed[side].iter());
+            sides[side].document.pieces(&mut |piece| {
+                if is_changed.next() == Some(&true) {
+                    trees.push(piece.tree(self.site(sides[side])));
+                }
+            });
+            trees
+        }))
     }
 
     fn tracer<'t, 'v>(&'t self, sides: [&'t Decoded<'v>; 2], shifts: Shifts) -> Tracer<'t, 'v> {
@@ -195,6 +232,10 @@ impl Comparer {
 }
 
 impl Decoded<'_> {
+    fn is_large_container(&self) -> bool {
+        self.version.bytes.len() > folded::WHOLE_TREE_BYTES && self.document.pieces(&mut |_| {})
+    }
+
     fn address(&self, offset: usize) -> Option<usize> {
         Some(self.document.options().origin? as usize + offset)
     }
@@ -246,10 +287,8 @@ fn changes(trees: &Trees, unordered_lines: &[&str]) -> Changes {
     });
     let [old, new] = [0, 1].map(|side| {
         let listed = trees[side].iter().zip(&listings[side]);
-        let items = listed.flat_map(|(tree, listing)| Item::list(&tree.nodes, listing));
-        let mut items: Vec<_> = items.collect();
-        items.iter_mut().for_each(|i| i.is_unordered = unordered_lines.contains(&&*i.node.name));
-        items
+        let items = listed.flat_map(|(tree, lines)| Item::top(&tree.nodes, lines, unordered_lines));
+        items.collect::<Vec<_>>()
     });
     Changes::between(&old, &new)
 }

@@ -30,9 +30,14 @@ impl Changes {
     }
 
     fn block(&mut self, old: &[Item<'_>], new: &[Item<'_>]) {
+        self.follow(fates(old, new), old, new);
+    }
+
+    /// Adds the hunks for what became of some items of a block.
+    pub(super) fn follow(&mut self, fates: Vec<Fate>, old: &[Item<'_>], new: &[Item<'_>]) {
         let (mut unchanged, depth) = (None, self.within.len());
         self.is_open = false;
-        for fate in fates(old, new) {
+        for fate in fates {
             if let Fate::Kept(_, b) = fate
                 && is_label(new[b].node)
             {

@@ -23,8 +23,15 @@ pub(super) struct Item<'t> {
 }
 
 impl<'t> Item<'t> {
+    /// The items of a tree's top-level `nodes`. Those whose names are `unordered` may stand anywhere.
+    pub(super) fn top(nodes: &'t [Node], listing: &'t [&'t str], unordered: &[&str]) -> Vec<Self> {
+        let mut items = Self::list(nodes, listing);
+        items.iter_mut().for_each(|item| item.is_unordered = unordered.contains(&&*item.node.name));
+        items
+    }
+
     /// The items of `nodes`, given the lines of their listing.
-    pub(super) fn list(nodes: &'t [Node], listing: &'t [&'t str]) -> Vec<Self> {
+    fn list(nodes: &'t [Node], listing: &'t [&'t str]) -> Vec<Self> {
         let listed = nodes.iter().filter(|node| !node.text.is_empty());
         listed.map(|node| Self::new(node, listing)).collect()
     }
@@ -46,6 +53,11 @@ impl<'t> Item<'t> {
 
     pub(super) fn is_block(&self) -> bool {
         self.lines.len() > 1
+    }
+
+    /// Whether it and its block have the very lines of `other`, comments included.
+    pub(super) fn has_lines_of(&self, other: &Self) -> bool {
+        self.lines == other.lines
     }
 
     pub(super) fn holds_the_same_as(&self, other: &Self) -> bool {

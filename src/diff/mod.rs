@@ -3,6 +3,7 @@
 mod align;
 mod archives;
 mod file;
+mod folded;
 mod folders;
 mod hex;
 mod hunks;

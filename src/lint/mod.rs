@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail};
 use opproof_core::archive::Member;
 use opproof_core::game::{Game, Mod, ModFile, Place, Reference, Report, Rule, Severity};
-use opproof_core::{Registry, World};
+use opproof_core::{Codec, Registry, World};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -137,6 +137,11 @@ impl<'r> Files<'r> {
             Some((Place::new(&file.path, member.stored.start + error.offset(), member.path), cause))
         };
         members.into_iter().flatten().filter_map(refusal).collect()
+    }
+
+    /// The format of each file.
+    pub(crate) fn formats(&self) -> impl Iterator<Item = &Codec> {
+        self.found.iter().flat_map(|file| &file.settled.codec)
     }
 
     pub(crate) fn count(&self) -> usize {

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 use std::time::{Duration, Instant};
 use std::{fs, io, thread};
 
-pub(crate) use piped::{Event, Piped};
+pub(crate) use piped::{Allowance, Event, Piped};
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
 use crate::interrupt;

@@ -14,6 +14,9 @@ use super::{Supervised, lock, strays};
 const POLL: Duration = Duration::from_millis(10);
 /// How long we wait for the pipes of a child that has ended, which a stray may be holding open.
 const GRACE: Duration = Duration::from_secs(1);
+/// The most that the time between two looks at a child counts against it. The rest is time in
+/// which we did not run, as after Ctrl-Z or on a machine that was paused, and perhaps nor did it.
+const LONGEST_COUNTED: Duration = Duration::from_millis(100);
 /// How many of the last bytes on standard error are kept.
 const KEPT_ERRORS: usize = 4096;
 const CHUNK: usize = 64 << 10;
@@ -30,6 +33,12 @@ pub(crate) struct Piped {
     pause: Duration,
 }
 
+/// The time that a child has left for one task.
+pub(crate) struct Allowance {
+    left: Duration,
+    last_look: Instant,
+}
+
 /// What a child did next.
 pub(crate) enum Event {
     Wrote(Vec<u8>),
@@ -37,6 +46,18 @@ pub(crate) enum Event {
     Ended(ExitStatus),
     TimedOut,
     Nothing,
+}
+
+impl Allowance {
+    pub(crate) fn new(time: Duration) -> Self {
+        Self { left: time, last_look: Instant::now() }
+    }
+
+    fn is_used_up(&mut self) -> bool {
+        let passed = std::mem::replace(&mut self.last_look, Instant::now()).elapsed();
+        self.left = self.left.saturating_sub(passed.min(LONGEST_COUNTED));
+        self.left.is_zero()
+    }
 }
 
 impl Piped {
@@ -83,9 +104,9 @@ impl Piped {
         self.input = None;
     }
 
-    /// Waits a moment for the next event. The child has been given `timeout` since `started`.
-    pub(crate) fn next(&mut self, started: Instant, timeout: Duration) -> Event {
-        if self.ended.is_none() && started.elapsed() > timeout {
+    /// Waits a moment for the next event.
+    pub(crate) fn next(&mut self, allowance: &mut Allowance) -> Event {
+        if self.ended.is_none() && allowance.is_used_up() {
             return Event::TimedOut;
         }
         let is_closed = match self.output.recv_timeout(POLL) {
@@ -122,8 +143,8 @@ impl Piped {
     /// Closes standard input, and leaves the child a moment to end by itself.
     pub(crate) fn dismiss(mut self) {
         self.close_input();
-        let started = Instant::now();
-        while matches!(self.next(started, GRACE), Event::Nothing) {}
+        let mut allowance = Allowance::new(GRACE);
+        while matches!(self.next(&mut allowance), Event::Nothing) {}
     }
 }
 
