@@ -162,7 +162,8 @@ fn diff_of_a_dense_table_holds_only_a_part_of_its_tree() {
     let sandbox = Sandbox::new();
     for (folder, delay) in [("old", 1), ("new", 2)] {
         let script = format!("script trigger {{\ndelay.{delay}\n{}}}", "goto.1\n".repeat(50));
-        let rows: String = (0..3_000).map(|n| format!("row {n}4 {{\n{script}\n}}\n")).collect();
+        let rows: String =
+            (0..3_000).map(|n| format!("row {n}4 {{\nreference 1 0\n{script}\n}}\n")).collect();
         sandbox.assemble(&format!("{folder}/_fb0x05.fbs"), "zanzarah-fbs", &rows);
     }
     // Two whole trees take twice this. The limit counts the heap, and not the program.

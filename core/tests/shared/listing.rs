@@ -198,3 +198,28 @@ fn a_folded_tree_has_the_whole_listing_and_the_children_of_the_chosen_blocks() {
         assert_eq!(folded.children.len(), if place == last { whole.children.len() } else { 0 });
     }
 }
+
+/// JSON in our own layout has a reader of its own. A space before the first line turns that off.
+#[test]
+fn both_readers_of_json_agree_on_generated_and_damaged_text() {
+    for codec in registry().codecs().iter().filter(|codec| !codec.is_suite()) {
+        let read = |json: &str| codec.parse(json, &Options::default()).map(|it| it.encode()).ok();
+        for index in 0..4 {
+            let file = codec.generate_case(0, index);
+            if file.bytes.len() > 20_000 {
+                break;
+            }
+            let json = codec.decode(&file.bytes, &file.setting.options).unwrap().json();
+            assert_eq!(read(&json), Some(file.bytes), "{json}");
+            let lines = json.find("[\n").unwrap() + 2..json.rfind("\n],").unwrap();
+            let places = lines.clone().step_by(lines.len() / 12 + 1);
+            for at in places.filter(|&at| json.is_char_boundary(at)) {
+                for extra in ["0", ",", "\"", "\\n", "\t", "]}"] {
+                    let damaged = format!("{}{extra}{}", &json[..at], &json[at..]);
+                    let respaced = damaged.replacen("[\n", "[ \n", 1);
+                    assert_eq!(read(&damaged), read(&respaced), "{damaged}");
+                }
+            }
+        }
+    }
+}

@@ -107,12 +107,16 @@ fn pointed_to<'f>(token: Token<'_>, file: Option<&'f [u8]>) -> Option<&'f [u8]> 
     file.get(offset.parse().ok()?..)?.get(..size.parse().ok()?)
 }
 
+/// Whether a listing or its JSON has enough repeats to stand for more than a file can hold.
+pub(super) fn has_many_repeats(text: &str) -> bool {
+    let fewest_lines = (limits::FILE_BYTES / limits::RUN_BYTES as u64) as usize;
+    text.len() >= fewest_lines * "times".len()
+        && memchr::memmem::find_iter(text.as_bytes(), "times").nth(fewest_lines).is_some()
+}
+
 /// Refuses a listing whose repeats stand for more than a file can hold, before they take memory.
 pub(super) fn check_repeats(listing: &str) -> Result<()> {
-    let fewest_lines = (limits::FILE_BYTES / limits::RUN_BYTES as u64) as usize;
-    if listing.len() < fewest_lines * "times".len()
-        || memchr::memmem::find_iter(listing.as_bytes(), "times").nth(fewest_lines).is_none()
-    {
+    if !has_many_repeats(listing) {
         return Ok(());
     }
     let size_of = |mut line: Line<'_>| {

@@ -132,6 +132,25 @@ impl<'t> Line<'t> {
         }
     }
 
+    /// Makes it a line with this name and no values yet.
+    #[inline]
+    pub(super) fn start(&mut self, name: Token<'t>) {
+        self.values.clear();
+        (self.name, self.next_arg, self.brace, self.end) = (name, 0, None, name.offset);
+    }
+
+    /// Adds a value, plain or named.
+    #[inline]
+    pub(super) fn push(&mut self, name: Option<&'t str>, token: Token<'t>) {
+        self.values.push(Value { name, token, is_read: false });
+    }
+
+    /// Whether it has a value of this name.
+    #[inline]
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.values.iter().any(|value| value.name == Some(name))
+    }
+
     /// Reads what follows its name.
     #[inline(always)]
     fn read_values(&mut self, mut scanner: Scanner<'t>, separator: u8) -> Result<()> {
@@ -156,7 +175,7 @@ impl<'t> Line<'t> {
                 self.end = scanner.offset();
                 scanner.skip_space();
             }
-            self.values.push(Value { name, token, is_read: false });
+            self.push(name, token);
         }
         Ok(())
     }

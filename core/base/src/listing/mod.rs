@@ -14,6 +14,7 @@
 mod atom;
 mod blob;
 mod head;
+mod json_lines;
 mod json_writer;
 mod line;
 mod lister;

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::json_lines::JsonLines;
 use super::line::RawLines;
 use super::{Line, RawLine};
 use crate::text::CodePage;
@@ -27,6 +28,8 @@ const WARNINGS: usize = 20;
 #[derive(Debug)]
 pub struct Parser<'t> {
     lines: RawLines<'t>,
+    /// Where the lines come from instead, if they are read straight from JSON.
+    pub(super) json: Option<JsonLines<'t>>,
     len: usize,
     depth: usize,
     pub(super) part: Option<&'t str>,
@@ -41,7 +44,7 @@ impl<'t> Parser<'t> {
     pub(super) fn new(text: &'t str, code_page: CodePage) -> Self {
         let (part, site, file, assembled) = Default::default();
         let lines = RawLine::split(text, code_page);
-        Self { lines, len: text.len(), depth: 0, part, site, file, assembled }
+        Self { lines, json: None, len: text.len(), depth: 0, part, site, file, assembled }
     }
 
     /// The part of a container that the listing holds, if it is no whole file.
@@ -78,6 +81,9 @@ impl<'t> Parser<'t> {
         mut each: impl FnMut(&mut Self, &mut Line<'t>) -> Result<()>,
     ) -> Result<()> {
         let line = &mut Line::blank();
+        if self.json.is_some() {
+            return self.json_lines(line, |json| json.is_at_end(), &mut each);
+        }
         self.raw_lines(|parser, raw| parser.take_tokens(raw, line, &mut each))
     }
 
@@ -88,6 +94,12 @@ impl<'t> Parser<'t> {
         mut each: impl FnMut(&mut Self, &mut Line<'t>) -> Result<()>,
     ) -> Result<()> {
         let line = &mut Line::blank();
+        if self.json.is_some() {
+            self.enter(opening)?;
+            self.json_lines(line, JsonLines::close_block, &mut each)?;
+            self.depth -= 1;
+            return Ok(());
+        }
         self.raw_block(opening, |parser, raw| parser.take_tokens(raw, line, &mut each))
     }
 
@@ -96,7 +108,7 @@ impl<'t> Parser<'t> {
         &mut self,
         mut each: impl FnMut(&mut Self, RawLine<'t>) -> Result<()>,
     ) -> Result<()> {
-        while let Some(raw) = self.next_line() {
+        while let Some(raw) = self.next_line()? {
             each(self, raw)?;
         }
         Ok(())
@@ -108,12 +120,8 @@ impl<'t> Parser<'t> {
         opening: &mut Line<'t>,
         mut each: impl FnMut(&mut Self, RawLine<'t>) -> Result<()>,
     ) -> Result<()> {
-        let brace = opening.brace.take().ok_or_else(|| opening.lacks("a block: `{`"))?;
-        if self.depth == limits::NESTING {
-            return Err(limits::exceeded(brace, "nesting", limits::NESTING));
-        }
-        self.depth += 1;
-        while let Some(raw) = self.next_line() {
+        let brace = self.enter(opening)?;
+        while let Some(raw) = self.next_line()? {
             if raw.closes_block() {
                 self.depth -= 1;
                 return Ok(());
@@ -123,8 +131,43 @@ impl<'t> Parser<'t> {
         Err(Error::new(ErrorKind::Syntax, brace, "this block is never closed"))
     }
 
-    fn next_line(&mut self) -> Option<RawLine<'t>> {
-        self.lines.find(|raw| !raw.text().starts_with("//"))
+    /// JSON is only checked as it is read, so a format must have read all of it.
+    pub(super) fn finish(&self) -> Result<()> {
+        if self.json.is_none_or(|json| json.is_at_end()) { Ok(()) } else { Err(needs_text()) }
+    }
+
+    /// Goes into the block that a line opens. Returns the offset of its brace.
+    fn enter(&mut self, opening: &mut Line<'t>) -> Result<usize> {
+        let brace = opening.brace.take().ok_or_else(|| opening.lacks("a block: `{`"))?;
+        if self.depth == limits::NESTING {
+            return Err(limits::exceeded(brace, "nesting", limits::NESTING));
+        }
+        self.depth += 1;
+        Ok(brace)
+    }
+
+    #[inline]
+    fn next_line(&mut self) -> Result<Option<RawLine<'t>>> {
+        match self.json {
+            None => Ok(self.lines.find(|raw| !raw.text().starts_with("//"))),
+            Some(_) => Err(needs_text()),
+        }
+    }
+
+    /// Hands the lines of JSON to `each`, until `is_done` holds.
+    fn json_lines(
+        &mut self,
+        line: &mut Line<'t>,
+        is_done: fn(&mut JsonLines<'t>) -> bool,
+        each: &mut impl FnMut(&mut Self, &mut Line<'t>) -> Result<()>,
+    ) -> Result<()> {
+        while let Some(json) = &mut self.json
+            && !is_done(json)
+        {
+            json.read(line).ok_or_else(needs_text)?;
+            self.hand_over(line, each)?;
+        }
+        Ok(())
     }
 
     fn take_tokens(
@@ -140,6 +183,15 @@ impl<'t> Parser<'t> {
             return Err(Error::new(ErrorKind::Syntax, raw.offset(), "this `}` closes no block"));
         }
         raw.tokens_into(line)?;
+        self.hand_over(line, each)
+    }
+
+    #[inline]
+    fn hand_over(
+        &mut self,
+        line: &mut Line<'t>,
+        each: &mut impl FnMut(&mut Self, &mut Line<'t>) -> Result<()>,
+    ) -> Result<()> {
         line.file = self.file;
         each(self, line)?;
         if !line.warnings.is_empty() {
@@ -147,4 +199,10 @@ impl<'t> Parser<'t> {
         }
         line.end()
     }
+}
+
+/// Ends the attempt to read straight from JSON. No user sees it, as the lines are then read as text.
+#[cold]
+fn needs_text() -> Error {
+    Error::new(ErrorKind::Unsupported, 0, "these lines must be read as text")
 }

@@ -1,6 +1,7 @@
 //! A listing or its JSON, ready to be parsed, with errors placed in the text that the user wrote.
 
-use super::blob::check_repeats;
+use super::blob::{check_repeats, has_many_repeats};
+use super::json_lines::JsonLines;
 use super::lowering::{Lowered, lower};
 use super::{Head, Parser};
 use crate::{Assembled, Error, Options, Result, Site, text};
@@ -10,22 +11,34 @@ use crate::{Assembled, Error, Options, Result, Site, text};
 pub struct Source<'t> {
     text: &'t str,
     head: Head,
-    lowered: Option<Lowered>,
+    form: Form<'t>,
     /// The file that an abridged listing points into.
     file: Option<&'t [u8]>,
+}
+
+#[derive(Debug)]
+enum Form<'t> {
+    Listing,
+    /// JSON that looks as we write it. Its lines have not been checked yet.
+    Written(JsonLines<'t>),
+    /// Any other JSON, as a listing.
+    Lowered(Lowered),
 }
 
 impl<'t> Source<'t> {
     /// Reads the head. Text that starts with `{` is JSON.
     pub fn read(text: &'t str) -> Result<Self> {
         let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
-        let read = if text.trim_start().starts_with('{') {
-            lower(text).map(|(head, lowered)| (head, Some(lowered)))
+        let read = if !text.trim_start().starts_with('{') {
+            Head::parse(text).map(|head| (head, Form::Listing))
+        } else if let Some((head, lines)) = JsonLines::of(text).filter(|_| !has_many_repeats(text))
+        {
+            Ok((head, Form::Written(lines)))
         } else {
-            Head::parse(text).map(|head| (head, None))
+            lower(text).map(|(head, lowered)| (head, Form::Lowered(lowered)))
         };
-        let (head, lowered) = read.map_err(|error| error.located_in(text))?;
-        Ok(Self { text, head, lowered, file: None })
+        let (head, form) = read.map_err(|error| error.located_in(text))?;
+        Ok(Self { text, head, form, file: None })
     }
 
     /// Lets it point into `file`, as an abridged listing does.
@@ -48,18 +61,42 @@ impl<'t> Source<'t> {
         &self,
         options: &Options,
         site: Site<'_>,
-        parse: impl FnOnce(&mut Parser<'_>) -> Result<T>,
+        parse: impl Fn(&mut Parser<'_>) -> Result<T>,
     ) -> Result<(T, Assembled)> {
-        let listing = self.lowered.as_ref().map_or(self.text, |lowered| &lowered.listing);
-        let mut parser = Parser::new(listing, options.code_page.unwrap_or_default());
+        match &self.form {
+            Form::Listing => self.parse_lines(None, None, options, site, &parse),
+            Form::Lowered(lowered) => self.parse_lines(Some(lowered), None, options, site, &parse),
+            Form::Written(lines) => {
+                self.parse_lines(None, Some(*lines), options, site, &parse).or_else(|_| {
+                    let (_, lowered) = lower(self.text).map_err(|e| e.located_in(self.text))?;
+                    self.parse_lines(Some(&lowered), None, options, site, &parse)
+                })
+            }
+        }
+    }
+
+    /// Parses the `lowered` listing, or the lines of `json`, or with neither the text itself.
+    fn parse_lines<T>(
+        &self,
+        lowered: Option<&Lowered>,
+        json: Option<JsonLines<'_>>,
+        options: &Options,
+        site: Site<'_>,
+        parse: &impl Fn(&mut Parser<'_>) -> Result<T>,
+    ) -> Result<(T, Assembled)> {
+        let listing = lowered.map_or(self.text, |lowered| &lowered.listing);
+        let code_page = options.code_page.unwrap_or_default();
+        let mut parser = Parser::new(listing, code_page);
+        parser.json = json.map(|json| json.in_code_page(code_page));
         (parser.part, parser.site, parser.file) = (self.head.part.as_deref(), site, self.file);
         let placed = |error: Error| {
             let offset = error.offset();
-            let offset = self.lowered.as_ref().map_or(offset, |lowered| lowered.origin(offset));
+            let offset = lowered.map_or(offset, |lowered| lowered.origin(offset));
             error.at(offset).located_in(self.text)
         };
         let value = check_repeats(listing)
             .and_then(|()| parse(&mut parser))
+            .and_then(|value| parser.finish().map(|()| value))
             .map_err(|error| placed(unreadable_at(listing, error.offset()).unwrap_or(error)))?;
         let mut assembled = parser.assembled;
         assembled.warnings = assembled.warnings.into_iter().map(placed).collect();
