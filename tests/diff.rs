@@ -314,7 +314,7 @@ fn any_two_generated_files_of_a_format_are_compared_by_their_listings() {
 
 #[test]
 fn a_large_table_differs_as_a_small_one_with_the_same_changes_does() {
-    let row = |key: u32, text: &str| format!("row {key:X} {{\nstring \"{text}\"\ninteger 1\n}}\n");
+    let row = |key: u32, text: &str| format!("row {key:X}5 {{\nstring \"{text}\"\ninteger 1\n}}\n");
     let old =
         [row(1, "kept"), row(2, "edited"), row(3, "rekeyed"), row(4, "gone"), row(5, "moved")];
     let new = [row(5, "moved"), row(1, "kept"), row(2, "Edited"), row(9, "rekeyed"), row(6, "new")];

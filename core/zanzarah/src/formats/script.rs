@@ -22,6 +22,7 @@ impl Format for Zzs {
         info.runs = Runs::Whole;
         info.has_text = true;
         info.options = &[];
+        info.ignored_keys = &["select"];
         info
     }
 
