@@ -16,9 +16,9 @@ use super::matching::{Fate, fates};
 pub(super) const WHOLE_TREE_BYTES: usize = 256 << 10;
 
 /// Each share costs a pass over both files, so there are only about this many.
-const SHARES: usize = 8;
-/// A share has at least so many lines.
-const SHARE_LINES: usize = 50_000;
+const SHARES: usize = 16;
+/// The fewest lines worth a pass of their own.
+const SHARE_LINES: usize = 20_000;
 
 /// For the old and the new file, places in [`Tree::nodes`].
 type Places = [Vec<usize>; 2];
