@@ -209,7 +209,8 @@ fn parse_index(of: ElementKind, line: &mut Line<'_>) -> Result<u32> {
     if of != ElementKind::Script {
         return Err(line.unknown("line", ["element"]));
     }
-    Ok(line.name_token().choose("event", San::all().map(San::name))? as u32)
+    let unknown = || line.unknown("event", San::all().map(San::name));
+    San::named(line.name()).map(San::number).ok_or_else(unknown)
 }
 
 impl Element {

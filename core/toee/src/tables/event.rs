@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::de::{self, Deserialize, Deserializer};
 
+use super::former::present_name;
 use opproof_base::{Behaviour, Dice, Error, Op, Row, Table};
 
 /// A script event.
@@ -131,6 +132,7 @@ impl San {
 
     /// The event called `name` in any letter case.
     pub(crate) fn named(name: &str) -> Option<Self> {
+        let name = present_name(name);
         Self::all().find(|san| san.name().eq_ignore_ascii_case(name))
     }
 

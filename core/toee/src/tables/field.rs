@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use super::field_rows::FIELD_ROWS;
+use super::former::present_name;
 use super::storage::Storage;
 use opproof_base::listing::Token;
 use opproof_base::{Behaviour, Error, ErrorKind, Op, Result, Row, Table};
@@ -162,7 +163,8 @@ impl Field {
     pub(crate) fn named(name: &str) -> Option<Self> {
         static BY_NAME: LazyLock<HashMap<&str, Field>> =
             LazyLock::new(|| Field::all().map(|field| (field.name(), field)).collect());
-        let in_any_case = || Self::all().find(|field| field.name().eq_ignore_ascii_case(name));
+        let in_any_case =
+            || Self::all().find(|field| field.name().eq_ignore_ascii_case(present_name(name)));
         BY_NAME.get(name).copied().or_else(in_any_case)
     }
 

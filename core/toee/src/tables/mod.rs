@@ -5,6 +5,7 @@ pub(crate) mod dialog;
 pub(crate) mod event;
 pub(crate) mod field;
 mod field_rows;
+mod former;
 pub(crate) mod storage;
 
 /// The names of the formats, as `--format` takes them.
