@@ -45,8 +45,8 @@ pub(crate) struct Discovery {
     pub(crate) found: Vec<Found>,
     /// The scenario files that belong to no file of a known format, as reports spell them.
     pub(crate) unused_scenarios: Vec<String>,
-    /// The first path that holds no file of a known format.
-    empty_root: Option<Root>,
+    /// The paths that hold no file of a known format.
+    empty_roots: Vec<Root>,
 }
 
 /// The labels and paths of scenario files, by the path in lower case that they are named for.
@@ -145,7 +145,7 @@ impl Discovery {
                 found
             };
             if !found.iter().any(Found::is_known) {
-                this.empty_root.get_or_insert_with(|| root.clone());
+                this.empty_roots.push(root.clone());
             }
             this.found.append(&mut found);
         }
@@ -161,9 +161,16 @@ impl Discovery {
         Ok(this)
     }
 
+    /// Drops the files of no known format, except those that `is_wanted`. These count for their paths.
+    pub(crate) fn keep_known_and(&mut self, is_wanted: impl Fn(&Path) -> bool) {
+        self.found.retain(|file| file.is_known() || is_wanted(&file.path));
+        let above: HashSet<_> = self.found.iter().flat_map(|file| file.path.ancestors()).collect();
+        self.empty_roots.retain(|root| !above.contains(&*root.path));
+    }
+
     /// Refuses a path that adds nothing to a run, since the user takes it to be checked.
     pub(crate) fn refuse_empty_roots(&self, overrides: &Overrides) -> Result<()> {
-        let Some(root) = &self.empty_root else { return Ok(()) };
+        let Some(root) = self.empty_roots.first() else { return Ok(()) };
         let shown = disk::show(&root.shown);
         match &overrides.codec {
             Some(codec) => bail!("{shown}: no {} file was found", codec.name()),

@@ -149,3 +149,12 @@ fn encode_warns_of_a_number_that_turns_negative() {
     encode("obj_f_conditions 1 3000000000").exits(1);
     encode("obj_f_flags 3000000000\nobj_f_blit_color 0xFF000000\nobj_f_hp_pts -1").exits(0);
 }
+
+#[test]
+fn a_mod_of_helper_scripts_alone_is_checked() {
+    let sandbox = Sandbox::new();
+    sandbox.write("src/mod/scr/Spell001 - Aid.py", "def OnBeginSpellCast(spell)\n\tpass\n");
+    for path in ["src", "src/mod", "src/mod/scr"] {
+        sandbox.run(&format!("lint {path}")).exits(1).prints("python-syntax");
+    }
+}

@@ -52,11 +52,12 @@ impl<'r> Files<'r> {
     ) -> Result<Self> {
         let roots: Vec<_> = paths.iter().map(|path| Root::typed(path)).collect();
         let mut configs = Configs::new(registry);
-        let discovery = Discovery::with_members(&roots, None, overrides, &mut configs)?;
+        let mut discovery = Discovery::with_members(&roots, None, overrides, &mut configs)?;
+        let is_source = |path: &Path| registry.games().any(|game| game.has_source(path));
+        discovery.keep_known_and(|path| overrides.codec.is_none() && is_source(path));
         // A misspelt rule is a likely reason why nothing was found.
         discovery.refuse_empty_roots(overrides).inspect_err(|_| configs.warn_of_unused_rules())?;
-        let mut found = discovery.found;
-        found.retain(Found::is_known);
+        let found = discovery.found;
         if found.is_empty() {
             bail!("no file of a known format was found; `opproof formats` lists them");
         }
@@ -122,7 +123,7 @@ impl<'r> Files<'r> {
                 vec![(Place::new(&file.path, offset, format!("offset {offset}")), cause)]
             })
         };
-        self.found.par_iter().flat_map_iter(refusals).collect()
+        self.found.par_iter().filter(|file| file.is_known()).flat_map_iter(refusals).collect()
     }
 
     /// The members that an archive's listing would show in a format of their own, if they decoded.
@@ -161,9 +162,11 @@ impl<'r> Files<'r> {
     fn each_game(&self, mut visit: impl FnMut(&dyn Game, &Mod<'_>)) -> Result<()> {
         for game in self.registry.games() {
             let of_game = |file: &Found| {
-                let format = file.settled.codec.as_ref()?.name();
+                let format = file.settled.codec.as_ref().map(Codec::name);
+                let is_own =
+                    format.map_or_else(|| game.has_source(&file.path), |f| game.has_format(f));
                 let setting = || file.settled.setting.clone();
-                game.has_format(format).then(|| ModFile::new(&file.path, format, setting()))
+                is_own.then(|| ModFile::new(&file.path, format.unwrap_or_default(), setting()))
             };
             let mut files: Vec<_> = self.found.iter().filter_map(of_game).collect();
             files.sort_by(|a, b| a.path.cmp(&b.path));

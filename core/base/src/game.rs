@@ -23,6 +23,12 @@ pub trait Game: Send + Sync {
         }
     }
 
+    /// Whether it checks a file that has no format, such as a script's helper module. A folder
+    /// that holds only such files is a mod too.
+    fn has_source(&self, _path: &Path) -> bool {
+        false
+    }
+
     /// The flags by which users name the game's other files. [`World::named`] gives their paths.
     fn path_flags(&self) -> &'static [PathFlag] {
         &[]
@@ -62,7 +68,7 @@ pub struct PathFlag {
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Mod<'a> {
-    /// The files that have one of the game's formats, sorted by path.
+    /// The files that have one of the game's formats or are its sources, sorted by path.
     pub files: &'a [ModFile],
     /// The files and folders that the user named, as absolute paths.
     pub roots: &'a [PathBuf],
@@ -76,7 +82,7 @@ pub struct Mod<'a> {
 pub struct ModFile {
     /// Its absolute path.
     pub path: PathBuf,
-    /// The name of its format.
+    /// The name of its format. It is empty for a file that only [`Game::has_source`] claims.
     pub format: &'static str,
     /// How to decode and run it.
     pub setting: Setting,

@@ -1,5 +1,6 @@
 //! The game as the harness sees it: its formats, flags, lint and cross-references.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 use crate::install::{GAME_FLAG, Install, PROTOS_FLAG, SCRIPTS_FLAG, Traps};
@@ -18,6 +19,12 @@ impl Game for Toee {
 
     fn formats(&self) -> &'static [&'static str] {
         &[MOB, SECTOR, PROTOS, DIALOG, ARCHIVE]
+    }
+
+    fn has_source(&self, path: &Path) -> bool {
+        let is =
+            |name: Option<&OsStr>, wanted| name.is_some_and(|n| n.eq_ignore_ascii_case(wanted));
+        is(path.extension(), "py") && is(path.parent().and_then(Path::file_name), "scr")
     }
 
     fn path_flags(&self) -> &'static [PathFlag] {
