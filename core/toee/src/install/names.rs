@@ -38,11 +38,16 @@ pub(crate) enum Meaning<'s> {
     Undefined,
 }
 
+/// The meanings of globals, by their file and their name.
+type Globals<'s> = HashMap<(&'s Path, String), Meaning<'s>>;
+
 /// Resolves names, and remembers the results.
 pub(crate) struct Names<'s> {
     world: &'s World,
     scripts: &'s Scripts,
-    known: HashMap<&'s Path, HashMap<String, Meaning<'s>>>,
+    settled: Globals<'s>,
+    /// What the search at hand has learnt. Inside a cycle of imports that holds only for this search.
+    provisional: Globals<'s>,
     depth: usize,
 }
 
@@ -61,38 +66,25 @@ impl Scripts {
 
 impl<'s> Names<'s> {
     pub(crate) fn new(world: &'s World, scripts: &'s Scripts) -> Self {
-        Self { world, scripts, known: HashMap::new(), depth: 0 }
+        Self { world, scripts, settled: HashMap::new(), provisional: HashMap::new(), depth: 0 }
     }
 
     /// What a name is in a file's own globals, leaving aside the engine's.
     pub(crate) fn global(&mut self, file: &'s ScriptFile, name: &str) -> Meaning<'s> {
-        let meaning = self.look_up(file, name);
-        // What was learnt inside a cycle of imports holds only for that one search.
-        self.known.clear();
-        meaning
-    }
-
-    /// The value of a term in a file, or in no file. `locals` hide the globals.
-    pub(crate) fn value(
-        &mut self,
-        file: Option<&'s ScriptFile>,
-        locals: Option<&Bindings>,
-        term: &Term,
-    ) -> Meaning<'s> {
-        let meaning = self.evaluate(file, locals, term);
-        self.known.clear();
-        meaning
-    }
-
-    fn look_up(&mut self, file: &'s ScriptFile, name: &str) -> Meaning<'s> {
-        let known = self.known.entry(&file.path).or_default();
-        if let Some(meaning) = known.get(name) {
+        let key = (&*file.path, name.to_owned());
+        if let Some(meaning) = self.settled.get(&key).or_else(|| self.provisional.get(&key)) {
             return meaning.clone();
         }
+        let starts_search = self.provisional.is_empty();
         // Modules import each other, and a search that comes back here finds nothing new.
-        known.insert(name.to_owned(), Meaning::Undefined);
+        self.provisional.insert(key.clone(), Meaning::Undefined);
         let meaning = self.deeper(|names| names.search(file, name));
-        self.known.entry(&file.path).or_default().insert(name.to_owned(), meaning.clone());
+        if starts_search {
+            self.provisional = HashMap::new();
+            self.settled.insert(key, meaning.clone());
+        } else {
+            self.provisional.insert(key, meaning.clone());
+        }
         meaning
     }
 
@@ -104,7 +96,7 @@ impl<'s> Names<'s> {
             Some(Term::Function(function)) => return Meaning::Function(file, function),
             Some(term) => {
                 let is_import = matches!(term, Term::Imported { .. });
-                return match self.evaluate(Some(file), None, term) {
+                return match self.value(Some(file), None, term) {
                     // The name is bound, even where what it is bound to cannot be found.
                     Meaning::Undefined if is_import => Meaning::Data,
                     Meaning::Undefined | Meaning::Unverified if !is_import => Meaning::Unknown,
@@ -114,11 +106,11 @@ impl<'s> Names<'s> {
             None => {}
         }
         let mut verdict = if outline.is_open { Meaning::Unverified } else { Meaning::Undefined };
-        let imports = outline.globals.star_imports.iter().rev();
+        let imports = outline.globals.star_imports.iter();
         for module in imports.filter(|module| &***module != ENGINE_MODULE) {
             let found = match self.scripts.imported_by(file, module) {
                 Some(module) if module.source(self.world).is_none_or(|own| own.exports(name)) => {
-                    self.look_up(module, name)
+                    self.global(module, name)
                 }
                 Some(_) => Meaning::Undefined,
                 None if is_absent_from(module, name) => Meaning::Undefined,
@@ -133,7 +125,8 @@ impl<'s> Names<'s> {
         verdict
     }
 
-    fn evaluate(
+    /// The value of a term in a file, or in no file. `locals` hide the globals.
+    pub(crate) fn value(
         &mut self,
         file: Option<&'s ScriptFile>,
         locals: Option<&Bindings>,
@@ -147,7 +140,7 @@ impl<'s> Names<'s> {
                 let start = match locals.and_then(|locals| locals.get(first)) {
                     // Locals are not remembered, so one that rests on others is not followed.
                     Some(Term::Sum(_)) => Meaning::Unknown,
-                    Some(term) => names.evaluate(file, locals, term),
+                    Some(term) => names.value(file, locals, term),
                     None => names.visible(file, first),
                 };
                 attributes.iter().fold(start, |value, attribute| match value {
@@ -157,7 +150,7 @@ impl<'s> Names<'s> {
             }
             (Term::Sum(terms), _) => {
                 let add = |sum: i64, (sign, term): &(i64, Term)| {
-                    let Meaning::Int(value) = names.evaluate(file, locals, term) else {
+                    let Meaning::Int(value) = names.value(file, locals, term) else {
                         return None;
                     };
                     sum.checked_add(value.checked_mul(*sign)?)
@@ -172,14 +165,14 @@ impl<'s> Names<'s> {
 
     /// A global as running code sees it: TemplePlus adds the names of `toee` and `utilities`.
     fn visible(&mut self, file: Option<&'s ScriptFile>, name: &str) -> Meaning<'s> {
-        let own = file.map_or(Meaning::Unverified, |file| self.look_up(file, name));
+        let own = file.map_or(Meaning::Unverified, |file| self.global(file, name));
         if !matches!(own, Meaning::Undefined | Meaning::Unverified) {
             return own;
         }
         if let Some(value) = engine::constant(name) {
             return Meaning::Int(value);
         }
-        match self.scripts.module("utilities").map(|utilities| self.look_up(utilities, name)) {
+        match self.scripts.module("utilities").map(|utilities| self.global(utilities, name)) {
             Some(Meaning::Undefined) => own,
             Some(meaning) => meaning,
             None if is_absent_from("utilities", name) => own,
@@ -197,7 +190,7 @@ impl<'s> Names<'s> {
             return Meaning::Module(importer, inner);
         }
         let file = self.scripts.imported_by(importer, module);
-        file.map_or(Meaning::Unverified, |file| self.look_up(file, name))
+        file.map_or(Meaning::Unverified, |file| self.global(file, name))
     }
 
     fn deeper(&mut self, resolve: impl FnOnce(&mut Self) -> Meaning<'s>) -> Meaning<'s> {

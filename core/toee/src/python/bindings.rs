@@ -1,6 +1,6 @@
 //! What each name of a module or a function stands for, as far as that can be told without running it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::ast::{BinaryOp, Expr, ExprKind, Function, Name, Stmt, StmtKind};
@@ -10,7 +10,7 @@ use crate::tables::event::San;
 #[derive(Debug, Default)]
 pub(crate) struct Bindings {
     terms: HashMap<Name, Term>,
-    /// The modules of each `from ... import *`, in order.
+    /// The modules of each `from ... import *`. Those of a module come once each, the last first.
     pub(crate) star_imports: Vec<Name>,
     /// Whether it has an `exec`, which can bind any name.
     pub(super) has_exec: bool,
@@ -42,6 +42,9 @@ impl Bindings {
     pub(super) fn of_module(body: &[Stmt]) -> Self {
         let mut bindings = Self::default();
         bindings.add_block(body, true);
+        let mut seen = HashSet::new();
+        bindings.star_imports.reverse();
+        bindings.star_imports.retain(|module| seen.insert(module.clone()));
         bindings
     }
 

@@ -1,6 +1,6 @@
 //! Walks a tree with the scopes around each node, so that names and constants can be looked up.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashSet;
 
 use crate::install::{Install, Meaning, Names, ScriptFile};
@@ -9,7 +9,7 @@ use crate::python::{Bindings, Term, names_in_target};
 use crate::tables::event::San;
 
 pub(crate) struct Scopes<'c> {
-    install: &'c Install<'c>,
+    names: RefCell<Names<'c>>,
     script: Option<&'c ScriptFile>,
     /// The locals of a test or an effect.
     outermost: Option<&'c HashSet<Name>>,
@@ -30,7 +30,8 @@ impl<'c> Scopes<'c> {
         script: Option<&'c ScriptFile>,
         outermost: Option<&'c HashSet<Name>>,
     ) -> Self {
-        Self { install, script, outermost, frames: Vec::new() }
+        let names = RefCell::new(Names::new(install.world, install.scripts()));
+        Self { names, script, outermost, frames: Vec::new() }
     }
 
     /// The functions and classes around the node, outermost first.
@@ -75,7 +76,7 @@ impl<'c> Scopes<'c> {
         if self.rests_on_outer_local(&term, locals) {
             return Meaning::Unknown;
         }
-        Names::new(self.install.world, self.install.scripts()).value(self.script, locals, &term)
+        self.names.borrow_mut().value(self.script, locals, &term)
     }
 
     pub(crate) fn number(&self, expression: &Expr) -> Option<i32> {
