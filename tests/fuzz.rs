@@ -10,7 +10,7 @@ use std::time::Duration;
 use std::{env, fs};
 
 use common::{Sandbox, repository};
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::Arguments;
 use opproof::core::listing::{Lister, Parser};
 use opproof::core::trace::{Log, Machine, Outside, Run, Start, Stop};
 use opproof::core::{
@@ -88,12 +88,13 @@ fn judge(which: &str) -> Judge {
     Judge::new(env::current_exe().unwrap(), &["--judge", which])
 }
 
-/// Runs the seeds in the folder that is the first argument, as libFuzzer does before it mutates.
+/// Runs the seeds in the folders that it is given, as libFuzzer does before it mutates.
 /// It saves the input only of a hang, so the campaign must recover those of all other findings.
 fn stand_in(arguments: &[String]) {
     let registry = registry();
     let mut harness = Harness::from_environment(&registry, "").unwrap();
-    for seed in fs::read_dir(&arguments[0]).unwrap() {
+    let folders = arguments.iter().filter(|argument| !argument.starts_with('-'));
+    for seed in folders.flat_map(|folder| fs::read_dir(folder).unwrap()) {
         let data = fs::read(seed.unwrap().path()).unwrap();
         let artifact = arguments.iter().find_map(|a| a.strip_prefix("-exact_artifact_path="));
         if data.ends_with(b"aHa") {
@@ -157,7 +158,7 @@ fn a_sound_project_gets_a_line_for_each_target() {
     let (passed, report) = campaign(&sandbox, |_| {});
     let row = report.lines().find(|line| line.starts_with("flawed ")).unwrap();
     let cells: Vec<_> = row.split_whitespace().collect();
-    assert_eq!((passed, cells[2], &cells[4..]), (true, "10", &["12", "1/1", "1/1"][..]));
+    assert_eq!((passed, cells[2], &cells[4..]), (true, "11", &["12", "1/1", "1/1"][..]));
     assert!(!sandbox.path("corpus/flawed/regressions").exists());
 }
 
@@ -236,15 +237,6 @@ fn every_past_finding_stays_mended() {
     assert!(report.passed(), "{report}");
 }
 
-macro_rules! trials {
-    ($($test:ident,)*) => {
-        vec![$(Trial::test(stringify!($test), || {
-            $test();
-            Ok(())
-        })),*]
-    };
-}
-
 fn main() {
     let arguments: Vec<_> = env::args().skip(1).collect();
     if let [flag, which, target] = &arguments[..]
@@ -256,7 +248,7 @@ fn main() {
     if arguments.iter().any(|flag| flag.starts_with("-stop_file=")) {
         return stand_in(&arguments);
     }
-    let trials = trials![
+    let trials = common::trials![
         a_sound_project_gets_a_line_for_each_target,
         a_lost_byte_is_saved_once_with_its_diff,
         the_options_and_answers_that_matter_are_saved,

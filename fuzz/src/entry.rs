@@ -1,31 +1,41 @@
 //! What libFuzzer calls.
 
 use std::cell::RefCell;
-use std::sync::LazyLock;
+use std::{env, process};
 
-use opproof::core::{Registry, registry};
-use opproof::fuzz::Harness;
+use anyhow::Result;
+use opproof::core::Registry;
+use opproof::fuzz::{self, Harness};
 
-use crate::memory::{self, Rationed};
-
-#[global_allocator]
-static ALLOCATOR: Rationed = Rationed;
-
-static REGISTRY: LazyLock<Registry> = LazyLock::new(registry);
+use crate::{ThisProgram, memory};
 
 thread_local! {
     static HARNESS: RefCell<Option<Harness<'static>>> = const { RefCell::new(None) };
 }
 
-/// Sets up the target called `name`.
-pub fn start(name: &str) {
-    match Harness::from_environment(&REGISTRY, name) {
-        Ok(harness) => HARNESS.set(Some(harness)),
+/// Sets up the target called `name`, or does the single job that this program was started for.
+pub fn start(registry: Registry, name: &str) {
+    match set_up(Box::leak(Box::new(registry)), name) {
+        Ok(Some(harness)) => HARNESS.set(Some(harness)),
+        Ok(None) => process::exit(0),
         Err(error) => {
-            eprintln!("error: {error}");
-            std::process::exit(2);
+            eprintln!("error: {error:#}");
+            process::exit(2);
         }
     }
+}
+
+fn set_up(registry: &'static Registry, name: &str) -> Result<Option<Harness<'static>>> {
+    if let [_, flag, target] = &Vec::from_iter(env::args_os())[..]
+        && flag == "--judge"
+    {
+        let serve = || fuzz::serve(registry, &target.to_string_lossy());
+        return memory::rationed(memory::RATION, serve).map(|()| None);
+    }
+    if fuzz::serve_job(registry, &ThisProgram)? {
+        return Ok(None);
+    }
+    Harness::from_environment(registry, name)?.hosted_by(&ThisProgram).map(Some)
 }
 
 /// Runs one input. It gets more memory than the judge gives it, so what fails here fails there.

@@ -1,21 +1,49 @@
-//! Joins libFuzzer to [`opproof::fuzz`], which does all the work.
+//! Joins libFuzzer to [`opproof::fuzz`], which does all the work that needs no `unsafe`.
 
 pub mod memory;
 
-#[cfg(fuzzing)]
+#[cfg(all(target_os = "linux", feature = "libfuzzer-sys"))]
+mod blocks;
+#[cfg(any(fuzzing, feature = "libfuzzer-sys"))]
 pub mod entry;
+mod host;
 
-/// Makes the program the fuzz target called `$name`.
+pub use host::ThisProgram;
+#[doc(hidden)]
+#[cfg(any(fuzzing, feature = "libfuzzer-sys"))]
+pub use libfuzzer_sys;
+#[doc(hidden)]
+pub use opproof;
+
+/// Makes the program a fuzzer for the formats that the function `$registry` gives.
+///
+/// It needs `#![no_main]`, and this crate's feature `libfuzzer-sys`. `$name` is the target that it
+/// fuzzes unless a campaign asks for another.
+#[macro_export]
+macro_rules! fuzzer {
+    ($registry:path) => {
+        $crate::fuzzer!($registry, "config");
+    };
+    ($registry:path, $name:literal) => {
+        #[global_allocator]
+        static ALLOCATOR: $crate::memory::Rationed = $crate::memory::Rationed;
+
+        $crate::libfuzzer_sys::fuzz_target!(
+            init: $crate::entry::start($registry(), $name),
+            |data: &[u8]| $crate::entry::run(data)
+        );
+        $crate::libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, room: usize, seed: u32| {
+            $crate::entry::mutate(data, size, room, seed)
+        });
+    };
+}
+
+/// Makes the program the built-in fuzz target called `$name`.
 #[cfg(fuzzing)]
 #[macro_export]
 macro_rules! target {
     ($name:literal) => {
-        libfuzzer_sys::fuzz_target!(init: $crate::entry::start($name), |data: &[u8]| {
-            $crate::entry::run(data)
-        });
-        libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, room: usize, seed: u32| {
-            $crate::entry::mutate(data, size, room, seed)
-        });
+        $crate::fuzzer!($crate::opproof::core::registry, $name);
     };
 }
 

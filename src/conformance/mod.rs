@@ -1,5 +1,6 @@
 //! Replays cases through the laws, in parallel, and gathers the [`Results`].
 
+mod blessed;
 mod case;
 mod coverage;
 mod digests;
@@ -9,6 +10,7 @@ mod gate;
 pub(crate) mod identity;
 mod mods;
 mod plan;
+mod released;
 mod results;
 mod run;
 mod snapshots;
@@ -16,13 +18,16 @@ mod summary;
 mod workers;
 
 pub use crate::config::Source;
+pub(crate) use blessed::cases_with_true_snapshots;
 pub(crate) use case::{Case, Content, Loaded, Role};
 pub(crate) use coverage::STOPPED;
 pub use excerpt::{Excerpt, Window};
 pub(crate) use explain::{explain, tree_of};
 pub(crate) use gate::gaps;
+pub(crate) use mods::LINT_FOLDER;
 pub use plan::Project;
 pub(crate) use plan::{Plan, Selection};
+pub use released::store_release;
 pub(crate) use results::ByRow;
 pub use results::{
     CaseResult, CaseStatus, Failure, Gap, Mark, Results, Shard, TableCoverage, Totals,

@@ -1,24 +1,27 @@
-//! Cases that are small mods. Each is linted alone, and has one snapshot of its findings.
+//! Cases that can be small mods: those of lint, and the witnesses of `fuzz --changed`.
+//!
+//! Each sees no file outside itself, and has one snapshot.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use opproof_core::game::Report;
 use opproof_core::text::printable;
 use opproof_core::{DirEntry, Files, Registry, World};
 
 use super::snapshots::Snapshots;
-use super::{CaseResult, CaseStatus, Failure, Source};
+use super::{CaseResult, Failure};
 use crate::discover::{Found, Overrides};
 use crate::disk::{self, Disk};
-use crate::{lint, text_diff};
+use crate::fuzz::{self, CHANGES_FOLDER};
+use crate::{lint, panics, text_diff};
 
 /// The folder in `corpus/FORMAT/` whose files and folders are the cases of lint.
 pub(crate) const LINT_FOLDER: &str = "lint";
 
-/// A file or folder directly in `corpus/FORMAT/lint/`.
+/// A file or folder directly in `corpus/FORMAT/lint/` or `corpus/FORMAT/changes/`.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct ModCase {
     /// Its path from the root of the project.
@@ -26,6 +29,7 @@ pub(crate) struct ModCase {
     pub(crate) path: PathBuf,
     /// The folder of `corpus/` that it lies in.
     pub(crate) format: String,
+    is_witness: bool,
 }
 
 /// The result of a [`ModCase`], and the lint rules that fired in it, each with its game.
@@ -39,6 +43,7 @@ impl ModCase {
     pub(crate) fn take_from(found: &mut Vec<Found>, corpus: &Path) -> Vec<Self> {
         let mut cases = BTreeSet::new();
         found.retain(|file| Self::holding(&file.path, corpus).map(|c| cases.insert(c)).is_none());
+        cases.retain(|case| case.path.extension().is_none_or(|own| own != fuzz::COMMANDS));
         cases.into_iter().collect()
     }
 
@@ -47,7 +52,9 @@ impl ModCase {
         let mut names = file.strip_prefix(corpus).ok()?.iter();
         let (format, folder, case) = (names.next()?, names.next()?, names.next()?);
         let path = corpus.join(format).join(folder).join(case);
-        (folder == LINT_FOLDER).then(|| Self {
+        let is_witness = folder == CHANGES_FOLDER;
+        (is_witness || folder == LINT_FOLDER).then(|| Self {
+            is_witness,
             name: disk::show(&disk::relative(&path, corpus.parent().unwrap_or(corpus))),
             format: format.to_string_lossy().into_owned(),
             path,
@@ -57,31 +64,27 @@ impl ModCase {
     pub(crate) fn snapshot(&self, snapshots: &Snapshots) -> PathBuf {
         let below = self.path.strip_prefix(snapshots.mirrored()).unwrap_or(&self.path);
         let mut path = snapshots.folder().join(below).into_os_string();
-        path.push(".lint.snap");
+        path.push(if self.is_witness { ".witness.snap" } else { ".lint.snap" });
         path.into()
     }
 
-    /// Lints it, and holds the findings against its snapshot or blesses them.
+    /// Holds its snapshot against what it gives, or blesses that.
     pub(super) fn check(&self, registry: &Registry, snapshots: &Snapshots) -> Result<ModResult> {
-        let mut result = CaseResult {
-            path: self.name.clone(),
-            format: self.format.clone(),
-            status: CaseStatus::Passed,
-            source: Source::Written,
-            bytes: 0,
-            opaque_bytes: 0,
-            failure: None,
-            vectors: None,
-            warnings: Vec::new(),
-            judgement: None,
-        };
-        let (report, text) = match self.lint(registry) {
-            Ok(linted) => linted,
-            Err(error) => {
-                result.fail(Failure::new("read", 0, format!("{error:#}")));
-                return Ok((result, BTreeSet::new()));
+        let mut result = CaseResult::passed(self.name.clone(), &self.format);
+        let observe = || match self.is_witness {
+            true => {
+                Ok((Report::default(), fuzz::witness_snapshot(registry, &self.format, &self.path)?))
             }
+            false => self.lint(registry),
         };
+        let (report, text) =
+            match panics::catch(observe).unwrap_or_else(|panic| Err(anyhow!(panic))) {
+                Ok(linted) => linted,
+                Err(error) => {
+                    result.fail(Failure::new("read", 0, format!("{error:#}")));
+                    return Ok((result, BTreeSet::new()));
+                }
+            };
         let path = self.snapshot(snapshots);
         let old = snapshots.read(&path);
         if !snapshots.settle(&path, &self.path, old.as_deref(), &text)? {
@@ -96,8 +99,28 @@ impl ModCase {
         Ok((result, fired.map(|(game, rule)| (game, rule.name)).collect()))
     }
 
+    /// The result of the mods that are generated from it, if it is a folder that is linted.
+    pub(super) fn check_variants(
+        &self,
+        registry: &Registry,
+        seed: u64,
+    ) -> Result<Option<CaseResult>> {
+        if self.is_witness || !self.path.is_dir() {
+            return Ok(None);
+        }
+        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        let mut result =
+            CaseResult::passed(format!("generated/{}/mods/{name}", self.format), &self.format);
+        result.source = super::Source::Generated;
+        if let Some(failure) = fuzz::check_generated_mods(registry, &self.format, &self.path, seed)?
+        {
+            result.fail(failure);
+        }
+        Ok(Some(result))
+    }
+
     /// What `opproof lint` finds in it, and the text of its snapshot.
-    pub(crate) fn lint(&self, registry: &Registry) -> Result<(Report, String)> {
+    fn lint(&self, registry: &Registry) -> Result<(Report, String)> {
         let folder = self.path.parent().filter(|_| self.path.is_file()).unwrap_or(&self.path);
         let world = || {
             let mut world = World::new(Confined(self.path.clone()), folder);

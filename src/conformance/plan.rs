@@ -54,6 +54,8 @@ pub(crate) struct Plan {
     pub(crate) cases: Vec<Case>,
     /// The cases of a project that are small mods.
     pub(crate) mods: Vec<ModCase>,
+    /// The project, if all of it is replayed.
+    pub(crate) whole: Option<Project>,
     /// The folders that could not be looked into.
     pub(crate) unreadable: Vec<CaseResult>,
     /// The files of no known format.
@@ -141,7 +143,7 @@ impl Plan {
         if let Some(project) = whole {
             plan.add_real(project, &overrides, &mut configs)?;
             plan.cases.extend(registry.codecs().iter().flat_map(|c| generated(c, project.seed)));
-            plan.has_gate = is_whole;
+            (plan.has_gate, plan.whole) = (is_whole, is_whole.then(|| project.clone()));
         }
         plan.snapshots = snapshots;
         plan.cases.retain(|case| only.is_none_or(|only| only.name() == case.codec.name()));

@@ -121,7 +121,7 @@ pub enum CaseStatus {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Failure {
-    /// The law that it broke, or `snapshot`, or `read` if it could not be read.
+    /// The law that it broke, or `snapshot`, or `stored` for a released listing, or `read` if it could not be read.
     pub law: String,
     /// The first offset at which something is wrong.
     pub offset: usize,
@@ -256,6 +256,22 @@ impl Results {
 }
 
 impl CaseResult {
+    /// The result of a written case that is no single file, as long as nothing has failed.
+    pub(super) fn passed(path: String, format: &str) -> Self {
+        Self {
+            path,
+            format: format.to_owned(),
+            status: CaseStatus::Passed,
+            source: Source::Written,
+            bytes: 0,
+            opaque_bytes: 0,
+            failure: None,
+            vectors: None,
+            warnings: Vec::new(),
+            judgement: None,
+        }
+    }
+
     pub(crate) fn fail(&mut self, failure: Failure) {
         (self.status, self.failure) = (CaseStatus::Failed, Some(Box::new(failure)));
     }

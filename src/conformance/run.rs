@@ -88,6 +88,9 @@ pub(crate) fn run(plan: &Plan, replay: &Replay<'_>) -> Result<(Results, Vec<Stri
     results.totals.skipped += results.not_run.len();
     coverage.write_into(&mut results, replay.registry);
     check_mods(plan, replay, &mut results)?;
+    if let Some(project) = plan.whole.as_ref().filter(|_| plan.shard.is_none_or(|s| s.index == 1)) {
+        results.cases.extend(super::released::check(&project.root, replay.registry)?);
+    }
     results.count();
     if plan.has_gate {
         let gaps = plan.shard.is_none().then(|| gate::gaps(&results, replay.registry));
@@ -112,6 +115,9 @@ fn check_mods(plan: &Plan, replay: &Replay<'_>, results: &mut Results) -> Result
         let (mut result, fired) = case.check(replay.registry, snapshots)?;
         result.failure.iter_mut().for_each(|failure| failure.rerun = (replay.rerun)(&case.name));
         results.cases.push(result);
+        if let Some(project) = &plan.whole {
+            results.cases.extend(case.check_variants(replay.registry, project.seed)?);
+        }
         for (game, rule) in fired {
             results.fired.entry(game.to_owned()).or_default().insert(rule.to_owned());
         }

@@ -21,7 +21,8 @@ use crate::{disk, hex, text_diff};
 const TOMBSTONE: &str = "This snapshot has no case any more. The next run deletes it.";
 
 /// How the names of our snapshots end. A folder may also hold those of other tools.
-const SUFFIXES: [&str; 4] = [".listing.snap", ".lint.snap", ".error.snap", ".trace.snap"];
+const SUFFIXES: [&str; 5] =
+    [".listing.snap", ".lint.snap", ".error.snap", ".trace.snap", ".witness.snap"];
 
 /// What stands before the digest in the snapshot of a file that is too large to list.
 const DIGEST_LINE: &str = "\n// SHA-256 of the file: ";

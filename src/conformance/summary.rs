@@ -40,7 +40,7 @@ fn failures(results: &Results, out: &mut String) {
         let Failure { law, offset, message, place, diff, rerun, .. } = failure;
         let (path, law, message) = (printable(&case.path), printable(law), printable(message));
         let cause = match &*law {
-            "snapshot" => format!("snapshot: {message}"),
+            "snapshot" | "stored" => format!("{law}: {message}"),
             "read" => format!("cannot be read: {message}"),
             _ => format!("law `{law}`, offset {offset} ({offset:#x}): {message}"),
         };

@@ -1,22 +1,19 @@
 //! What each target does with an input. The fuzzer, the judge and plain tests all call this.
 
 use std::cell::OnceCell;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use opproof_core::game::{Mod, ModFile, Report};
 use opproof_core::laws::{self, Case, Expected, Law, Outcome, Violation};
 use opproof_core::trace::Scenario;
 use opproof_core::{
-    Codec, Dice, Document, Generated, MemoryFiles, Options, Registry, Runs, Setting, Site, World,
-    text,
+    Codec, Dice, Document, Generated, Options, Registry, Runs, Setting, Site, text,
 };
 
 use super::Target;
+use super::compare::observe::{limited, observe, path_of, world_of};
 use super::input::{Input, Kind};
 use crate::config::Config;
 
-/// The step budget of a trace. Endless loops are common here, and teach nothing after a while.
-pub(super) const STEPS: usize = 400;
 /// So many parts of a container are selected and put back.
 const PARTS: usize = 2;
 /// The `scenario` target runs a generated file of each format whose files are no larger.
@@ -26,15 +23,17 @@ const PROGRAM_BYTES: usize = 16 << 10;
 pub(super) struct Checker<'r> {
     pub(super) registry: &'r Registry,
     pub(super) target: Target,
+    /// Whether it runs lint and the other tools itself. A comparison runs them anyway.
+    pub(super) observes: bool,
     programs: OnceCell<Vec<(Codec, Generated)>>,
 }
 
 impl<'r> Checker<'r> {
     pub(super) fn new(registry: &'r Registry, target: Target) -> Self {
-        Self { registry, target, programs: OnceCell::new() }
+        Self { registry, target, observes: true, programs: OnceCell::new() }
     }
 
-    /// Gives what the laws learnt of the input, if it got as far as them.
+    /// Gives the outcome of the laws, if the input got as far as them.
     pub(super) fn check(&self, input: &Input) -> Result<Option<Outcome>, Violation> {
         let body = input.bytes();
         match &self.target {
@@ -46,44 +45,40 @@ impl<'r> Checker<'r> {
         Ok(None)
     }
 
-    fn format(&self, codec: &Codec, input: &Input, body: &[u8]) -> Learnt {
-        let options = &input.options;
+    fn format(&self, codec: &Codec, input: &Input, body: &[u8]) -> Checked {
+        let (options, anything) = (&input.options, Expected::Anything);
         match input.kind {
             Kind::Generated => {
-                let made = codec.generate(&mut Dice::new(body));
+                let made = input.generate(codec);
                 made.violation.map_or(Ok(()), Err)?;
                 let Setting { options, scenario, .. } = made.setting;
-                every_law(codec, &made.bytes, &options, scenario, Expected::Valid)
+                every_law(codec, &made.bytes, &options, scenario, Expected::Valid, Site::alone())
             }
-            _ if codec.is_suite() => {
-                every_law(codec, body, options, Scenario::default(), Expected::Anything)
+            Kind::Case if !input.neighbours.is_empty() => {
+                let (world, path) = input.ask(codec, &[], false, |request| {
+                    (world_of(&request.files), path_of(&request.files[0]))
+                });
+                every_law(codec, body, options, input.scenario(), anything, world.site(&path))
             }
-            Kind::Case => every_law(codec, body, options, input.scenario(), Expected::Anything),
+            kind if kind == Kind::Case || codec.is_suite() => {
+                every_law(codec, body, options, input.scenario(), anything, Site::alone())
+            }
             Kind::Text => parsed_text(codec, body, options),
-            Kind::Bytes => match codec.decode(body, options) {
+            Kind::Tools => {
+                if self.observes {
+                    input.ask(codec, Kind::Tools.aspects(), false, |request| {
+                        observe(self.registry, request)
+                    });
+                }
+                codec
+                    .decode(body, options)
+                    .map_or(Ok(()), |document| parts(&document, body))
+                    .map(|()| None)
+            }
+            _ => match codec.decode(body, options) {
                 Ok(document) => laws::bytes(&document, body).map(|()| None),
                 Err(error) => laws::total(&error, body.len()).map(|()| None),
             },
-            Kind::Tools => {
-                let Ok(document) = codec.decode(body, options) else { return Ok(None) };
-                self.lint(codec, body, options);
-                tools(&document, body).map(|()| None)
-            }
-        }
-    }
-
-    /// Lints a mod that has only this file.
-    fn lint(&self, codec: &Codec, bytes: &[u8], options: &Options) {
-        let roots = [PathBuf::from("/mod")];
-        let path = roots[0].join("file").with_extension(codec.info().extension);
-        let world = World::new(MemoryFiles::default().with(&path, bytes), &roots[0]);
-        let mut setting = Setting::default();
-        setting.options = options.clone();
-        let files = [ModFile::new(path, codec.name(), setting)];
-        let files = Mod::new(&files, &roots, &world);
-        for game in self.registry.games().filter(|game| game.has_format(codec.name())) {
-            game.lint(&files, &mut Report::default());
-            game.references(&files);
         }
     }
 
@@ -117,7 +112,7 @@ impl<'r> Checker<'r> {
     }
 }
 
-type Learnt = Result<Option<Outcome>, Violation>;
+type Checked = Result<Option<Outcome>, Violation>;
 
 fn every_law(
     codec: &Codec,
@@ -125,10 +120,11 @@ fn every_law(
     options: &Options,
     scenario: Scenario,
     expected: Expected,
-) -> Learnt {
+    site: Site<'_>,
+) -> Checked {
     let scenarios = [limited(scenario)];
     let mut case = Case::new(codec, bytes, options);
-    (case.scenarios, case.expected) = (&scenarios, expected);
+    (case.scenarios, case.expected, case.site) = (&scenarios, expected, site);
     // Inputs of the kind `tools` do that, for more parts.
     case.checks_parts = false;
     let mut outcome = laws::check(&case);
@@ -136,28 +132,26 @@ fn every_law(
 }
 
 /// The law `text`, and then the others for the file that the text gives.
-fn parsed_text(codec: &Codec, bytes: &[u8], options: &Options) -> Learnt {
+fn parsed_text(codec: &Codec, bytes: &[u8], options: &Options) -> Checked {
     let Ok(text) = text::decode(bytes) else { return Ok(None) };
     let Some(parsed) = laws::text(codec, &text, options)? else { return Ok(None) };
-    every_law(codec, &parsed.encode(), parsed.options(), Scenario::default(), Expected::Anything)
+    every_law(
+        codec,
+        &parsed.encode(),
+        parsed.options(),
+        Scenario::default(),
+        Expected::Anything,
+        Site::alone(),
+    )
 }
 
-/// What `diff`, `graph`, `--select` and `--into` do with a file.
-fn tools(document: &Document<'_>, bytes: &[u8]) -> Result<(), Violation> {
+/// Selects the first parts of a file, and puts each back.
+fn parts(document: &Document<'_>, bytes: &[u8]) -> Result<(), Violation> {
     let tree = document.tree(Site::alone());
     tree.locate(bytes.len() / 2).map(|place| place.to_string());
-    _ = document.flow(&Scenario::default(), Site::alone());
     let keys = tree.nodes.iter().filter_map(|node| node.key.as_ref());
-    for name in tree.survey.programs.iter().take(PARTS).chain(keys.take(PARTS)) {
-        _ = document.flow(Scenario::default().set("select", name.as_str()), Site::alone());
-        laws::part(document, bytes, name)?;
-    }
-    Ok(())
-}
-
-fn limited(mut scenario: Scenario) -> Scenario {
-    scenario.set("max_steps", scenario.max_steps().min(STEPS) as i64);
-    scenario
+    let mut names = tree.survey.programs.iter().take(PARTS).chain(keys.take(PARTS));
+    names.try_for_each(|name| laws::part(document, bytes, name).map(drop))
 }
 
 fn programs(registry: &Registry) -> Vec<(Codec, Generated)> {

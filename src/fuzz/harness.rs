@@ -4,16 +4,19 @@ use std::collections::HashSet;
 use std::env;
 use std::fs::File;
 use std::io::{self, Seek, Write};
+use std::path::Path;
 
 use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 use opproof_core::laws::Outcome;
 use opproof_core::{Op, Registry};
 
-use super::Target;
 use super::check::Checker;
+use super::compare::{Brief, Recorder};
+use super::focus::Focus;
 use super::input::{Input, Kind};
 use super::mutator::Mutator;
+use super::{Host, Target};
 
 /// Names the target in place of the program's own, so that one program serves for all.
 pub(super) const TARGET_VARIABLE: &str = "OPPROOF_FUZZ_TARGET";
@@ -21,24 +24,44 @@ pub(super) const TARGET_VARIABLE: &str = "OPPROOF_FUZZ_TARGET";
 pub(super) const KIND_VARIABLE: &str = "OPPROOF_FUZZ_KIND";
 /// Names a file to which each input is written before it runs.
 pub(super) const COPY_VARIABLE: &str = "OPPROOF_FUZZ_COPY";
-/// How a line of the log starts that names a row which was decoded, or ran, for the first time.
+/// Names the file of a [`Brief`], if a change is being fuzzed.
+pub(super) const BRIEF_VARIABLE: &str = "OPPROOF_FUZZ_BRIEF";
+
+// The starts of the lines by which the log tells the campaign of something seen for the first time.
 pub(super) const DECODED: &str = "opproof: decoded ";
 pub(super) const TRACED: &str = "opproof: traced ";
+pub(super) const REACHED: &str = "opproof: reached ";
+pub(super) const REWORDED: &str = "opproof: reworded ";
+pub(super) const COMPARES: &str = "opproof: compares";
 
 /// The body and the mutator of one fuzz target.
 pub struct Harness<'r> {
     checker: Checker<'r>,
     mutator: Mutator,
-    /// The rows that were logged, if a campaign reads the log.
+    /// The rows that were logged, and whether as traced, if a campaign reads the log.
     logged: Option<HashSet<(bool, *const opproof_core::Row)>>,
     copy: Option<File>,
+    recorder: Option<Recorder<'r>>,
+    /// The program, and the blocks of the changed lines in it.
+    watched: Option<(&'r dyn Host, Vec<u32>)>,
+    focus: Focus,
+    /// The watched blocks that ran while an input was made, as those of a generator do.
+    reached_by_mutator: std::cell::RefCell<HashSet<u32>>,
 }
 
 impl<'r> Harness<'r> {
     /// The harness of a target, which makes inputs of one kind or of all.
     pub fn new(registry: &'r Registry, target: Target, kind: Option<Kind>) -> Self {
-        let mutator = Mutator::new(registry, &target, kind);
-        Self { checker: Checker::new(registry, target), mutator, logged: None, copy: None }
+        Self {
+            mutator: Mutator::new(registry, &target, kind),
+            checker: Checker::new(registry, target),
+            logged: None,
+            copy: None,
+            recorder: None,
+            watched: None,
+            focus: Focus::default(),
+            reached_by_mutator: Default::default(),
+        }
     }
 
     /// The harness of the target called `name`, or of the one that a campaign asks for.
@@ -55,6 +78,22 @@ impl<'r> Harness<'r> {
         })
     }
 
+    /// Makes it compare with the base and watch the changed lines, if a campaign asks for that.
+    pub fn hosted_by(mut self, host: &'r dyn Host) -> Result<Self> {
+        let Some(path) = env::var_os(BRIEF_VARIABLE) else { return Ok(self) };
+        let (brief, registry) = (Brief::read(Path::new(&path))?, self.checker.registry);
+        if let Some(codec) = self.checker.target.codec() {
+            self.recorder = Recorder::new(registry, codec, &brief, host)?;
+        }
+        self.recorder.iter().for_each(|_| eprintln!("{COMPARES}"));
+        self.checker.observes = self.recorder.is_none();
+        self.mutator.aim_at(&brief.wording.numbers, &brief.wording.literals);
+        self.watched = Some((host, brief.watched)).filter(|(_, blocks)| !blocks.is_empty());
+        // Tables are built once, before the first input.
+        self.log_blocks_outside_runs();
+        Ok(self)
+    }
+
     /// Runs one input.
     ///
     /// # Panics
@@ -62,10 +101,20 @@ impl<'r> Harness<'r> {
     /// If the input breaks a law, as that is how libFuzzer learns of it.
     pub fn run(&mut self, data: &[u8]) {
         self.copy.iter().for_each(|file| _ = overwrite(file, data));
-        match self.checker.check(&Input::unpack(data)) {
+        let input = Input::unpack(data);
+        match self.checker.check(&input) {
             Ok(outcome) => outcome.iter().for_each(|outcome| self.log_rows(outcome)),
             Err(violation) => panic!("{violation}"),
         }
+        self.recorder.iter_mut().for_each(|recorder| recorder.compare(&input));
+        let reached = self.watched.as_ref().map(|(host, blocks)| host.reached(blocks));
+        if let Some(reached) = &reached {
+            self.focus.add(data, reached, |block| eprintln!("{REACHED}{block}"));
+        }
+        if reached.is_none_or(|reached| !reached.is_empty()) {
+            self.recorder.iter_mut().for_each(|recorder| recorder.probe_cost(&input));
+        }
+        self.mutator.remember(input);
     }
 
     /// A changed copy of `data`, of at most `room` bytes. The same seed gives the same change.
@@ -78,12 +127,30 @@ impl<'r> Harness<'r> {
         seed: u32,
         raw: &mut dyn FnMut(&mut [u8], usize) -> usize,
     ) -> Vec<u8> {
-        self.mutator.mutate(data, room, seed, raw)
+        let data = self.focus.pick(seed).filter(|other| other.len() <= room).unwrap_or(data);
+        let changed = self.mutator.mutate(data, room, seed, raw);
+        if seed.is_multiple_of(16) {
+            self.log_blocks_outside_runs();
+        }
+        changed
+    }
+
+    fn log_blocks_outside_runs(&self) {
+        let mut logged = self.reached_by_mutator.borrow_mut();
+        let reached = self.watched.iter().flat_map(|(host, blocks)| host.reached(blocks));
+        reached
+            .filter(|&block| logged.insert(block))
+            .for_each(|block| eprintln!("{REACHED}{block}"));
     }
 
     fn log_rows(&mut self, outcome: &Outcome) {
         let Some(logged) = &mut self.logged else { return };
+        // Most steps repeat a row of a few steps ago, which is quicker to see here than in the set.
+        let mut recent = [None; 32];
         let mut log = |ran: bool, op: Op| {
+            if recent[op.index() % 32].replace((ran, op)) == Some((ran, op)) {
+                return;
+            }
             for op in std::iter::once(op).chain(op.table().carrier()) {
                 if logged.insert((ran, op.row())) {
                     eprintln!("{}{op:?}", if ran { TRACED } else { DECODED });

@@ -6,12 +6,16 @@ use clap::ValueEnum;
 use opproof_core::bytes::{Put, Reader};
 use opproof_core::listing::Source;
 use opproof_core::trace::Scenario;
-use opproof_core::{Codec, Dice, Options, Setting, text};
+use opproof_core::{Codec, Dice, Generated, Options, Setting, text};
+use sha2::{Digest, Sha256};
 
+use super::compare::wire::{self, Aspect, File, Request};
 use super::folded::Folded;
 
 /// Bytes that do not start so are a plain file, so any file can be handed to a target.
 const MAGIC: &[u8] = b"\xFFfuzz1";
+/// How a file with a place in a mod starts. Each file's format, path and packed input follow.
+const MOD_MAGIC: &[u8] = b"\xFFmod01";
 
 /// What the body of an input is, and what it is put through.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -22,7 +26,7 @@ pub enum Kind {
     /// A file and a scenario through every law
     #[default]
     Case,
-    /// A file through the tree, the control flow, its parts and lint
+    /// A file through the tree, the control flow, its parts, other answers and lint
     Tools,
     /// The choices of the generator, whose file goes through every law
     Generated,
@@ -38,6 +42,18 @@ pub(super) struct Input {
     /// The text of a scenario file.
     pub(super) scenario: Vec<u8>,
     pub(super) body: Folded,
+    /// Its path in its mod, with `/` between folders. It is empty if its name does not matter.
+    pub(super) path: String,
+    /// The other files of its mod.
+    pub(super) neighbours: Vec<Neighbour>,
+}
+
+/// A file beside the one that is fuzzed.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Neighbour {
+    /// The name of its format, or nothing.
+    pub(super) format: String,
+    pub(super) file: Input,
 }
 
 impl Kind {
@@ -69,8 +85,61 @@ impl Input {
     }
 
     pub(super) fn with_body(&self, body: &[u8]) -> Self {
-        let (options, scenario) = (self.options.clone(), self.scenario.clone());
-        Self { kind: self.kind, options, scenario, body: Folded::new(body) }
+        let Self { kind, options, scenario, path, neighbours, body: _ } = self;
+        let (options, scenario, body) = (options.clone(), scenario.clone(), Folded::new(body));
+        Self {
+            kind: *kind,
+            options,
+            scenario,
+            body,
+            path: path.clone(),
+            neighbours: neighbours.clone(),
+        }
+    }
+
+    /// Its path in its mod, also if it has none of its own.
+    pub(super) fn path_in_mod(&self, codec: &Codec) -> Cow<'_, str> {
+        match self.path.as_str() {
+            "" => format!("file.{}", codec.info().extension).into(),
+            path => path.into(),
+        }
+    }
+
+    /// Calls `answer` with the request that asks for these aspects of it.
+    pub(super) fn ask<T>(
+        &self,
+        codec: &Codec,
+        aspects: &[Aspect],
+        by_row: bool,
+        answer: impl FnOnce(&Request<'_>) -> T,
+    ) -> T {
+        let path = self.path_in_mod(codec);
+        let others =
+            self.neighbours.iter().map(|other| (&*other.format, &*other.file.path, &other.file));
+        let all = std::iter::once((codec.name(), &*path, self)).chain(others);
+        let all: Vec<_> =
+            all.map(|(format, path, input)| (format, path, input, input.bytes())).collect();
+        let files = all.iter().map(|(format, path, input, bytes)| {
+            let scenario = std::str::from_utf8(&input.scenario).unwrap_or_default();
+            File { path, format, options: input.options.clone(), scenario, bytes }
+        });
+        answer(&Request { aspects: aspects.to_vec(), by_row, files: files.collect() })
+    }
+
+    /// Eight hex digits that tell it from other inputs.
+    pub(super) fn digest(&self) -> String {
+        crate::hex::encode(&Sha256::digest(self.pack())[..4])
+    }
+
+    /// The file that its body generates. The first byte says whether the dice seek boundaries.
+    pub(super) fn generate(&self, codec: &Codec) -> Generated {
+        let choices = self.bytes();
+        let seeks_boundaries = choices.first().is_some_and(|first| first % 4 == 3);
+        codec.generate(&mut if seeks_boundaries {
+            Dice::seeking_boundaries(&choices)
+        } else {
+            Dice::new(&choices)
+        })
     }
 
     pub(super) fn bytes(&self) -> Cow<'_, [u8]> {
@@ -80,7 +149,11 @@ impl Input {
     /// Its scenario. Text that is none counts as the default.
     pub(super) fn scenario(&self) -> Scenario {
         let text = std::str::from_utf8(&self.scenario).unwrap_or_default();
-        Scenario::parse(text).unwrap_or_default()
+        if text.is_empty() {
+            Scenario::default()
+        } else {
+            Scenario::parse(text).unwrap_or_default()
+        }
     }
 
     pub(super) fn set_scenario(&mut self, scenario: &Scenario) {
@@ -93,7 +166,7 @@ impl Input {
         match self.kind {
             Kind::Bytes | Kind::Case | Kind::Tools => Some(self.with_kind(Kind::Case)),
             Kind::Generated => {
-                let made = codec.generate(&mut Dice::new(&body));
+                let made = self.generate(codec);
                 Some(Self::case(&made.bytes, &made.setting))
             }
             Kind::Text => {
@@ -106,53 +179,64 @@ impl Input {
     }
 
     pub(super) fn pack(&self) -> Vec<u8> {
-        let Options { origin, entries, table, code_page, command_rows, .. } = &self.options;
-        let mut out = Vec::with_capacity(self.body.literal.len() + self.scenario.len() + 64);
-        out.put(MAGIC);
-        out.push(self.kind as u8);
-        put_numbers(&mut out, origin.as_slice());
-        put_numbers(&mut out, entries);
-        out.put_sized(table.as_slice());
-        out.put_sized(code_page.map(|page| page.to_string()).unwrap_or_default().as_bytes());
-        out.put_sized(command_rows.join("\n").as_bytes());
-        out.put_sized(&self.scenario);
-        put_numbers(&mut out, self.body.repeats.as_flattened());
-        out.put(&self.body.literal);
+        if self.path.is_empty() && self.neighbours.is_empty() {
+            return self.pack_file();
+        }
+        let mut out = MOD_MAGIC.to_vec();
+        let others = self.neighbours.iter().map(|other| (&*other.format, &other.file));
+        for (format, file) in std::iter::once(("", self)).chain(others) {
+            out.put_sized(format.as_bytes());
+            out.put_sized(file.path.as_bytes());
+            out.put_sized(&file.pack_file());
+        }
         out
     }
 
     /// The input that any bytes stand for.
     pub(super) fn unpack(data: &[u8]) -> Self {
-        let packed = data.strip_prefix(MAGIC).and_then(|data| Self::read(data).ok());
-        packed.unwrap_or_else(|| Self::new(Kind::Case, data))
+        let in_mod = || data.strip_prefix(MOD_MAGIC).and_then(Self::read_mod);
+        Self::read_file(data).or_else(in_mod).unwrap_or_else(|| Self::new(Kind::Case, data))
     }
 
-    fn read(data: &[u8]) -> opproof_core::Result<Self> {
-        let mut reader = Reader::new(data);
-        let kind = Kind::value_variants().get(usize::from(reader.u8("the kind")?)).copied();
-        let mut section = || reader.sized("a section");
-        let as_text = |bytes| std::str::from_utf8(bytes).ok().filter(|text| !text.is_empty());
-        let mut options = Options::default();
-        options.origin = numbers(section()?).next();
-        options.entries = numbers(section()?).collect();
-        options.table = section()?.first().copied();
-        options.code_page = as_text(section()?).and_then(|label| label.parse().ok());
-        let rows = as_text(section()?).unwrap_or_default().split(['\r', '\n']);
-        options.command_rows = rows.filter(|row| !row.trim().is_empty()).map(Into::into).collect();
-        let scenario = section()?.to_vec();
-        let repeats = numbers(section()?).collect::<Vec<_>>().as_chunks().0.to_vec();
+    fn pack_file(&self) -> Vec<u8> {
+        let mut out = Vec::with_capacity(self.body.literal.len() + self.scenario.len() + 64);
+        out.put(MAGIC);
+        out.push(self.kind as u8);
+        wire::put_options(&mut out, &self.options);
+        out.put_sized(&self.scenario);
+        wire::put_numbers(&mut out, self.body.repeats.as_flattened());
+        out.put(&self.body.literal);
+        out
+    }
+
+    fn read_file(data: &[u8]) -> Option<Self> {
+        let mut reader = Reader::new(data.strip_prefix(MAGIC)?);
+        let kind = Kind::value_variants().get(usize::from(reader.u8("the kind").ok()?)).copied();
+        let options = wire::read_options(&mut reader).ok()?;
+        let scenario = reader.sized("the scenario").ok()?.to_vec();
+        let repeats = wire::numbers(&mut reader).ok()?.as_chunks().0.to_vec();
         let body = Folded { literal: reader.rest().to_vec(), repeats };
-        Ok(Self { kind: kind.unwrap_or_default(), options, scenario, body })
+        Some(Self { kind: kind.unwrap_or_default(), options, scenario, body, ..Self::default() })
     }
-}
 
-fn put_numbers(out: &mut Vec<u8>, numbers: &[u32]) {
-    out.put_len(size_of_val(numbers));
-    numbers.iter().for_each(|&number| out.put_u32(number));
-}
-
-fn numbers(bytes: &[u8]) -> impl Iterator<Item = u32> {
-    bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes)
+    fn read_mod(data: &[u8]) -> Option<Self> {
+        let mut reader = Reader::new(data);
+        let mut files = std::iter::from_fn(|| {
+            let (format, path) = (wire::text(&mut reader).ok()?, wire::text(&mut reader).ok()?);
+            let file =
+                Self { path: path.to_owned(), ..Self::read_file(reader.sized("a file").ok()?)? };
+            // A finding is saved by these paths, so none may lead out of its folder.
+            let is_plain =
+                |name: &str| !matches!(name, "" | "." | "..") && !name.contains([':', '\\']);
+            (path.is_empty() || path.split('/').all(is_plain))
+                .then(|| Neighbour { format: format.to_owned(), file })
+        });
+        let first = files.next()?.file;
+        Some(Self {
+            neighbours: files.filter(|other| !other.file.path.is_empty()).collect(),
+            ..first
+        })
+    }
 }
 
 #[cfg(test)]
@@ -171,6 +255,19 @@ mod tests {
         for &kind in Kind::value_variants() {
             let input = Input::case(&[9; 5000], &setting).with_kind(kind);
             assert_eq!(Input::unpack(&input.pack()), input);
+        }
+    }
+
+    #[test]
+    fn a_mod_survives_packing_unless_a_path_leaves_its_folder() {
+        let file = |path: &str| Input { path: path.into(), ..Input::new(Kind::Case, b"abc") };
+        let beside = |path| Input {
+            neighbours: vec![Neighbour { format: "other".into(), file: file(path) }],
+            ..file("maps/a")
+        };
+        assert_eq!(Input::unpack(&beside("scr/b").pack()), beside("scr/b"));
+        for path in ["../b", "/b", "c:b"] {
+            assert_eq!(Input::unpack(&beside(path).pack()), file("maps/a"));
         }
     }
 

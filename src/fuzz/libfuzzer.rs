@@ -9,7 +9,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::harness::{COPY_VARIABLE, DECODED, KIND_VARIABLE, TARGET_VARIABLE, TRACED};
+use super::harness::{
+    BRIEF_VARIABLE, COMPARES, COPY_VARIABLE, DECODED, KIND_VARIABLE, REACHED, REWORDED,
+    TARGET_VARIABLE, TRACED,
+};
 use super::input::{Input, Kind};
 use crate::process::Supervised;
 
@@ -17,10 +20,13 @@ use crate::process::Supervised;
 const TIMEOUT_SECONDS: u32 = 8;
 /// A fuzzer has so long to end after it is told to.
 const GRACE: Duration = Duration::from_secs(60);
-/// So long is looked for the input that ended a fuzzer without a trace.
+/// Time limit for finding the input that killed a fuzzer before it could save it.
 const SECOND_TRY: Limit = Limit::Processor(Duration::from_secs(20));
-/// Inputs may grow so far beyond the largest seed.
-const HEADROOM: usize = 16 << 10;
+/// Inputs may grow so far beyond the largest seed, which leaves room for a length of 16 bits.
+const HEADROOM: usize = 72 << 10;
+/// Keeps glibc from handing large blocks back to the system, only to fault them in for the next run.
+const MALLOC_TUNABLES: &str =
+    "glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=268435456";
 /// So many last lines of a log are shown when a fuzzer ends for no known reason.
 const SHOWN_LINES: usize = 12;
 
@@ -32,14 +38,24 @@ pub(super) enum Limit {
 }
 
 /// How to start a fuzzer.
+#[derive(Clone, Copy)]
 pub(super) struct Launch<'a> {
     pub(super) program: &'a Path,
     pub(super) target: &'a str,
     pub(super) kind: Option<Kind>,
     pub(super) seed: Option<u32>,
-    /// Its inputs. It adds those that reach new code.
-    pub(super) corpus: &'a Path,
+    /// The inputs of earlier runs. It adds those that reach new code.
+    pub(super) kept: &'a Path,
+    pub(super) seeds: &'a Path,
+    /// The folder in which it names each input that adds coverage.
+    pub(super) features: &'a Path,
     pub(super) largest_seed: usize,
+    /// The file that tells it of the change that is being fuzzed.
+    pub(super) brief: Option<&'a Path>,
+    /// Whether an input is also kept for coming closer to passing a comparison.
+    pub(super) by_value: bool,
+    /// Whether it is to stop before its time is up.
+    pub(super) is_over: &'a dyn Fn() -> bool,
 }
 
 /// What a fuzzer got through.
@@ -50,6 +66,13 @@ pub(super) struct Progress {
     pub(super) edges: u64,
     pub(super) decoded: BTreeSet<String>,
     pub(super) traced: BTreeSet<String>,
+    /// The blocks of changed lines that ran.
+    pub(super) reached: BTreeSet<u32>,
+    pub(super) reworded: BTreeSet<String>,
+    /// Whether the base has the format, so that its inputs were compared.
+    pub(super) compares: bool,
+    /// Whether it got through all the inputs that it started from.
+    pub(super) has_read_corpus: bool,
 }
 
 /// Why a fuzzer ended.
@@ -111,15 +134,16 @@ impl Launch<'_> {
         progress: &mut Progress,
         adjust: fn(&mut Command, &Path),
     ) -> Result<Ending> {
-        let folder = tempfile::tempdir_in(self.corpus.parent().unwrap_or(self.corpus))?;
+        let folder = tempfile::tempdir_in(self.seeds.parent().unwrap_or(self.seeds))?;
         let [log, stop, found, copy] =
             ["log", "stop", "found", "copy"].map(|name| folder.path().join(name));
         let mut command = self.command(limit, &stop, &found);
         adjust(&mut command, &copy);
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(&log)?);
         let mut child = Supervised::spawn(command).context("cannot start the fuzzer")?;
-        let mut status =
-            child.wait(|c| c.has_stalled() || limit.less(c.elapsed(), c.used()).is_none())?;
+        let mut status = child.wait(|c| {
+            c.has_stalled() || (self.is_over)() || limit.less(c.elapsed(), c.used()).is_none()
+        })?;
         if status.is_none() {
             fs::write(&stop, "stop")?;
             let deadline = child.elapsed() + GRACE;
@@ -150,7 +174,11 @@ impl Launch<'_> {
         let mut command = Command::new(self.program);
         command.env(TARGET_VARIABLE, self.target).env_remove(KIND_VARIABLE);
         command.envs(self.kind.map(|kind| (KIND_VARIABLE, kind.to_string())));
-        command.env_remove("RUST_BACKTRACE").arg(self.corpus);
+        command.env_remove(BRIEF_VARIABLE).envs(self.brief.map(|brief| (BRIEF_VARIABLE, brief)));
+        command.env_remove("RUST_BACKTRACE").env("GLIBC_TUNABLES", MALLOC_TUNABLES);
+        command.arg(self.kept).args((self.seeds != self.kept).then_some(self.seeds));
+        command.arg(flag("-features_dir=", self.features));
+        command.arg(format!("-use_value_profile={}", u8::from(self.by_value)));
         command.args([flag("-stop_file=", stop), flag("-exact_artifact_path=", found)]);
         command.args(["-print_final_stats=1", "-reload=0", "-print_funcs=0"]);
         command.arg(format!("-report_slow_units={}", u16::MAX));
@@ -168,6 +196,18 @@ impl Launch<'_> {
 }
 
 impl Progress {
+    pub(super) fn merge(&mut self, mut other: Self) {
+        self.runs += other.runs;
+        self.used += other.used;
+        self.edges = self.edges.max(other.edges);
+        self.decoded.append(&mut other.decoded);
+        self.traced.append(&mut other.traced);
+        self.reached.append(&mut other.reached);
+        self.reworded.append(&mut other.reworded);
+        self.compares |= other.compares;
+        self.has_read_corpus |= other.has_read_corpus;
+    }
+
     fn read(&mut self, log: &str) {
         let number_after = |line: &str, label: &str| {
             line.split_once(label)?.1.split_whitespace().next()?.parse::<u64>().ok()
@@ -177,6 +217,10 @@ impl Progress {
             self.edges = self.edges.max(number_after(line, " cov: ").unwrap_or(0));
             self.decoded.extend(line.strip_prefix(DECODED).map(str::to_owned));
             self.traced.extend(line.strip_prefix(TRACED).map(str::to_owned));
+            self.reached.extend(number_after(line, REACHED).map(|block| block as u32));
+            self.reworded.extend(line.strip_prefix(REWORDED).map(str::to_owned));
+            self.compares |= line == COMPARES;
+            self.has_read_corpus |= line.contains("\tINITED ");
         }
     }
 }

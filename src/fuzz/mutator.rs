@@ -1,9 +1,15 @@
 //! Makes the next input from one that the fuzzer has kept.
 
-use clap::ValueEnum;
-use opproof_core::{Codec, Dice, Registry, Runs, Site};
+use std::collections::BTreeSet;
 
-use super::input::{Input, Kind};
+use clap::ValueEnum;
+use opproof_core::trace::Scenario;
+use opproof_core::{Codec, Dice, Registry, Runs, Site, limits, mutate};
+
+use super::compare::observe::{path_of, world_of};
+use super::compare::wire::Request;
+use super::input::{Input, Kind, Neighbour};
+use super::seeds::NEIGHBOURS;
 use super::words::{self, Words};
 use super::{Target, scenarios};
 use crate::panics;
@@ -17,38 +23,55 @@ const GROWTH: usize = 64;
 /// One byte for one character, another alphabet, two multi-byte encodings and UTF-8.
 const CODE_PAGES: [&str; 5] = ["windows-1252", "windows-1251", "shift_jis", "gbk", "utf-8"];
 
+/// The largest length or count that is tried. It lies just above 16 bits.
+const LARGEST_SIZE: i64 = 66_000;
+/// How much a listing may grow in one change: usually, and once in a while.
+const ROOM: [usize; 2] = [12 << 10, 140 << 10];
+/// So many mods are remembered, to put other files into.
+const MODS: usize = 16;
+
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Change {
+enum Mutation {
     Bytes,
     Word,
     Structure,
     Extremes,
+    Number,
+    Size,
     Options,
     Scenario,
+    Neighbours,
     Kind,
     Fresh,
 }
 
 pub(super) struct Mutator {
     codec: Option<Codec>,
+    /// The formats that a neighbour can have.
+    codecs: Vec<Codec>,
     words: Words,
     /// The only kind to make.
     pinned: Option<Kind>,
+    /// The numbers in the lines that are being changed.
+    aims: Vec<i64>,
+    /// Inputs that have neighbours, each with another path.
+    mods: Vec<Input>,
 }
 
-impl Change {
-    const ALL: [Self; 8] = {
-        use Change::*;
-        [Bytes, Word, Structure, Extremes, Options, Scenario, Kind, Fresh]
+impl Mutation {
+    const ALL: [Self; 11] = {
+        use Mutation::*;
+        [Bytes, Word, Structure, Extremes, Number, Size, Options, Scenario, Neighbours, Kind, Fresh]
     };
 
-    /// Draws a change. Those that decode or generate cost a hundred runs of the `bytes` kind.
-    fn draw(kind: Kind, seed: u32) -> Self {
-        let weights: [u32; 8] = match kind {
-            Kind::Bytes => [476, 20, 4, 0, 4, 0, 7, 1],
-            Kind::Case | Kind::Tools => [14, 4, 14, 16, 3, 8, 4, 1],
-            Kind::Generated => [56, 0, 0, 0, 0, 0, 4, 4],
-            Kind::Text => [24, 28, 8, 0, 0, 0, 3, 1],
+    /// Those that decode or generate cost a hundred runs of the `bytes` kind, so it gets few.
+    fn draw(input: &Input, seed: u32) -> Self {
+        let neighbours = if input.neighbours.is_empty() { 1 } else { 24 };
+        let weights: [u32; 11] = match input.kind {
+            Kind::Bytes => [476, 20, 3, 0, 1, 1, 4, 0, 0, 7, 1],
+            Kind::Case | Kind::Tools => [14, 4, 13, 7, 10, 4, 3, 8, neighbours, 5, 1],
+            Kind::Generated => [56, 0, 0, 0, 0, 0, 0, 0, 0, 4, 4],
+            Kind::Text => [20, 24, 8, 0, 10, 1, 0, 0, 0, 3, 1],
         };
         let (roll, mut sum) = (seed % weights.iter().sum::<u32>(), 0);
         let index = weights.iter().position(|weight| {
@@ -61,7 +84,56 @@ impl Change {
 
 impl Mutator {
     pub(super) fn new(registry: &Registry, target: &Target, pinned: Option<Kind>) -> Self {
-        Self { codec: target.codec().cloned(), words: Words::new(registry, target), pinned }
+        let (codec, codecs) = (target.codec().cloned(), registry.codecs().to_vec());
+        Self {
+            codec,
+            codecs,
+            words: Words::new(registry, target),
+            pinned,
+            aims: Vec::new(),
+            mods: Vec::new(),
+        }
+    }
+
+    /// Makes it favour these numbers, as values and as sizes, and these words.
+    pub(super) fn aim_at(&mut self, numbers: &BTreeSet<i64>, literals: &BTreeSet<String>) {
+        self.aims = numbers.iter().copied().collect();
+        let literals = || literals.iter().map(|literal| literal.clone().into_bytes());
+        let spelt = numbers.iter().map(|number| number.to_string().into_bytes());
+        let stored = numbers.iter().map(|number| {
+            let width = (number.checked_ilog2().unwrap_or(0) as usize / 8 + 1).next_power_of_two();
+            number.to_le_bytes()[..width].to_vec()
+        });
+        self.words.favour(
+            &Vec::from_iter(literals().chain(spelt)),
+            &Vec::from_iter(literals().chain(stored)),
+        );
+    }
+
+    /// Keeps the mod of an input that has run, if there is room and it is new.
+    pub(super) fn remember(&mut self, input: Input) {
+        let is_like = |known: &Input| known.neighbours.len() == input.neighbours.len();
+        if !input.neighbours.is_empty() && self.mods.len() < MODS && !self.mods.iter().any(is_like)
+        {
+            self.mods.push(input);
+        }
+    }
+
+    /// A mod with some of its files changed, and perhaps with a generated file in place of its own.
+    pub(super) fn vary_mod(&self, original: &Input, dice: &mut Dice<'_>) -> Input {
+        let generated = self
+            .codec
+            .as_ref()
+            .filter(|_| dice.one_in(2))
+            .and_then(|codec| fresh(dice).to_case(codec));
+        let mut input =
+            generated.map_or_else(|| original.clone(), |file| placed_like(file, original));
+        for mutation in
+            [Mutation::Structure, Mutation::Number, Mutation::Neighbours, Mutation::Neighbours]
+        {
+            input = self.apply(self.codec.as_ref(), mutation, &input, dice).unwrap_or(input);
+        }
+        input
     }
 
     /// A changed copy of the packed input `data`, packed in at most `room` bytes.
@@ -76,21 +148,27 @@ impl Mutator {
         if self.codec.is_none() {
             input.kind = Kind::Text;
         }
-        let change = match self.pinned {
-            Some(pinned) if pinned != input.kind && self.codec.is_some() => Change::Kind,
-            _ => Change::draw(input.kind, seed),
+        let mutation = match self.pinned {
+            Some(pinned) if pinned != input.kind && self.codec.is_some() => Mutation::Kind,
+            _ => Mutation::draw(&input, seed),
         };
-        if change != Change::Bytes {
-            let entropy = Dice::entropy(seed.into(), 0);
+        if mutation != Mutation::Bytes {
+            let entropy = choices(seed);
             // A panic here would be blamed on the wrong input. The target meets it soon enough.
-            let changed = panics::catch(|| self.apply(change, &input, &mut Dice::new(&entropy)));
+            let changed = panics::catch(|| {
+                self.apply(self.codec.as_ref(), mutation, &input, &mut Dice::new(&entropy))
+            });
             let packed = changed.ok().flatten().map(|changed| changed.pack());
             if let Some(packed) = packed.filter(|packed| packed.len() <= room && packed != data) {
                 return packed;
             }
         }
-        let in_scenario = change == Change::Scenario && !input.scenario.is_empty();
-        let bytes = if in_scenario { &mut input.scenario } else { &mut input.body.literal };
+        let neighbour = (seed >> 8) as usize % input.neighbours.len().max(1);
+        let bytes = match (mutation, input.neighbours.get_mut(neighbour)) {
+            (Mutation::Scenario, _) if !input.scenario.is_empty() => &mut input.scenario,
+            (Mutation::Neighbours, Some(neighbour)) => &mut neighbour.file.body.literal,
+            _ => &mut input.body.literal,
+        };
         let len = bytes.len();
         bytes.resize((len + GROWTH.min(room.saturating_sub(data.len()))).max(1), 0);
         let len = raw(bytes, len);
@@ -100,33 +178,129 @@ impl Mutator {
         packed
     }
 
-    fn apply(&self, change: Change, input: &Input, dice: &mut Dice<'_>) -> Option<Input> {
+    /// Changes a file of the format `codec`, or text. It gives nothing where bytes must do.
+    fn apply(
+        &self,
+        codec: Option<&Codec>,
+        mutation: Mutation,
+        input: &Input,
+        dice: &mut Dice<'_>,
+    ) -> Option<Input> {
+        let is_text = input.kind == Kind::Text || codec.is_none();
+        let structural =
+            [Mutation::Structure, Mutation::Extremes, Mutation::Number, Mutation::Size];
+        // A file that is text has spellings which its listing cannot ask for.
+        let as_text =
+            mutation != Mutation::Extremes && dice.one_in(4) && input.body.literal.is_ascii();
+        if structural.contains(&mutation) && !is_text && !as_text {
+            return Some(input.with_body(&self.change_listing(codec?, mutation, input, dice)?));
+        }
         let mut next = input.clone();
         let literal = &mut next.body.literal;
-        match (change, input.kind) {
-            (Change::Bytes, _) => return None,
-            (Change::Word, Kind::Text) => self.words.replace_token(literal, dice),
-            (Change::Word, _) => self.words.splice(literal, dice),
-            (Change::Structure, Kind::Text) => *literal = words::shuffle_line(literal, dice),
-            (Change::Structure, _) => {
-                let (codec, bytes) = (self.codec.as_ref()?, input.bytes());
-                let changed = opproof_core::mutate::mutate(codec, &bytes, &input.options, dice);
-                next = input.with_body(&changed);
+        match mutation {
+            Mutation::Bytes | Mutation::Extremes => return None,
+            Mutation::Word if is_text => self.words.replace_token(literal, dice),
+            Mutation::Word => self.words.splice(literal, dice),
+            Mutation::Structure => *literal = words::shuffle_line(literal, dice),
+            Mutation::Number => words::replace_number(literal, self.number(dice), dice)?,
+            Mutation::Size => words::lengthen_token(literal, self.size(dice), dice)?,
+            Mutation::Options => self.change_options(&mut next, dice)?,
+            Mutation::Scenario => next.set_scenario(&self.other_scenario(input, dice)?),
+            Mutation::Neighbours => next = self.change_mod(next, dice)?,
+            Mutation::Kind => next = self.convert(input, dice)?,
+            Mutation::Fresh => next = self.convert(&fresh(dice), dice)?,
+        }
+        Some(next)
+    }
+
+    fn change_listing(
+        &self,
+        codec: &Codec,
+        mutation: Mutation,
+        input: &Input,
+        dice: &mut Dice<'_>,
+    ) -> Option<Vec<u8>> {
+        let (bytes, options) = (input.bytes(), &input.options);
+        match mutation {
+            Mutation::Number => mutate::set_number(codec, &bytes, options, self.number(dice), dice),
+            Mutation::Size => {
+                let (size, room) = (self.size(dice), ROOM[usize::from(dice.one_in(6))]);
+                mutate::stretch(codec, &bytes, options, size, room, dice)
             }
-            (Change::Extremes, _) => {
-                let (codec, bytes) = (self.codec.as_ref()?, input.bytes());
-                let listing = codec.decode(&bytes, &input.options).ok()?.listing(Site::alone());
+            Mutation::Extremes => {
+                let listing = codec.decode(&bytes, options).ok()?.listing(Site::alone());
                 let lines = listing.lines().skip_while(|line| line.starts_with("//!"));
                 let change = dice.pick(&[words::with_extremes, words::with_extreme_start]);
                 let listing = change(&lines.collect::<Vec<_>>().join("\n"), dice);
-                next = input.with_body(&codec.parse(&listing, &input.options).ok()?.encode());
+                Some(codec.parse(&listing, options).ok()?.encode())
             }
-            (Change::Options, _) => self.change_options(&mut next, dice)?,
-            (Change::Scenario, _) => next.set_scenario(&self.other_scenario(input, dice)?),
-            (Change::Kind, _) => next = self.convert(input, dice)?,
-            (Change::Fresh, _) => next = self.convert(&fresh(dice), dice)?,
+            _ => Some(mutate::mutate(codec, &bytes, options, dice)),
         }
-        Some(next)
+    }
+
+    /// Changes or drops a neighbour, or gives a file that has none those of a remembered mod.
+    fn change_mod(&self, mut input: Input, dice: &mut Dice<'_>) -> Option<Input> {
+        if input.neighbours.is_empty() {
+            return Some(placed_like(input, self.mods.get(dice.below(self.mods.len()))?));
+        }
+        let index = dice.below(input.neighbours.len());
+        let Neighbour { format, file } = &mut input.neighbours[index];
+        let codec = self.codecs.iter().find(|codec| codec.name() == *format);
+        match dice.below(12) {
+            0 => _ = input.neighbours.remove(index),
+            1 => return None,
+            // Names hold ids too.
+            2 => {
+                let mut path = file.path.clone().into_bytes();
+                let digits: Vec<_> =
+                    (0..path.len()).filter(|&i| path[i].is_ascii_digit()).collect();
+                path[*digits.get(dice.below(digits.len()))?] = dice.range(b'0'..=b'9');
+                let copy = Neighbour {
+                    format: format.clone(),
+                    file: Input { path: String::from_utf8(path).ok()?, ..file.clone() },
+                };
+                let is_free = input.path != copy.file.path
+                    && input.neighbours.iter().all(|other| other.file.path != copy.file.path);
+                (is_free && input.neighbours.len() < NEIGHBOURS)
+                    .then(|| input.neighbours.push(copy))?;
+            }
+            _ => {
+                use Mutation::{Number, Size, Structure, Word};
+                let mutation =
+                    *dice.pick(&[Number, Number, Number, Structure, Structure, Word, Word, Size]);
+                *file = self.apply(codec, mutation, file, dice)?;
+            }
+        }
+        Some(input)
+    }
+
+    /// A number that is worth trying as a value.
+    fn number(&self, dice: &mut Dice<'_>) -> i64 {
+        match dice.below(8) {
+            0..=2 if !self.aims.is_empty() => {
+                let aim = dice.pick(&self.aims).wrapping_add(*dice.pick(&[0, 0, 1, -1]));
+                if dice.one_in(8) { aim.wrapping_neg() } else { aim }
+            }
+            0 | 3 | 4 => dice.range(0..=20),
+            1 | 5 => dice.range(-2..=300),
+            2 if dice.one_in(2) => stated_limit(dice),
+            _ => {
+                let edge = 1_i64 << dice.pick(&[7, 8, 8, 15, 15, 16, 16, 24, 31, 32]);
+                *dice.pick(&[edge, edge - 1, edge + 1, -edge, -1])
+            }
+        }
+    }
+
+    /// A number that is worth trying as a length or a count.
+    fn size(&self, dice: &mut Dice<'_>) -> usize {
+        let size = match dice.below(8) {
+            0..=3 if !self.aims.is_empty() => {
+                dice.pick(&self.aims).wrapping_add(dice.range(-1..=2))
+            }
+            4 if dice.one_in(2) => stated_limit(dice),
+            _ => 0,
+        };
+        if (4..=LARGEST_SIZE).contains(&size) { size as usize } else { mutate::boundary_size(dice) }
     }
 
     /// The same file as an input of any kind.
@@ -138,7 +312,8 @@ impl Mutator {
         }
         let case = input.to_case(codec)?;
         if kind.is_file() {
-            return Some(Input { kind, ..case });
+            let neighbours = if kind == Kind::Bytes { Vec::new() } else { case.neighbours };
+            return Some(Input { kind, neighbours, ..case });
         }
         let bytes = case.bytes();
         let document = codec.decode(&bytes, &case.options).ok()?;
@@ -171,23 +346,44 @@ impl Mutator {
         Some(())
     }
 
-    fn other_scenario(
-        &self,
-        input: &Input,
-        dice: &mut Dice<'_>,
-    ) -> Option<opproof_core::trace::Scenario> {
+    fn other_scenario(&self, input: &Input, dice: &mut Dice<'_>) -> Option<Scenario> {
         let codec = self.codec.as_ref().filter(|codec| codec.info().runs != Runs::Nothing)?;
         match dice.below(8) {
             0 => Some(fresh(dice).to_case(codec)?.scenario()),
-            1..=3 => scenarios::changed(&input.scenario(), dice),
+            1..=3 => scenarios::changed(&input.scenario(), self.number(dice), dice),
             4..=6 => {
                 let bytes = input.bytes();
                 let document = codec.decode(&bytes, &input.options).ok()?;
-                scenarios::answered(&document, &input.scenario(), dice)
+                let around =
+                    |request: &Request<'_>| (world_of(&request.files), path_of(&request.files[0]));
+                let around =
+                    (!input.neighbours.is_empty()).then(|| input.ask(codec, &[], false, around));
+                let site = around.as_ref().map_or(Site::alone(), |(world, path)| world.site(path));
+                scenarios::answered(&document, &input.scenario(), site, dice)
             }
             _ => None,
         }
     }
+}
+
+/// A limit that the manual states, or a number beside it.
+fn stated_limit(dice: &mut Dice<'_>) -> i64 {
+    dice.pick(limits::ALL).0 as i64 + dice.range(-1..=1)
+}
+
+/// `file` in the place that `model` has in its mod.
+fn placed_like(file: Input, model: &Input) -> Input {
+    Input { path: model.path.clone(), neighbours: model.neighbours.clone(), ..file }
+}
+
+/// The dice of one mutation. Making all that [`Dice::entropy`] gives would take longer than many runs.
+fn choices(seed: u32) -> Vec<u8> {
+    let mut state = u64::from(seed) << 1 | 1;
+    let next = |_| {
+        state = state.wrapping_mul(0xD134_2543_DE82_EF95).wrapping_add(1);
+        ((state >> 32) as u32).to_le_bytes()
+    };
+    (0..64).flat_map(next).collect()
 }
 
 /// New choices for the generator. Fewer of them make a smaller file.
@@ -201,14 +397,14 @@ mod tests {
     use super::*;
 
     /// libFuzzer's limit where it has no seeds.
-    const ROOM: usize = 4096;
+    const LIMIT: usize = 4096;
 
     /// The inputs that a chain of mutations makes from an empty one, with no blind changes.
     fn chain(registry: &Registry, name: &str, pinned: Option<Kind>) -> impl Iterator<Item = Input> {
         let mutator = Mutator::new(registry, &Target::find(registry, name).unwrap(), pinned);
         (0..2000_u32).scan(Vec::new(), move |data, step| {
-            *data = mutator.mutate(data, ROOM, step.wrapping_mul(7919), &mut |_, len| len);
-            assert!(data.len() <= ROOM);
+            *data = mutator.mutate(data, LIMIT, step.wrapping_mul(7919), &mut |_, len| len);
+            assert!(data.len() <= LIMIT);
             Some(Input::unpack(data))
         })
     }
@@ -222,6 +418,24 @@ mod tests {
             };
             assert!(chain(&registry, codec.name(), Some(Kind::Case)).any(decodes), "{codec:?}");
         }
+    }
+
+    #[test]
+    fn strings_grow_to_just_past_a_number_in_the_change() {
+        let registry = opproof_core::registry();
+        let (codec, target) = (
+            registry.find("zanzarah-aed").unwrap(),
+            Target::find(&registry, "zanzarah-aed").unwrap(),
+        );
+        let mut mutator = Mutator::new(&registry, &target, None);
+        mutator.aim_at(&BTreeSet::from([1200]), &BTreeSet::new());
+        let file = codec.parse(r#"ModelFilename_Body "a""#, &Default::default()).unwrap().encode();
+        let seed = Input::new(Kind::Case, &file).pack();
+        let grows = |index| {
+            Input::unpack(&mutator.mutate(&seed, LIMIT, index, &mut |_, len| len)).bytes().len()
+                == file.len() + 1200
+        };
+        assert!((0..3000).any(grows));
     }
 
     #[test]

@@ -4,16 +4,13 @@ use opproof_core::trace::{Answer, Answers, Question, Scenario};
 use opproof_core::{Dice, Document, Site};
 use toml::{Table, Value};
 
-use super::check::STEPS;
-
-/// The numbers at which a width or a sign ends.
-const BOUNDARIES: [i64; 12] =
-    [0, 1, -1, 2, 0x7F, 0xFF, 0x100, 0x7FFF, 0xFFFF, 0x7FFF_FFFF, -0x8000_0000, 0xFFFF_FFFF];
+use super::compare::observe::STEPS;
 
 /// Runs a program with random answers, and gives a scenario that takes the same path.
 pub(super) fn answered(
     document: &Document<'_>,
     base: &Scenario,
+    site: Site<'_>,
     dice: &mut Dice<'_>,
 ) -> Option<Scenario> {
     let mut scenario = base.clone();
@@ -21,15 +18,15 @@ pub(super) fn answered(
         scenario.set("select", dice.pick(programs).as_str());
     }
     let mut player = Player { dice, given: Scenario::default() };
-    document.start(&scenario, Site::alone()).ok()?.finish(&mut player, STEPS);
+    document.start(&scenario, site).ok()?.finish(&mut player, STEPS);
     scenario.override_with(&player.given);
     Some(scenario)
 }
 
-/// Changes one value, however deep it lies, and keeps its type.
-pub(super) fn changed(scenario: &Scenario, dice: &mut Dice<'_>) -> Option<Scenario> {
+/// Changes one value, however deep it lies, and keeps its type. A number may become `number`.
+pub(super) fn changed(scenario: &Scenario, number: i64, dice: &mut Dice<'_>) -> Option<Scenario> {
     let mut keys = Value::Table(scenario.clone().into());
-    change(&mut keys, dice);
+    change(&mut keys, number, dice);
     keys.try_into().ok()
 }
 
@@ -39,22 +36,24 @@ pub(super) fn simpler(scenario: &Scenario) -> Vec<Scenario> {
     without_one(&keys).into_iter().filter_map(|keys| keys.try_into().ok()).collect()
 }
 
-fn change(value: &mut Value, dice: &mut Dice<'_>) {
+fn change(value: &mut Value, other: i64, dice: &mut Dice<'_>) {
     match value {
-        Value::Integer(number) if dice.one_in(2) => *number = dice.range(0..=64),
-        Value::Integer(number) => *number = *dice.pick(&BOUNDARIES),
+        Value::Integer(number) if dice.one_in(3) => {
+            *number = number.wrapping_add(*dice.pick(&[1, -1]))
+        }
+        Value::Integer(number) => *number = other,
         Value::Boolean(truth) => *truth = !*truth,
         Value::Array(items) if !items.is_empty() => {
             let index = dice.below(items.len());
             match dice.below(4) {
                 0 => _ = items.remove(index),
                 1 => items.push(items[index].clone()),
-                _ => change(&mut items[index], dice),
+                _ => change(&mut items[index], other, dice),
             }
         }
         Value::Table(keys) => {
             let index = dice.below(keys.len());
-            keys.iter_mut().skip(index).take(1).for_each(|(_, value)| change(value, dice));
+            keys.iter_mut().skip(index).take(1).for_each(|(_, value)| change(value, other, dice));
         }
         _ => {}
     }

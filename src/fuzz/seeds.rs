@@ -9,7 +9,8 @@ use opproof_core::{Dice, Registry};
 use walkdir::WalkDir;
 
 use super::input::{Input, Kind};
-use super::{Target, regressions};
+use super::{Target, saved};
+use crate::conformance::LINT_FOLDER;
 use crate::discover::Found;
 use crate::{config, disk};
 
@@ -18,8 +19,13 @@ const GENERATED: u64 = 8;
 /// Larger files make a fuzzer crawl.
 const SEED_BYTES: u64 = 8 << 20;
 
+/// A folder with more files of one format holds cases of it, and these are no neighbours.
+const FILES_OF_ONE_FORMAT: usize = 6;
+/// A folder with more other files is no small mod.
+pub(super) const NEIGHBOURS: usize = 32;
+
 /// The files of some folders, found once for all targets.
-pub(super) struct Seeds {
+pub(crate) struct Seeds {
     folders: Vec<PathBuf>,
     files: Vec<Found>,
 }
@@ -34,10 +40,10 @@ pub fn export_seeds(registry: &Registry, root: &Path, folder: &Path) -> Result<(
 }
 
 impl Seeds {
-    pub(super) fn find(registry: &Registry, folders: Vec<PathBuf>) -> Result<Self> {
+    pub(crate) fn find(registry: &Registry, folders: Vec<PathBuf>) -> Result<Self> {
         let mut files = Vec::new();
         for folder in &folders {
-            files.extend(regressions::files_in(registry, folder)?);
+            files.extend(saved::files_in(registry, folder)?);
         }
         files.retain(|file| fs::metadata(&file.path).is_ok_and(|m| m.len() <= SEED_BYTES));
         Ok(Self { folders, files })
@@ -92,15 +98,12 @@ impl Seeds {
         let mut inputs: Vec<_> = (0..GENERATED).map(generated).collect();
         let is_own = |file: &&Found| file.settled.codec.as_ref().is_some_and(|c| c.name() == name);
         for file in self.files.iter().filter(is_own) {
-            let case = Input::case(&disk::read_named(&file.path)?, &file.settled.setting);
-            for (_, path) in &file.scenarios {
-                let mut scenario = file.settled.setting.scenario.clone();
-                scenario.override_with(&Scenario::parse(&fs::read_to_string(path)?)?);
-                let mut other = case.clone();
-                other.set_scenario(&scenario);
-                inputs.push(other);
-            }
-            inputs.extend([case.with_kind(Kind::Bytes), case]);
+            let cases = self.of_file(file)?;
+            inputs.extend([
+                saved::alone(file)?.with_kind(Kind::Bytes),
+                cases[0].with_kind(Kind::Tools),
+            ]);
+            inputs.extend(cases);
         }
         // Where only files are wanted, the mutator still generates some.
         if let Some(kind) = kind.filter(|kind| kind.is_file()) {
@@ -108,6 +111,49 @@ impl Seeds {
             inputs.iter_mut().for_each(|input| input.kind = kind);
         }
         Ok(inputs)
+    }
+
+    /// The inputs of the case at `path`, one for each of its scenarios.
+    pub(super) fn of_case(&self, path: &Path) -> Result<Vec<Input>> {
+        self.files
+            .iter()
+            .find(|file| file.path == path)
+            .map_or(Ok(Vec::new()), |file| self.of_file(file))
+    }
+
+    fn of_file(&self, file: &Found) -> Result<Vec<Input>> {
+        let mut inputs = vec![self.with_neighbours(file)?];
+        for (_, path) in &file.scenarios {
+            let mut scenario = file.settled.setting.scenario.clone();
+            scenario.override_with(&Scenario::parse(&fs::read_to_string(path)?)?);
+            let mut other = inputs[0].clone();
+            other.set_scenario(&scenario);
+            inputs.push(other);
+        }
+        Ok(inputs)
+    }
+
+    /// A folder such as `FORMAT/valid/TOPIC` is a mod if it has files of other kinds, or is linted.
+    fn with_neighbours(&self, file: &Found) -> Result<Input> {
+        let is_topic =
+            |folder: &&Path| self.folders.iter().any(|top| folder.ancestors().nth(3) == Some(top));
+        let Some(root) = file.path.ancestors().skip(1).find(is_topic) else {
+            return saved::alone(file);
+        };
+        let is_table =
+            |other: &Found| other.path.extension().is_some_and(|own| own == saved::COMMANDS);
+        let inside =
+            self.files.iter().filter(|other| other.path.starts_with(root) && !is_table(other));
+        let (mut alike, others): (Vec<_>, Vec<_>) =
+            inside.partition(|other| saved::format_of(other) == saved::format_of(file));
+        let is_linted = root.parent().is_some_and(|parent| parent.ends_with(LINT_FOLDER));
+        if others.is_empty() && !is_linted || others.len() > NEIGHBOURS {
+            return saved::alone(file);
+        }
+        if alike.len() > FILES_OF_ONE_FORMAT {
+            alike.clear();
+        }
+        saved::in_mod(file, alike.into_iter().chain(others), root)
     }
 
     fn named(&self, fits: fn(&str) -> bool) -> Vec<PathBuf> {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use opproof_core::laws::Cause;
-use opproof_core::{Options, shrink};
+use opproof_core::{Codec, Options, Registry, shrink};
 
 use super::input::{Input, Kind};
 use super::judge::PATIENCE;
@@ -13,7 +13,7 @@ use crate::conformance::Failure;
 use crate::panics;
 
 /// After so long, the best input so far is the result.
-const SHRINK_TIME: Duration = Duration::from_secs(20);
+const SHRINK_TIME: Duration = Duration::from_secs(25);
 /// Each candidate that still hangs costs the whole wait, so the wait is short.
 const CANDIDATE_PATIENCE: Duration = Duration::from_millis(100);
 
@@ -35,54 +35,87 @@ pub(super) fn confirm(judge: &Judge, target: &Target, input: Input) -> Result<Op
     Ok(Some(Failing { input, failure }))
 }
 
-/// Minimises the options, the scenario and the body.
-pub(super) fn minimise(judge: &Judge, target: &Target, start: Failing) -> Result<Failing> {
-    let failure = start.failure.clone();
+/// Minimises an input for as long as it fails for the same cause.
+pub(super) fn minimise(
+    registry: &Registry,
+    judge: &Judge,
+    target: &Target,
+    start: Failing,
+) -> Result<Failing> {
     let is_file = target.codec().is_some() && start.input.kind.is_file();
-    let can_decode = is_file && (failure.is_survived() || judge.can_list(target, &start.input)?);
-    let patience = if failure.cause == Cause::Hang { CANDIDATE_PATIENCE } else { PATIENCE };
+    let can_decode =
+        is_file && (start.failure.is_survived() || judge.can_list(target, &start.input)?);
+    let patience = if start.failure.cause == Cause::Hang { CANDIDATE_PATIENCE } else { PATIENCE };
     let deadline = Instant::now() + SHRINK_TIME;
-    let mut search =
-        Search { judge, target, failure, patience, deadline, best: start.input.clone() };
+    let mut still_fails = |candidate: &Input| {
+        let verdict = || judge.check(target, candidate, patience).ok().flatten();
+        Instant::now() < deadline
+            && verdict().is_some_and(|failure| failure.is_same_fault(&start.failure))
+    };
+    let codec = target.codec().filter(|_| can_decode);
+    let input = shrink_input(registry, codec, start.input.clone(), &mut still_fails);
+    let failure = judge.check(target, &input, PATIENCE)?;
+    Ok(failure.map_or(start, |failure| Failing { input, failure }))
+}
 
+/// Minimises the neighbours, the options, the scenario and the body of an input that `keeps` takes.
+/// With no `codec`, no code of a format is run here.
+pub(super) fn shrink_input(
+    registry: &Registry,
+    codec: Option<&Codec>,
+    start: Input,
+    keeps: &mut dyn FnMut(&Input) -> bool,
+) -> Input {
+    let mut search = Search { keeps, best: start };
     search.simplify_setting();
-    let (Input { options, .. }, body) = (search.best.clone(), start.input.bytes());
-    if start.input.kind == Kind::Text || target.codec().is_none() {
+    if search.best.kind == Kind::Text {
         search.delete_lines();
     }
-    let body = if is_file { body.into_owned() } else { search.best.bytes().into_owned() };
-    let mut offer = |body: &[u8]| search.offer(search.best.with_body(body));
-    // This keeps the panics of a broken decoder off the terminal.
-    _ = panics::catch(|| match target.codec().filter(|_| can_decode) {
-        Some(codec) => shrink::shrink(codec, &body, &options, &mut offer),
-        None => shrink::shrink_bytes(&body, &mut offer),
-    });
-    search.deadline += SHRINK_TIME / 4;
+    let codec = codec.filter(|_| search.best.kind.is_file());
+    search.shrink_body(codec);
     search.simplify_setting();
+    for (index, neighbour) in search.best.neighbours.clone().iter().enumerate() {
+        shrink_file(
+            codec.and(registry.find(&neighbour.format).ok()),
+            &neighbour.file,
+            &mut |body| {
+                let mut candidate = search.best.clone();
+                candidate.neighbours[index].file = neighbour.file.with_body(body);
+                search.offer(candidate)
+            },
+        );
+    }
+    // Smaller neighbours can make room for a smaller file.
+    if !search.best.neighbours.is_empty() {
+        search.shrink_body(codec);
+    }
+    search.best
+}
 
-    let failure = judge.check(target, &search.best, PATIENCE)?;
-    Ok(failure.map_or(start, |failure| Failing { input: search.best, failure }))
+fn shrink_file(codec: Option<&Codec>, file: &Input, offer: shrink::Judge<'_>) {
+    // This keeps the panics of a broken decoder off the terminal.
+    _ = panics::catch(|| match codec {
+        Some(codec) => shrink::shrink(codec, &file.bytes(), &file.options, offer),
+        None => shrink::shrink_bytes(&file.bytes(), offer),
+    });
 }
 
 struct Search<'a> {
-    judge: &'a Judge,
-    target: &'a Target,
-    failure: Failure,
-    patience: Duration,
-    deadline: Instant,
+    keeps: &'a mut dyn FnMut(&Input) -> bool,
     best: Input,
 }
 
 impl Search<'_> {
-    /// Keeps the candidate if it fails for the same cause.
     fn offer(&mut self, candidate: Input) -> bool {
-        let verdict = || self.judge.check(self.target, &candidate, self.patience).ok().flatten();
-        let is_kept = Instant::now() < self.deadline
-            && verdict().is_some_and(|failure| failure.is_same_fault(&self.failure));
+        let is_kept = (self.keeps)(&candidate);
         if is_kept {
             self.best = candidate;
         }
         is_kept
+    }
+
+    fn shrink_body(&mut self, codec: Option<&Codec>) {
+        shrink_file(codec, &self.best.clone(), &mut |body| self.offer(self.best.with_body(body)));
     }
 
     fn simplify_setting(&mut self) {
@@ -108,7 +141,7 @@ impl Search<'_> {
     }
 }
 
-/// Each input that has one option or one piece of its scenario less.
+/// Each input that has one neighbour, one option or one piece of its scenario less.
 fn simpler_settings(input: &Input) -> Vec<Input> {
     let with = |edit: &dyn Fn(&mut Options)| {
         let mut simpler = input.clone();
@@ -116,12 +149,17 @@ fn simpler_settings(input: &Input) -> Vec<Input> {
         simpler
     };
     let mut all = vec![
+        Input { path: String::new(), neighbours: Vec::new(), ..input.clone() },
         Input { scenario: Vec::new(), ..input.clone() },
         with(&|options| options.origin = None),
         with(&|options| options.table = None),
         with(&|options| options.code_page = None),
         with(&|options| options.command_rows.clear()),
     ];
+    for index in 0..input.neighbours.len() {
+        let neighbours = [&input.neighbours[..index], &input.neighbours[index + 1..]].concat();
+        all.push(Input { neighbours, ..input.clone() });
+    }
     let entries = 0..input.options.entries.len();
     all.extend(entries.map(|index| with(&|options| _ = options.entries.remove(index))));
     for scenario in scenarios::simpler(&input.scenario()) {

@@ -53,6 +53,13 @@ impl Words {
         Self { binary, text }
     }
 
+    /// Adds words, so often that they are half of all.
+    pub(super) fn favour(&mut self, text: &[Vec<u8>], binary: &[Vec<u8>]) {
+        self.text.extend(text.iter().cycle().take(self.text.len()).cloned().collect::<Vec<_>>());
+        self.binary
+            .extend(binary.iter().cycle().take(self.binary.len()).cloned().collect::<Vec<_>>());
+    }
+
     /// Inserts a word into a file, or writes one over its bytes.
     pub(super) fn splice(&self, bytes: &mut Vec<u8>, dice: &mut Dice<'_>) {
         let word = dice.pick(if self.binary.is_empty() { &self.text } else { &self.binary });
@@ -85,6 +92,28 @@ pub(super) fn shuffle_line(text: &[u8], dice: &mut Dice<'_>) -> Vec<u8> {
         _ => lines.swap(from, to),
     }
     lines.join(&b'\n')
+}
+
+/// Sets one run of digits in a text to `number`, in hex if it follows `$` or `0x`.
+pub(super) fn replace_number(text: &mut Vec<u8>, number: i64, dice: &mut Dice<'_>) -> Option<()> {
+    let is_digit = |index: usize| text.get(index).is_some_and(u8::is_ascii_digit);
+    let starts = (0..text.len()).filter(|&i| is_digit(i) && !is_digit(i.wrapping_sub(1)));
+    let starts: Vec<_> = starts.collect();
+    let start = *starts.get(dice.below(starts.len()))?;
+    let is_hex = text[..start].ends_with(b"$") || text[..start].ends_with(b"0x");
+    let continues = if is_hex { u8::is_ascii_hexdigit } else { u8::is_ascii_digit };
+    let len = text[start..].iter().take_while(|byte| continues(byte)).count();
+    let spelt = if is_hex { format!("{number:0len$X}") } else { number.to_string() };
+    text.splice(start..start + len, spelt.into_bytes());
+    Some(())
+}
+
+/// Makes one token of a text `size` bytes long, by repeating its last byte.
+pub(super) fn lengthen_token(text: &mut Vec<u8>, size: usize, dice: &mut Dice<'_>) -> Option<()> {
+    let token = token_at(text, dice.below(text.len()));
+    let last = *text[token.clone()].last()?;
+    text.splice(token.end..token.end, std::iter::repeat_n(last, size.checked_sub(token.len())?));
+    Some(())
 }
 
 /// A listing in which some numbers are the highest or lowest that their spelling suggests.

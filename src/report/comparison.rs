@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use super::escape::{cell, code};
 use super::problem::Problem;
-use crate::conformance::{CaseResult, Mark, Results, Source, TableCoverage};
+use crate::conformance::{CaseResult, Mark, Results, STOPPED, Source, TableCoverage};
 
 /// No list or table has more lines, or more characters, so that the whole fits into a comment.
 const LIST_LINES: usize = 30;
@@ -15,11 +15,13 @@ const NAMED_ROWS: usize = 12;
 
 type Count = fn(&TableCoverage) -> usize;
 
-const COLUMNS: [(&str, Mark, Count); 4] = [
-    ("Round-tripped", Mark::RoundTripped, |table| table.round_tripped),
-    ("Traced", Mark::Traced, |table| table.traced),
-    ("Modelled", Mark::Modelled, |table| table.modelled),
-    ("Seen in real data", Mark::SeenInReal, |table| table.seen_in_real),
+/// The heading of each column, the mark that it counts unless that is [`STOPPED`], and its count.
+const COLUMNS: [(&str, Option<Mark>, Count); 5] = [
+    ("Round-tripped", Some(Mark::RoundTripped), |table| table.round_tripped),
+    ("Traced", Some(Mark::Traced), |table| table.traced),
+    ("Modelled", Some(Mark::Modelled), |table| table.modelled),
+    ("Stopped", None, |table| table.stopped),
+    ("Seen in real data", Some(Mark::SeenInReal), |table| table.seen_in_real),
 ];
 
 /// The totals, what newly fails, what is fixed, coverage by table, and opaque bytes.
@@ -69,23 +71,32 @@ fn problems(results: &Results, base: &Results, out: &mut String) {
 
 fn coverage(results: &Results, base: &Results, out: &mut String) {
     let tables: BTreeSet<_> = results.coverage.keys().chain(base.coverage.keys()).collect();
+    let has_real = |run: &Results| run.cases.iter().any(|case| case.source == Source::Real);
+    let (now_real, both_real) = (has_real(results), has_real(results) && has_real(base));
     let line = |table: &&String| {
         let [new, old] =
             [results, base].map(|run| run.coverage.get(*table).copied().unwrap_or_default());
         let counts = COLUMNS.map(|(.., count)| (count(&new), count(&old)));
-        let cells = counts.map(|(new, old)| with_change(new, old)).join(" | ");
+        let mut cells = counts.map(|(new, old)| with_change(new, old));
+        if !both_real {
+            let [.., real] = &mut cells;
+            *real = if now_real { new.seen_in_real.to_string() } else { "not checked".to_owned() };
+        }
+        let cells = cells.join(" | ");
         let line = format!("| {} | {} | {cells} |", cell(table), with_change(new.total, old.total));
-        (counts != [(0, 0); 4] || results.gate.is_some()).then_some(line)
+        (counts != [(0, 0); 5] || results.gate.is_some()).then_some(line)
     };
     let lines: Vec<_> = tables.iter().filter_map(line).collect();
     if lines.is_empty() {
         return;
     }
     let heads = COLUMNS.map(|(head, ..)| head).join(" | ");
-    _ = writeln!(out, "### Coverage\n\n| Table | Rows | {heads} |\n|---|--:|--:|--:|--:|--:|");
+    _ = writeln!(out, "### Coverage\n\n| Table | Rows | {heads} |\n|---|--:|--:|--:|--:|--:|--:|");
     list(lines, out);
     for (verb, from, to) in [("lost", base, results), ("gained", results, base)] {
         let columns = tables.iter().flat_map(|table| COLUMNS.map(|column| (table, column)));
+        let columns =
+            columns.filter(|(_, (_, mark, _))| both_real || *mark != Some(Mark::SeenInReal));
         let lines = columns.filter_map(|(table, (head, mark, _))| {
             let rows = rows_only_in(from, to, table, mark)?;
             Some(format!("- {} {verb} *{}*: {rows}", code(table), head.to_lowercase()))
@@ -95,9 +106,14 @@ fn coverage(results: &Results, base: &Results, out: &mut String) {
 }
 
 /// The rows of a table that have `mark` in `run` and not in `other`.
-fn rows_only_in(run: &Results, other: &Results, table: &str, mark: Mark) -> Option<String> {
-    let has = |run: &Results, row: &str| {
-        run.rows.get(table).and_then(|rows| rows.get(row)).is_some_and(|m| m.contains(&mark))
+fn rows_only_in(run: &Results, other: &Results, table: &str, mark: Option<Mark>) -> Option<String> {
+    let has = |run: &Results, row: &str| match mark {
+        Some(mark) => {
+            run.rows.get(table).and_then(|rows| rows.get(row)).is_some_and(|m| m.contains(&mark))
+        }
+        None => {
+            run.ways.get(table).and_then(|rows| rows.get(row)).is_some_and(|w| w.contains(STOPPED))
+        }
     };
     let rows = run.rows.get(table)?.keys().filter(|row| has(run, row) && !has(other, row));
     let mut rows: Vec<_> = rows.map(|row| code(row)).collect();
@@ -167,7 +183,7 @@ fn section(title: &str, lines: impl Iterator<Item = String>, out: &mut String) {
     }
 }
 
-fn list(lines: Vec<String>, out: &mut String) {
+pub(super) fn list(lines: Vec<String>, out: &mut String) {
     let end = out.len() + LIST_CHARACTERS;
     for (index, line) in lines.iter().enumerate() {
         if index == LIST_LINES || out.len() + line.len() > end {

@@ -28,7 +28,7 @@ impl<'r> Problem<'r> {
         {
             problem.kind = law;
             problem.message = match law.as_str() {
-                "snapshot" | "read" => format!("{law}: {message}"),
+                "snapshot" | "stored" | "read" => format!("{law}: {message}"),
                 _ => format!("law {law}, offset {offset} ({offset:#x}): {message}"),
             };
             problem.details = (place.iter().map(|place| format!("at {place}")))

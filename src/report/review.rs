@@ -10,9 +10,11 @@ use walkdir::WalkDir;
 
 use super::blame::Blame;
 use super::escape::{code, fenced, markup};
+use super::rows::RowChanges;
 use crate::config::Configs;
 use crate::diff::changed_runs;
-use crate::disk;
+use crate::fuzz::{Seeds, Worker};
+use crate::{disk, text_diff};
 
 /// The most that GitHub takes in one comment.
 pub const COMMENT_CHARACTERS: usize = 65_536;
@@ -23,6 +25,8 @@ const DIFF_LINES: usize = 30;
 const RUN_LINES: usize = 10;
 /// So many rows are named in the title of a group.
 const TITLE_ROWS: usize = 8;
+/// The base is asked about so many new cases. A comment has no room for more.
+const NEW_CASES: usize = 100;
 /// The room kept for the note on what was left out.
 const NOTE_CHARACTERS: usize = 200;
 
@@ -32,12 +36,15 @@ struct Change {
     path: PathBuf,
     old: Option<String>,
     new: Option<String>,
+    /// What the base makes of its case, if that is new.
+    at_base: String,
 }
 
 /// The changes that are about the same rows of one format.
 struct Group {
     format: String,
-    rows: Vec<&'static str>,
+    /// The rows, as the title names them.
+    rows: Vec<String>,
     changes: Vec<Change>,
 }
 
@@ -50,8 +57,30 @@ pub fn snapshot_changes(
     registry: &Registry,
     room: usize,
 ) -> Result<String> {
-    let roots = [base, head].map(disk::absolute);
-    let changes = changes(&roots)?;
+    write_changes([base, head], registry, room, None, &RowChanges::default())
+}
+
+/// As [`snapshot_changes`], with what the base makes of each new case, and rows' former names.
+pub fn snapshot_changes_with_base(
+    [base, head]: [&Path; 2],
+    registry: &Registry,
+    room: usize,
+    worker: &Worker,
+    rows: &RowChanges,
+) -> Result<String> {
+    write_changes([base, head], registry, room, Some(worker), rows)
+}
+
+fn write_changes(
+    roots: [&Path; 2],
+    registry: &Registry,
+    room: usize,
+    worker: Option<&Worker>,
+    rows: &RowChanges,
+) -> Result<String> {
+    let roots = roots.map(disk::absolute);
+    let mut changes = changes(&roots)?;
+    worker.map(|worker| ask_base(&mut changes, &roots, registry, worker)).transpose()?;
     if changes.is_empty() {
         return Ok("## Snapshots\n\nNo snapshot has changed.\n".to_owned());
     }
@@ -59,13 +88,18 @@ pub fn snapshot_changes(
     let counts = ["changed", "added", "removed"].map(|verb| format!("{} {verb}", count(verb)));
     let title = format!("## Snapshots\n\n{}.\n", counts.join(", "));
     let room = room.saturating_sub(title.len() + NOTE_CHARACTERS);
-    Ok(title + &fit(&groups(changes, &roots, registry), room))
+    Ok(title + &fit(&groups(changes, &roots, registry, rows), room))
 }
 
 fn changes(roots: &[PathBuf; 2]) -> Result<Vec<Change>> {
     let [mut old, mut new] = [read_all(&roots[0])?, read_all(&roots[1])?];
     let paths: BTreeSet<_> = old.keys().chain(new.keys()).cloned().collect();
-    let change = |path| Change { old: old.remove(&path), new: new.remove(&path), path };
+    let change = |path| Change {
+        old: old.remove(&path),
+        new: new.remove(&path),
+        at_base: String::new(),
+        path,
+    };
     Ok(paths.into_iter().map(change).filter(|change| change.old != change.new).collect())
 }
 
@@ -84,20 +118,83 @@ fn read_all(root: &Path) -> Result<BTreeMap<PathBuf, String>> {
     paths.filter(|path| path.extension().is_some_and(|e| e == "snap")).map(read).collect()
 }
 
-fn groups(changes: Vec<Change>, roots: &[PathBuf; 2], registry: &Registry) -> Vec<Group> {
+/// Notes beside the first snapshot of each new case what the base makes of that case.
+fn ask_base(
+    changes: &mut [Change],
+    roots: &[PathBuf; 2],
+    registry: &Registry,
+    worker: &Worker,
+) -> Result<()> {
+    let corpus = Seeds::find(registry, vec![roots[1].join("corpus")])?;
+    let mut asked = BTreeSet::new();
+    for change in changes.iter_mut().filter(|change| change.old.is_none()) {
+        let case = change.case(roots);
+        let [old, new] = roots.each_ref().map(|root| root.join("corpus").join(&case));
+        let settled =
+            Configs::new(registry).settle(&new, None).ok().and_then(|settled| settled.codec);
+        let Some(codec) = settled.or_else(|| registry.find(&top_folder(&case)).ok().cloned())
+        else {
+            continue;
+        };
+        if old.exists() || !new.exists() || asked.len() == NEW_CASES || !asked.insert(case) {
+            continue;
+        }
+        change.at_base = match worker.both_results(registry, &codec, &corpus, &new) {
+            Ok([old, _]) if old.is_empty() => {
+                "The base panics on this case, or lacks its format.\n\n".to_owned()
+            }
+            Ok([old, new]) if old == new => "The base gives the same.\n\n".to_owned(),
+            Ok([old, new]) => {
+                let diff: Vec<_> = text_diff::unified(&old, &new)
+                    .lines()
+                    .take(DIFF_LINES)
+                    .map(Into::into)
+                    .collect();
+                format!(
+                    "**The base gives another result** (`-`) than this branch (`+`):\n\n{}\n",
+                    fenced(&diff)
+                )
+            }
+            Err(error) => {
+                format!("The base fails on this case: {}\n\n", code(&format!("{error:#}")))
+            }
+        };
+    }
+    Ok(())
+}
+
+fn top_folder(case: &Path) -> String {
+    disk::show(Path::new(case.iter().next().unwrap_or_default()))
+}
+
+fn groups(
+    changes: Vec<Change>,
+    roots: &[PathBuf; 2],
+    registry: &Registry,
+    renames: &RowChanges,
+) -> Vec<Group> {
     let mut by_case: BTreeMap<_, Vec<_>> = BTreeMap::new();
     changes
         .into_iter()
         .for_each(|change| by_case.entry(change.case(roots)).or_default().push(change));
 
+    let title = |op: Op| match renames.former_name(op.name()) {
+        Some(former) => {
+            format!("<code>{}</code> (was <code>{}</code>)", markup(op.name()), markup(former))
+        }
+        None => format!("<code>{}</code>", markup(op.name())),
+    };
     let mut configs = Configs::new(registry);
     let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (case, changes) in by_case {
-        let versions = roots.each_ref().map(|root| root.join("corpus").join(&case));
-        let blame = Blame::new(&versions, &mut configs);
-        let folder = || disk::show(Path::new(case.iter().next().unwrap_or_default()));
-        let format = blame.format().map_or_else(folder, str::to_owned);
-        let rows: Vec<_> = rows(&changes, &blame).into_iter().map(Op::name).collect();
+        let (versions, folder) =
+            (roots.each_ref().map(|root| root.join("corpus").join(&case)), top_folder(&case));
+        let blame = Blame::new(&versions, registry.find(&folder).ok(), &mut configs);
+        let format = blame.codec.as_ref().map_or(folder, |codec| codec.name().to_owned());
+        let rows = match changes.iter().all(|change| change.kind() == "lint") {
+            true => vec!["Lint".to_owned()],
+            false => rows(&changes, &blame).into_iter().map(title).collect(),
+        };
         groups.entry((format, rows.is_empty(), rows)).or_default().extend(changes);
     }
     groups.into_iter().map(|((format, _, rows), changes)| Group { format, rows, changes }).collect()
@@ -107,15 +204,17 @@ fn groups(changes: Vec<Change>, roots: &[PathBuf; 2], registry: &Registry) -> Ve
 fn rows(changes: &[Change], blame: &Blame) -> BTreeSet<Op> {
     let edits = |kind: &'static str| {
         let of_kind = changes.iter().filter(move |change| change.kind() == kind);
-        of_kind.filter_map(|change| change.old.as_deref().zip(change.new.as_deref()))
+        of_kind.filter_map(|change| Some((change, change.old.as_deref()?, change.new.as_deref()?)))
     };
     let mut rows: BTreeSet<_> =
-        edits("listing").flat_map(|(old, new)| blame.listing(old, new)).collect();
+        edits("listing").flat_map(|(_, old, new)| blame.listing(old, new)).collect();
     if rows.is_empty() {
-        rows.extend(edits("trace").flat_map(|(old, new)| blame.traces(old, new)));
+        rows.extend(
+            edits("trace").flat_map(|(change, old, new)| blame.traces(&change.label(), old, new)),
+        );
     }
     if rows.is_empty() {
-        rows.extend(blame.namesake());
+        rows.extend(blame.namesake);
     }
     rows
 }
@@ -157,8 +256,7 @@ fn fit(groups: &[Group], mut room: usize) -> String {
 impl Group {
     /// It is never longer than with no diffs, but for the diffs themselves.
     fn folded(&self, diffs: &[String]) -> String {
-        let named = self.rows.iter().take(TITLE_ROWS);
-        let named: Vec<_> = named.map(|row| format!("<code>{}</code>", markup(row))).collect();
+        let named = &self.rows[..self.rows.len().min(TITLE_ROWS)];
         let title = match self.rows.len() {
             0 => "No single opcode".to_owned(),
             1..=TITLE_ROWS => named.join(", "),
@@ -181,10 +279,16 @@ impl Change {
         }
     }
 
-    /// `listing`, `trace` or `error`.
+    /// `listing`, `trace`, `error`, `lint` or `witness`.
     fn kind(&self) -> &str {
         let stem = Path::new(self.path.file_stem().unwrap_or_default());
         stem.extension().and_then(|kind| kind.to_str()).unwrap_or_default()
+    }
+
+    /// The label of a trace's scenario, or else the extension of its case.
+    fn label(&self) -> String {
+        let labelled = self.path.with_extension("").with_extension("");
+        labelled.extension().unwrap_or_default().to_string_lossy().into_owned()
     }
 
     /// The path of its case below `corpus/`. A trace's name may have a scenario's label after that.
@@ -217,6 +321,6 @@ impl Change {
             lines.push("... later changes are left out".to_owned());
         }
         let name = format!("snapshots/{}", disk::show(&self.path));
-        format!("{} was {}:\n\n{}\n", code(&name), self.verb(), fenced(&lines))
+        format!("{} was {}:\n\n{}\n{}", code(&name), self.verb(), fenced(&lines), self.at_base)
     }
 }

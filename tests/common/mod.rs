@@ -141,3 +141,16 @@ impl Ran {
 pub(crate) fn let_children_hear_ctrl_c() {
     ctrlc::set_handler(|| std::process::exit(130)).unwrap();
 }
+
+/// The trials of a test program that has a `main` of its own, from the names of their functions.
+#[allow(unused_macros)]
+macro_rules! trials {
+    ($($test:ident,)*) => {
+        vec![$(libtest_mimic::Trial::test(stringify!($test), || {
+            $test();
+            Ok(())
+        })),*]
+    };
+}
+#[allow(unused_imports)]
+pub(crate) use trials;

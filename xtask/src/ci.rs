@@ -90,6 +90,7 @@ fn checks() -> Result<Vec<Check>> {
         Check::new("conformance", [xtask("conformance")]),
         Check::new("fuzz", [xtask("fuzz --every-program --seed 1 --each 1")])
             .needs("a C++ compiler", cpp_compiler()),
+        Check::new("outside", [xtask("outside-test")]).needs("a C++ compiler", cpp_compiler()),
     ])
 }
 

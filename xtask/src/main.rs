@@ -2,57 +2,55 @@
 
 mod bench;
 mod ci;
-mod conformance;
 mod corpus;
-mod fuzz;
 mod install;
 mod mutants;
+mod outside;
 mod planted;
 mod reference;
-mod review;
-mod shell;
+mod stubs;
 mod workbench;
 
 use std::process::ExitCode;
 
 use clap::Parser;
-use opproof::Status;
+use opproof_tasks::memory::Rationed;
+use opproof_tasks::{Formats, shell};
 
 /// The chores of the opproof repository
 #[derive(Debug, Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Replays the corpus, generated cases and OPPROOF_REAL, with snapshots and the coverage gate
-    Conformance(Box<conformance::Conformance>),
-    Fuzz(fuzz::Fuzz),
+    #[command(flatten)]
+    OfAnyRepository(opproof_tasks::Task),
     Planted(planted::Planted),
     Mutants(mutants::Mutants),
-    Review(review::Review),
     Codegen(reference::Codegen),
     #[command(subcommand)]
     Corpus(corpus::Corpus),
     InstallTest(install::InstallTest),
+    OutsideTest(outside::OutsideTest),
     Bench(bench::Bench),
     Ci(ci::Ci),
 }
 
 /// Lets the judge of fuzz findings limit its memory.
 #[global_allocator]
-static ALLOCATOR: opproof_fuzz::memory::Rationed = opproof_fuzz::memory::Rationed;
+static ALLOCATOR: Rationed = Rationed;
 
 fn main() -> ExitCode {
-    if let Some(status) = fuzz::wrap_compiler() {
-        return status;
-    }
-    Status::exit(match Task::parse() {
-        Task::Conformance(task) => task.run(),
-        Task::Fuzz(task) => task.run(),
+    let mut formats =
+        Formats::new(opproof::core::registry, "opproof::core::registry", "opproof-fuzz");
+    // Any of its programs can fuzz every target.
+    (formats.fuzzer_feature, formats.fuzzer_program) = ("libfuzzer-sys", "config");
+    formats.serve_or(|| match Task::parse() {
+        Task::OfAnyRepository(task) => task.run(&formats),
         Task::Planted(task) => task.run(),
         Task::Mutants(task) => task.run(),
-        Task::Review(task) => task.run(),
         Task::Codegen(task) => task.run(),
         Task::Corpus(task) => task.run(),
         Task::InstallTest(task) => task.run(),
+        Task::OutsideTest(task) => task.run(),
         Task::Bench(task) => task.run(),
         Task::Ci(task) => task.run(),
     })

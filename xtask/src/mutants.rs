@@ -6,7 +6,7 @@
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use opproof::Status;
 use opproof::conformance::Project;
@@ -34,7 +34,7 @@ const CHECKS: [Check; 4] = [
 /// A check hangs if it takes so many times longer than with no mutant, and so much more.
 const SLOWDOWN: (u32, Duration) = (3, Duration::from_secs(20));
 
-/// Measures the tests and snapshots: how many small changes to core do they catch? Needs cargo-mutants
+/// Measures the tests and snapshots, or the fuzzer: how many small changes to core do they catch? Needs cargo-mutants
 #[derive(Debug, Args)]
 pub(crate) struct Mutants {
     /// How many mutants to draw
@@ -46,6 +46,9 @@ pub(crate) struct Mutants {
     /// Tries the slow tests of the command line too, on mutants that survive all else
     #[arg(long)]
     all_tests: bool,
+    /// Tries mutants of the games on `fuzz --changed` alone, for at most so long
+    #[arg(long, value_name = "SECONDS", num_args = 0..=1, default_missing_value = "60", conflicts_with = "all_tests")]
+    fuzz: Option<u32>,
     /// Draws only from the mutants whose name holds one of these texts, such as a path
     #[arg(value_name = "TEXT")]
     only: Vec<String>,
@@ -83,13 +86,17 @@ enum Fate {
 
 impl Mutants {
     pub(crate) fn run(self) -> Result<Status> {
-        let bench = Workbench::open("mutants")?;
+        let bench = Workbench::open()?;
         let sample = self.draw(&bench)?;
-        let limits = baseline(&bench, &CHECKS[..CHECKS.len() - usize::from(!self.all_tests)])?;
+        let checks = &CHECKS[..CHECKS.len() - usize::from(!self.all_tests)];
+        let limits = if self.fuzz.is_some() { Vec::new() } else { baseline(&bench, checks)? };
         let (mut caught, mut survived) = (0, 0);
         for mutant in &sample {
             bench.edit(&mutant.file, |code| Ok(mutant.applied_to(code)))?;
-            let fate = trial(&bench, &mutant.package, &limits)?;
+            let fate = match self.fuzz {
+                Some(seconds) => fuzz_trial(&bench, seconds)?,
+                None => trial(&bench, &mutant.package, &limits)?,
+            };
             bench.reset()?;
             caught += usize::from(matches!(fate, Fate::Caught(_)));
             survived += usize::from(matches!(fate, Fate::Survived));
@@ -114,6 +121,11 @@ impl Mutants {
         ensure!(listed.status.success(), "try `cargo install --locked cargo-mutants`\n{cause}");
         let mut all: Vec<Mutant> =
             serde_json::from_slice(&listed.stdout).context("cargo mutants")?;
+        let is_wanted = |package: &str| match self.fuzz {
+            Some(_) => package != "opproof-base" && package != "opproof-testing",
+            None => package != "opproof-testing",
+        };
+        all.retain(|mutant| is_wanted(&mutant.package));
         all.retain(|m| self.only.is_empty() || self.only.iter().any(|text| m.name.contains(text)));
         ensure!(!all.is_empty(), "no mutant has such a name");
         eprintln!("drawing from {} mutants", all.len());
@@ -164,6 +176,19 @@ fn trial(bench: &Workbench, package: &str, limits: &[Duration]) -> Result<Fate> 
         }
     }
     Ok(Fate::Survived)
+}
+
+fn fuzz_trial(bench: &Workbench, seconds: u32) -> Result<Fate> {
+    let output = bench
+        .fuzz(&format!("--changed HEAD --time {seconds} --first --other-checkout"))?
+        .output()?;
+    let log = String::from_utf8_lossy(&output.stderr);
+    Ok(match output.status.code() {
+        Some(0) => Fate::Survived,
+        Some(1) => Fate::Caught("fuzz --changed"),
+        _ if log.contains("could not compile") => Fate::Unviable,
+        _ => bail!("`fuzz --changed` gave no verdict:\n{log}"),
+    })
 }
 
 fn check(bench: &Workbench, arguments: &str) -> Command {

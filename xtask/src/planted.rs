@@ -1,8 +1,6 @@
 //! `cargo xtask planted`.
 
 use std::fs;
-use std::process::Stdio;
-use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
@@ -13,8 +11,6 @@ use crate::shell;
 use crate::workbench::Workbench;
 
 const BUGS: &str = "fuzz/planted.toml";
-/// The seconds within which each bug must be found.
-const TIME: u32 = 60;
 
 /// Plants each bug of fuzz/planted.toml in a copy of the repository, and has the fuzzer find it
 #[derive(Debug, Args)]
@@ -22,6 +18,9 @@ pub(crate) struct Planted {
     /// The bugs to plant, one at a time [default: all]
     #[arg(value_name = "NAME")]
     names: Vec<String>,
+    /// The time within which each must be found
+    #[arg(long, value_name = "SECONDS", default_value_t = 60)]
+    time: u32,
     /// Prints the fuzzer's report of each
     #[arg(long)]
     verbose: bool,
@@ -36,7 +35,8 @@ struct Bugs {
 #[serde(deny_unknown_fields)]
 struct Bug {
     name: String,
-    target: String,
+    /// The target whose laws it breaks. With none, it is left to `--changed`.
+    target: Option<String>,
     file: String,
     right: String,
     wrong: String,
@@ -49,17 +49,20 @@ impl Planted {
             ensure!(bugs.iter().any(|bug| bug.name == *name), "{BUGS} has no bug `{name}`");
         }
         bugs.retain(|bug| self.names.is_empty() || self.names.contains(&bug.name));
-        let bench = Workbench::open("planted")?;
-        shell::run(bench.cargo("xtask fuzz config --time 1").stdout(Stdio::null()))?;
-
-        let mut missed = 0;
+        let (bench, mut missed) = (Workbench::open()?, 0);
         for bug in &bugs {
-            for flags in ["", "--no-corpus"] {
+            let hunts = match &bug.target {
+                Some(target) => {
+                    vec![format!("{target} --seed 1"), format!("{target} --seed 1 --no-corpus")]
+                }
+                None => vec!["--changed HEAD".to_owned()],
+            };
+            for arguments in hunts {
                 bench.reset()?;
                 bench.edit(&bug.file, |code| bug.planted_in(code))?;
-                let verdict = self.hunt(&bench, bug, flags)?;
+                let verdict = self.hunt(&bench, bug, &arguments)?;
                 missed += usize::from(verdict.is_err());
-                println!("{:<24} {flags:<11} {}", bug.name, verdict.unwrap_or_else(|why| why));
+                println!("{:<28} {arguments}: {}", bug.name, verdict.unwrap_or_else(|why| why));
             }
         }
         bench.reset()?;
@@ -67,31 +70,33 @@ impl Planted {
         Ok(Status::of(missed == 0))
     }
 
-    /// Fuzzes as a user would. The saved file must fail with the bug, and pass without it.
-    fn hunt(&self, bench: &Workbench, bug: &Bug, flags: &str) -> Result<Result<String, String>> {
-        let started = Instant::now();
-        let arguments = format!("xtask fuzz {} --time {TIME} --seed 1 {flags}", bug.target);
-        let output = bench.cargo(&arguments).output()?;
-        let whole = started.elapsed().as_secs_f64();
+    /// Fuzzes until the first finding. A regression file must pass without the bug.
+    fn hunt(
+        &self,
+        bench: &Workbench,
+        bug: &Bug,
+        arguments: &str,
+    ) -> Result<Result<String, String>> {
+        let output = bench
+            .fuzz(&format!("{arguments} --time {} --first --other-checkout", self.time))?
+            .output()?;
         let [report, log] = [&output.stdout, &output.stderr].map(|t| String::from_utf8_lossy(t));
         ensure!(matches!(output.status.code(), Some(0 | 1)), "{}: {log}", bug.name);
         if self.verbose {
             eprint!("{report}");
         }
-        let effort = log.lines().find_map(|line| line.split_once("found something after "));
         let saved = report.lines().find_map(|line| line.strip_prefix("FOUND ")?.split_once(' '));
-        let Some(((_, effort), (path, size))) = effort.zip(saved) else {
-            return Ok(Err("MISSED".to_owned()));
-        };
-        let replay = format!("fuzz --replay {path}");
-        let mut sound = shell::command(std::env::current_exe()?);
-        sound.args(replay.split(' ')).current_dir(bench.root());
-        sound.env("CARGO_MANIFEST_DIR", bench.root().join("xtask"));
-        if shell::works(&mut bench.cargo(&format!("xtask {replay}"))) || !shell::works(&mut sound) {
-            return Ok(Err(format!("WRONG: {path} does not tell the bug from its mend")));
+        let Some((path, size)) = saved else { return Ok(Err("MISSED".to_owned())) };
+        if path.contains("/regressions/")
+            && !shell::works(&mut bench.fuzz(&format!("--replay {path}"))?)
+        {
+            return Ok(Err(format!("WRONG: {path} fails without the bug too")));
         }
-        let name = path.rsplit('/').next().unwrap_or(path);
-        Ok(Ok(format!("{effort}; {name} {size}; {whole:.0} s with building and minimising")))
+        // Each fuzzer says at its end how long it has worked: `NAME: ... runs in 1.5 s`.
+        let seconds = log.lines().filter_map(|line| {
+            line.split_once(" runs in ")?.1.strip_suffix(" s")?.parse::<f64>().ok()
+        });
+        Ok(Ok(format!("{:.1} s of fuzzing; {path} {size}", seconds.sum::<f64>())))
     }
 }
 
@@ -115,9 +120,10 @@ mod tests {
 
     #[test]
     fn every_bug_can_still_be_planted() {
-        for bug in bugs().unwrap() {
-            let code = fs::read_to_string(shell::root().join(&bug.file)).unwrap();
-            assert_ne!(bug.planted_in(&code).unwrap(), code);
-        }
+        let fault = |bug: Bug| {
+            let code = fs::read_to_string(shell::root().join(&bug.file)).unwrap_or_default();
+            bug.planted_in(&code).err().map(|error| error.to_string())
+        };
+        assert_eq!(Vec::from_iter(bugs().unwrap().into_iter().filter_map(fault)), [""; 0]);
     }
 }

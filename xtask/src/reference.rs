@@ -10,8 +10,8 @@ use opproof::Status;
 use opproof::core::game::Rule;
 use opproof::core::{Behaviour, Codec, Registry, Row, Runs, Table, limits};
 
-use crate::fuzz::stubs;
 use crate::shell;
+use crate::stubs;
 
 const FOLDER: &str = "docs/reference";
 const NOTICE: &str =

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 use crate::shell;
 
-/// It lies in `target/`, and has a `target/` of its own, which is kept between runs.
+/// It is a repository in `target/workbench/`, whose `target/` is kept between runs.
 pub(crate) struct Workbench {
     root: PathBuf,
     /// The files as they were when it was opened, so that the user can go on editing.
@@ -18,23 +18,45 @@ pub(crate) struct Workbench {
 }
 
 impl Workbench {
-    /// Copies every file that git has or would take to `target/NAME/`.
-    pub(crate) fn open(name: &str) -> Result<Self> {
+    /// Copies every file that git has or would take there, and commits them.
+    pub(crate) fn open() -> Result<Self> {
+        Self::copy("", "workbench")
+    }
+
+    /// Does the same for the files in one `folder`, whose copy is `target/NAME/`.
+    pub(crate) fn copy(folder: &str, name: &str) -> Result<Self> {
         let listed = shell::git(&["ls-files", "--cached", "--others", "--exclude-standard", "-z"])?;
         let root = shell::root().join("target").join(name);
-        let read = |file| Some((root.join(file), fs::read(shell::root().join(file)).ok()?));
+        let read = |file: &str| {
+            Some((root.join(file.strip_prefix(folder)?), fs::read(shell::root().join(file)).ok()?))
+        };
         let files = listed.split_terminator('\0').filter_map(read).collect();
         let bench = Self { root, files };
-        bench.reset().map(|()| bench)
+        bench.reset()?;
+        let identity = "-c user.name=workbench -c user.email=workbench@example.invalid";
+        let commit = "-c commit.gpgsign=false commit --quiet --no-verify --allow-empty -m sound";
+        for words in ["init --quiet", "add --all", &format!("{identity} {commit}")] {
+            let mut git = shell::command("git");
+            // Inside a hook, these would make git change the user's repository.
+            git.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE").env_remove("GIT_WORK_TREE");
+            shell::run(git.args(words.split(' ')).current_dir(&bench.root))?;
+        }
+        Ok(bench)
     }
 
     /// Undoes every change. Files that are right are left alone, so that they are not rebuilt.
     pub(crate) fn reset(&self) -> Result<()> {
         let known: BTreeSet<_> = self.files.iter().map(|(path, _)| path.as_path()).collect();
-        let built = self.root.join("target");
-        let present = WalkDir::new(&self.root).into_iter().filter_entry(|e| e.path() != built);
-        for entry in present.flatten().filter(|entry| entry.file_type().is_file()) {
-            if !known.contains(entry.path()) {
+        let kept = ["target", ".git"].map(|name| self.root.join(name));
+        // Each trial starts as a first run does, with no inputs of an earlier one.
+        _ = fs::remove_dir_all(kept[0].join("fuzz"));
+        let walk = WalkDir::new(&self.root).into_iter();
+        let present = walk.filter_entry(|entry| !kept.iter().any(|kept| kept == entry.path()));
+        for entry in present.flatten().collect::<Vec<_>>().iter().rev() {
+            if entry.file_type().is_dir() {
+                // Only an empty one goes, such as that of a witness.
+                _ = fs::remove_dir(entry.path());
+            } else if !known.contains(entry.path()) {
                 fs::remove_file(entry.path())?;
             }
         }
@@ -47,8 +69,8 @@ impl Workbench {
         Ok(())
     }
 
-    pub(crate) fn root(&self) -> &Path {
-        &self.root
+    pub(crate) fn path(&self, file: &str) -> PathBuf {
+        self.root.join(file)
     }
 
     /// Rewrites one file.
@@ -56,6 +78,16 @@ impl Workbench {
         let path = self.root.join(file);
         let text = fs::read_to_string(&path).with_context(|| format!("cannot read {file}"))?;
         Ok(fs::write(path, edit(&text)?)?)
+    }
+
+    /// This program's `fuzz` on the copy. It builds only the fuzzer there, which is much quicker
+    /// than `cargo xtask` would be.
+    pub(crate) fn fuzz(&self, arguments: &str) -> Result<Command> {
+        let mut xtask = shell::command(std::env::current_exe()?);
+        xtask.arg("fuzz").args(arguments.split_whitespace()).current_dir(&self.root);
+        xtask.env("CARGO_MANIFEST_DIR", self.root.join("xtask"));
+        xtask.env("CARGO_TARGET_DIR", self.root.join("target"));
+        Ok(xtask)
     }
 
     /// Cargo in the copy, with the words of `arguments`.

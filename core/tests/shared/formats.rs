@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 
 use opproof_core::laws::{self, Case, Expected};
-use opproof_core::tree::Node;
-use opproof_core::{Behaviour, Codec, Dice, Document, Generated, Op, Runs, Site, registry};
+use opproof_core::tree::{Field, Node};
+use opproof_core::{
+    Behaviour, Codec, Dice, Document, Generated, Op, Options, Runs, Site, registry,
+};
 
 /// Generated files of about `budget` bytes in all, so that large formats get fewer cases.
 fn generated(codec: &Codec, most: u64, mut budget: usize) -> impl Iterator<Item = Generated> {
@@ -74,8 +76,11 @@ fn generators_reach_every_row() {
 
 #[test]
 fn trees_account_for_every_byte() {
+    /// A block's own span does not count, or any hole in it would be covered.
     fn cover(node: &Node, covered: &mut [bool]) {
-        for span in node.fields.iter().map(|field| &field.span).chain([&node.span]) {
+        let first_child = node.children.iter().map(|child| child.span.start).min();
+        let head = node.span.start..first_child.unwrap_or(node.span.end).max(node.span.start);
+        for span in node.fields.iter().map(|field| &field.span).chain([&head]) {
             let bytes = covered.get_mut(span.clone());
             bytes.unwrap_or_else(|| panic!("`{}` lies outside the file", node.text)).fill(true);
         }
@@ -90,6 +95,58 @@ fn trees_account_for_every_byte() {
             assert_eq!(covered.iter().position(|covered| !covered), None, "{}", tree.listing);
         }
     }
+}
+
+/// Flips a bit on each side of both ends of some fields. If that changes values and nothing else,
+/// one of them must say that it lies there.
+#[test]
+fn a_field_lies_where_its_span_says() {
+    /// Each field of a file, with the name of its line.
+    fn fields(codec: &Codec, bytes: &[u8], options: &Options) -> Option<Vec<(String, Field)>> {
+        let (tree, mut all) = (codec.decode(bytes, options).ok()?.tree(Site::alone()), Vec::new());
+        tree.walk(&mut |_, node| {
+            all.extend(node.fields.iter().map(|f| (node.name.clone(), f.clone())))
+        });
+        Some(all)
+    }
+    let mut misplaced = BTreeSet::new();
+    for codec in registry().codecs().iter().filter(|codec| !codec.is_suite()) {
+        let mut tried = BTreeSet::new();
+        for Generated { mut bytes, setting, .. } in generated(codec, 12, 100 << 10) {
+            let old = fields(codec, &bytes, &setting.options).unwrap();
+            let is_new = |(_, field): &&(String, Field)| {
+                !field.span.is_empty() && tried.insert(field.name.clone())
+            };
+            let spans = old.iter().filter(is_new).take(12).map(|(_, field)| &field.span);
+            let ends = spans.flat_map(|span| {
+                [span.start.saturating_sub(1), span.start, span.end - 1, span.end]
+            });
+            for offset in ends.filter(|&offset| offset < bytes.len()).collect::<BTreeSet<_>>() {
+                bytes[offset] ^= 1;
+                let new = fields(codec, &bytes, &setting.options).unwrap_or_default();
+                bytes[offset] ^= 1;
+                let shape = |all: &[(String, Field)]| {
+                    Vec::from_iter(
+                        all.iter().map(|(line, f)| (line.clone(), f.name.clone(), f.span.clone())),
+                    )
+                };
+                let changed: Vec<_> =
+                    old.iter().zip(&new).filter(|(old, new)| old.1.text != new.1.text).collect();
+                let is_elsewhere =
+                    |field: &Field| !field.span.is_empty() && !field.span.contains(&offset);
+                if shape(&old) == shape(&new)
+                    && changed.iter().all(|((_, field), _)| is_elsewhere(field))
+                {
+                    misplaced.extend(
+                        changed
+                            .iter()
+                            .map(|((line, field), _)| format!("{codec:?} {line} {}", field.name)),
+                    );
+                }
+            }
+        }
+    }
+    assert_eq!(misplaced, BTreeSet::new());
 }
 
 #[test]

@@ -4,12 +4,13 @@ use anyhow::{Result, bail};
 use clap::Args;
 use opproof::Status;
 use opproof::conformance::Project;
+use opproof::core::Registry;
 
 use crate::{fuzz, shell};
 
 #[derive(Debug, Args)]
 #[group(skip)]
-pub(crate) struct Conformance {
+pub struct Conformance {
     /// The seed of the generated cases
     #[arg(long, value_name = "N")]
     generated_seed: Option<u64>,
@@ -20,7 +21,7 @@ pub(crate) struct Conformance {
 }
 
 impl Conformance {
-    pub(crate) fn run(self) -> Result<Status> {
+    pub(crate) fn run(self, registry: &Registry) -> Result<Status> {
         let mut project = Project::new(shell::root(), "cargo xtask conformance");
         if let Some(seed) = self.generated_seed {
             project.seed = seed;
@@ -29,14 +30,13 @@ impl Conformance {
         if let Some(real) = project.real.as_ref().filter(|real| !real.exists()) {
             bail!("OPPROOF_REAL is {}, which does not exist", real.display());
         }
-        let registry = opproof::core::registry();
         // These come first, and under guard, since an old bug may be a hang or an abort.
-        let regressions = fuzz::replay(&registry, &[])?;
+        let regressions = fuzz::replay(registry, &[])?;
         if regressions.passed() {
-            return self.warnings.apply(|| self.command.run(&registry, Some(&project)));
+            return self.warnings.apply(|| self.command.run(registry, Some(&project)));
         }
         if regressions.is_harmless() {
-            self.command.run(&registry, Some(&project))?;
+            self.command.run(registry, Some(&project))?;
         }
         anstream::eprint!("\n{regressions}");
         Ok(Status::Failure)

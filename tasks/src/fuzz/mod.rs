@@ -1,8 +1,7 @@
 //! `cargo xtask fuzz`.
 
-mod changed;
+mod change;
 mod instrument;
-pub(crate) mod stubs;
 
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
@@ -11,21 +10,20 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, ensure};
 use clap::Args;
 use opproof::Status;
-use opproof::core::{Registry, registry};
+use opproof::core::Registry;
 use opproof::fuzz::{self, Budget, Campaign, Judge, Kind, Report, Target};
 use opproof_fuzz::memory;
 
 pub(crate) use self::instrument::wrap_compiler;
-use crate::shell;
+use crate::{Formats, shell};
 
-/// Fuzzes formats, and saves what it finds as minimal regression files
 #[derive(Debug, Args)]
 #[command(after_help = "Example:\n  cargo xtask fuzz --changed")]
-pub(crate) struct Fuzz {
+pub struct Fuzz {
     /// The formats, or other targets, to fuzz [default: all]
     #[arg(value_name = "FORMAT")]
     targets: Vec<String>,
-    /// Fuzzes the formats whose files differ from BASE [default: where the branch left main]
+    /// Fuzzes what differs from BASE, and compares each input with it [default: where the branch left main]
     #[arg(long, value_name = "BASE", num_args = 0..=1)]
     changed: Option<Option<String>>,
     /// The time after building, which is split over the targets and cores
@@ -52,6 +50,12 @@ pub(crate) struct Fuzz {
     /// Starts from this input too, such as a crash that cargo-fuzz found
     #[arg(long = "input", value_name = "FILE")]
     inputs: Vec<PathBuf>,
+    /// Stops all targets at the first finding
+    #[arg(long)]
+    first: bool,
+    /// Judges findings in the fuzzer's program, for a checkout that this one was not built from
+    #[arg(long, hide = true)]
+    other_checkout: bool,
     /// Builds and runs each target's own program, as cargo-fuzz does
     #[arg(long)]
     every_program: bool,
@@ -77,53 +81,52 @@ struct Chore {
 }
 
 impl Fuzz {
-    pub(crate) fn run(self) -> Result<Status> {
-        let (registry, root) = (registry(), shell::root());
+    pub(crate) fn run(self, formats: &Formats, registry: &Registry) -> Result<Status> {
+        let root = shell::root();
         match &self.chore {
             Chore { judge: Some(target), .. } => {
-                memory::rationed(memory::RATION, || fuzz::serve(&registry, target))?;
+                memory::rationed(memory::RATION, || fuzz::serve(registry, target))?;
             }
             Chore { replay: Some(paths), .. } => {
-                let report = replay(&registry, paths)?;
+                let report = replay(registry, paths)?;
                 ensure!(paths.is_empty() || report.replayed() > 0, "that is no regression file");
                 return Ok(conclude(&report));
             }
-            Chore { export_seeds: Some(dir), .. } => fuzz::export_seeds(&registry, &root, dir)?,
+            Chore { export_seeds: Some(dir), .. } => fuzz::export_seeds(registry, &root, dir)?,
             Chore { list: true, .. } => {
-                Target::all(&registry).iter().for_each(|target| println!("{}", target.name()));
+                Target::all(registry).iter().for_each(|target| println!("{}", target.name()));
             }
-            _ => return Ok(conclude(&self.campaign(&registry)?)),
+            _ => return Ok(conclude(&self.campaign(formats, registry)?)),
         }
         Ok(Status::Success)
     }
 
-    fn campaign(&self, registry: &Registry) -> Result<Report> {
-        let (judge, targets, real) = (judge()?, self.targets(registry)?, self.real()?);
-        let programs = if self.every_program {
-            stubs::check(registry)?;
-            instrument::build(&targets.iter().map(Target::name).collect::<Vec<_>>())?
-        } else {
-            instrument::build(&[Target::Config.name()])?
+    fn campaign(&self, formats: &Formats, registry: &Registry) -> Result<Report> {
+        let named = self.targets.iter().map(|name| Target::find(registry, name));
+        let (mut wanted, real) = (named.collect::<Result<Vec<_>>>()?, self.real()?);
+        let gather = |base: &Option<String>| change::gather(formats, registry, base.as_deref());
+        let (reached, change) = self.changed.as_ref().map(gather).transpose()?.unzip();
+        wanted.extend(reached.into_iter().flatten());
+        let mut targets = Target::all(registry);
+        targets
+            .retain(|target| wanted.is_empty() || wanted.iter().any(|w| w.name() == target.name()));
+
+        let programs = match self.every_program {
+            true => {
+                instrument::build(formats, &targets.iter().map(Target::name).collect::<Vec<_>>())?
+            }
+            false => instrument::build(formats, &[formats.fuzzer_program])?,
         };
+        let judge =
+            if self.other_checkout { Judge::new(&programs[0], &["--judge"]) } else { judge()? };
         let budget = self.each.map_or(Budget::Total(self.time), Budget::Each);
         let mut campaign = Campaign::new(registry, &judge, &shell::root(), budget);
         campaign.targets = targets.into_iter().zip(programs.into_iter().cycle()).collect();
         (campaign.jobs, campaign.kind, campaign.real) = (self.jobs, self.kind, real);
         (campaign.seed, campaign.use_corpus) = (self.seed.map(Into::into), !self.no_corpus);
+        (campaign.change, campaign.stops_at_first) = (change, self.first);
         campaign.inputs.clone_from(&self.inputs);
         campaign.run()
-    }
-
-    /// Those that are named, and those that changed.
-    fn targets(&self, registry: &Registry) -> Result<Vec<Target>> {
-        let mut all = Target::all(registry);
-        let named = self.targets.iter().map(|name| Target::find(registry, name));
-        let mut wanted = named.collect::<Result<Vec<_>>>()?;
-        if let Some(base) = &self.changed {
-            wanted.extend(changed::pick(registry, base.as_deref())?);
-        }
-        all.retain(|target| wanted.is_empty() || wanted.iter().any(|w| w.name() == target.name()));
-        Ok(all)
     }
 
     fn real(&self) -> Result<Option<PathBuf>> {

@@ -1,4 +1,4 @@
-//! Which targets a change can have broken, going by the graph of the workspace's crates.
+//! The graph of a workspace's crates, and which targets a change to a file can have broken.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -8,12 +8,13 @@ use opproof::core::Registry;
 use opproof::fuzz::Target;
 use serde::Deserialize;
 
-use crate::shell::{self, git};
+use crate::shell;
 
 /// What `cargo metadata --no-deps` says.
 #[derive(Deserialize)]
-struct Workspace {
-    workspace_root: PathBuf,
+pub(crate) struct Workspace {
+    pub(crate) workspace_root: PathBuf,
+    pub(crate) target_directory: PathBuf,
     packages: Vec<Package>,
 }
 
@@ -30,45 +31,51 @@ struct Dependency {
     kind: Option<String>,
 }
 
-/// The targets whose code or cases differ from `base`, or all of them. It says why.
-pub(super) fn pick(registry: &Registry, base: Option<&str>) -> Result<Vec<Target>> {
-    let picked = match shell::merge_base(base) {
-        Ok(start) => Workspace::read()?.affected(registry, &changed_since(&start)?),
-        Err(no_base) => Err(no_base.to_string()),
-    };
-    Ok(match picked {
-        Ok(picked) => {
-            let names: Vec<_> = picked.iter().map(Target::name).collect();
-            eprintln!("fuzzing what the change reaches: {}", names.join(", "));
-            picked
-        }
-        Err(why) => {
-            eprintln!("fuzzing every target: {why}");
-            Target::all(registry)
-        }
-    })
-}
-
-fn changed_since(commit: &str) -> Result<Vec<String>> {
-    let tracked = git(&["diff", "--name-only", "--no-renames", "--relative", "-z", commit, "--"])?;
-    let untracked = git(&["ls-files", "--others", "--exclude-standard", "-z"])?;
-    Ok((tracked + &untracked).split_terminator('\0').map(str::to_owned).collect())
-}
-
 impl Workspace {
-    fn read() -> Result<Self> {
-        let output = shell::cargo("metadata --no-deps --format-version 1").output()?;
+    pub(crate) fn at(root: &Path) -> Result<Self> {
+        let output =
+            shell::cargo("metadata --no-deps --format-version 1").current_dir(root).output()?;
         ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         serde_json::from_slice(&output.stdout).context("cannot read what `cargo metadata` says")
     }
 
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.packages.iter().map(|package| &*package.name)
+    }
+
+    /// The folders that have a manifest.
+    pub(crate) fn folders(&self) -> BTreeSet<&Path> {
+        let of_packages = self.packages.iter().filter_map(|package| package.manifest_path.parent());
+        of_packages.chain([&*self.workspace_root]).collect()
+    }
+
+    /// Whether a file, given by its path from the root, goes into some program.
+    pub(crate) fn is_built(&self, file: &str) -> bool {
+        is_shared_manifest(file) || self.built_from(file).is_some()
+    }
+
+    /// Whether a file is Rust that goes into the code of a format.
+    pub(crate) fn is_source_of_formats(&self, registry: &Registry, file: &str) -> bool {
+        let mut crates =
+            Target::all(registry).into_iter().filter_map(|target| crate_of(&target, registry));
+        let is_test = file.split(['/', '.']).any(|name| name == "tests" || name == "testing");
+        let package = self.built_from(file).filter(|_| file.ends_with(".rs") && !is_test);
+        package.is_some_and(|package| crates.any(|own| self.depends(&own, &package.name)))
+    }
+
     /// The targets that the files reach, or why that must be taken to be all.
-    fn affected(&self, registry: &Registry, files: &[String]) -> Result<Vec<Target>, String> {
+    pub(crate) fn affected(
+        &self,
+        registry: &Registry,
+        files: &[String],
+    ) -> Result<Vec<Target>, String> {
         let mut all = Target::all(registry);
         let mut names = BTreeSet::new();
         for file in files {
             if let Some(case) = file.strip_prefix("corpus/") {
                 names.extend(case.split('/').next());
+            } else if is_shared_manifest(file) {
+                return Err(format!("{file} is shared"));
             } else if let Some(package) = self.built_from(file) {
                 let uses_it = |target: &&Target| {
                     crate_of(target, registry).is_some_and(|own| self.depends(&own, &package.name))
@@ -93,7 +100,7 @@ impl Workspace {
         let path = self.workspace_root.join(file);
         let is_built = |package: &&Package| {
             let below = package.manifest_path.parent().and_then(|own| path.strip_prefix(own).ok());
-            let sources = ["src", "build.rs", "Cargo.toml", "Cargo.lock"].map(Path::new);
+            let sources = ["src", "build.rs", "Cargo.toml"].map(Path::new);
             below.is_some_and(|below| sources.iter().any(|source| below.starts_with(source)))
         };
         self.packages.iter().find(is_built)
@@ -109,6 +116,10 @@ impl Workspace {
                     && self.depends(&dependency.name.replace('-', "_"), used)
             })
     }
+}
+
+fn is_shared_manifest(file: &str) -> bool {
+    file == "Cargo.toml" || file == "Cargo.lock"
 }
 
 /// The name of the crate that a target's code lies in. A reader lies with its game's formats.
@@ -131,7 +142,8 @@ mod tests {
         let files: Vec<_> = files.iter().map(|&file| file.to_owned()).collect();
         let names =
             |picked: Vec<Target>| picked.iter().map(Target::name).collect::<Vec<_>>().join(" ");
-        let picked = Workspace::read().unwrap().affected(&opproof::core::registry(), &files);
+        let picked =
+            Workspace::at(&shell::root()).unwrap().affected(&opproof::core::registry(), &files);
         picked.map_or_else(|why| format!("all: {why}"), names)
     }
 

@@ -9,14 +9,20 @@ use anyhow::{Context, Result, ensure};
 /// Where the user names no base, it is the first of these that exists.
 const USUAL_BASES: [&str; 4] = ["origin/HEAD", "origin/main", "main", "master"];
 
-/// The repository's root. Cargo says where it is now, which may not be where this was built.
-pub(crate) fn root() -> PathBuf {
-    let xtask = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into());
-    Path::new(&xtask).parent().map(Path::to_owned).unwrap_or_default()
+/// The repository's root.
+pub fn root() -> PathBuf {
+    tasks_folder().parent().map(Path::to_owned).unwrap_or_default()
+}
+
+/// The folder of the package that is running. Cargo says where it is now, which may not be where
+/// it was built.
+pub(crate) fn tasks_folder() -> PathBuf {
+    let built_beside = || Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("xtask");
+    std::env::var_os("CARGO_MANIFEST_DIR").map_or_else(built_beside, PathBuf::from)
 }
 
 /// A program that will run in the repository's root.
-pub(crate) fn command(program: impl AsRef<OsStr>) -> Command {
+pub fn command(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(program);
     command.current_dir(root());
     // Build scripts watch these, and would rebuild each time we and the user take turns at cargo.
@@ -29,26 +35,26 @@ pub(crate) fn command(program: impl AsRef<OsStr>) -> Command {
 }
 
 /// Cargo with the words of `arguments`.
-pub(crate) fn cargo(arguments: &str) -> Command {
+pub fn cargo(arguments: &str) -> Command {
     let mut cargo = command(std::env::var_os("CARGO").unwrap_or("cargo".into()));
     cargo.args(arguments.split_whitespace());
     cargo
 }
 
 /// Runs a command to its end. It is an error if it fails.
-pub(crate) fn run(command: &mut Command) -> Result<()> {
+pub fn run(command: &mut Command) -> Result<()> {
     let status = command.status().with_context(|| format!("cannot start {}", show(command)))?;
     ensure!(status.success(), "{} failed ({status})", show(command));
     Ok(())
 }
 
 /// Whether a command can be started and succeeds, as `TOOL --version` does where it is installed.
-pub(crate) fn works(command: &mut Command) -> bool {
+pub fn works(command: &mut Command) -> bool {
     command.stdout(Stdio::null()).stderr(Stdio::null()).status().is_ok_and(|end| end.success())
 }
 
 /// What git prints, without the white space around it.
-pub(crate) fn git(arguments: &[&str]) -> Result<String> {
+pub fn git(arguments: &[&str]) -> Result<String> {
     let output = command("git").args(arguments).output().context("cannot start git")?;
     let [out, cause] = [&output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text));
     ensure!(
@@ -62,13 +68,20 @@ pub(crate) fn git(arguments: &[&str]) -> Result<String> {
 }
 
 /// The commit at which HEAD left `base`, or the main branch.
-pub(crate) fn merge_base(base: Option<&str>) -> Result<String> {
+pub fn merge_base(base: Option<&str>) -> Result<String> {
     let with = |base: &str| git(&["merge-base", "--end-of-options", base, "HEAD"]);
     match base {
         Some(base) => with(base).with_context(|| format!("there is no merge base with {base}")),
         None => (USUAL_BASES.iter().find_map(|base| with(base).ok()))
             .context("there is no main branch to compare with; name a BASE"),
     }
+}
+
+/// The files below the root that differ from a commit, with those that git does not know yet.
+pub(crate) fn changed_since(commit: &str) -> Result<Vec<String>> {
+    let tracked = git(&["diff", "--name-only", "--no-renames", "--relative", "-z", commit, "--"])?;
+    let untracked = git(&["ls-files", "--others", "--exclude-standard", "-z"])?;
+    Ok((tracked + &untracked).split_terminator('\0').map(str::to_owned).collect())
 }
 
 fn show(command: &Command) -> String {

@@ -1,0 +1,3 @@
+//! `cargo xtask conformance`, `fuzz`, `review` and `release`.
+
+opproof_tasks::main!(steps::registry);

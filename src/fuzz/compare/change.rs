@@ -1,0 +1,60 @@
+//! What a branch changes, as far as the fuzzer needs to know.
+
+use std::path::PathBuf;
+
+use super::wording::Wording;
+use crate::diff::changed_runs;
+
+/// The difference between the merge base and the work tree.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Change {
+    /// The merge base.
+    pub commit: String,
+    /// The library that was built from [`BASE_LIBRARY_SOURCES`](super::BASE_LIBRARY_SOURCES) and
+    /// the base's formats. Without one, only the laws are checked.
+    pub base_library: Option<PathBuf>,
+    /// Why there is no such library, although code has changed.
+    pub base_failure: Option<String>,
+    /// The snapshots that are new or differ, by their paths from the root of the project.
+    pub snapshots: Vec<PathBuf>,
+    pub(super) sources: Vec<ChangedSource>,
+    removed: Vec<String>,
+    added: Vec<String>,
+}
+
+/// A source file of the formats that has changed.
+#[derive(Debug, Clone)]
+pub(super) struct ChangedSource {
+    /// Its path from the root of the project.
+    pub(super) path: String,
+    pub(super) text: String,
+    /// The new and changed lines, and those that follow removed ones. They count from 0.
+    pub(super) lines: Vec<usize>,
+}
+
+impl Change {
+    /// A change that has no files yet.
+    pub fn since(commit: impl Into<String>) -> Self {
+        Self { commit: commit.into(), ..Self::default() }
+    }
+
+    /// Adds a source file that the formats are built from. A missing version is empty.
+    pub fn add_source(&mut self, path: &str, old: &str, new: &str) {
+        let [before, after] = [old, new].map(|text| Vec::from_iter(text.lines().map(str::trim)));
+        let mut lines = Vec::new();
+        for (removed, added) in changed_runs(&before, &after) {
+            let removes_code =
+                before[removed.clone()].iter().any(|line| super::reach::is_code(line));
+            lines.extend(added.start..added.end.max(added.start + usize::from(removes_code)));
+            self.removed.extend(before[removed].iter().map(|&line| line.to_owned()));
+            self.added.extend(after[added].iter().map(|&line| line.to_owned()));
+        }
+        lines.retain(|&line| line < after.len());
+        self.sources.push(ChangedSource { path: path.to_owned(), text: new.to_owned(), lines });
+    }
+
+    pub(super) fn wording(&self) -> Wording {
+        Wording::of(&self.removed, &self.added)
+    }
+}

@@ -1,0 +1,165 @@
+//! The merge base: its files, and its formats as a library. Fuzzing and review share both.
+//!
+//! The files lie in `target/base/`. When the base moves, only those that differ are written, so
+//! cargo rebuilds only the crates that have changed.
+
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use opproof::fuzz::BASE_LIBRARY_SOURCES;
+use toml::{Table, Value};
+
+use crate::Formats;
+use crate::shell::{self, cargo, command, git};
+use crate::workspace::Workspace;
+
+/// The folder of the library's sources, in the base's own package of tasks.
+const SOURCES: &str = "merge_base";
+
+/// A commit whose files have been written out.
+pub(crate) struct Base {
+    /// The folder in it that corresponds to the root of this project.
+    pub(crate) root: PathBuf,
+    registry_path: &'static str,
+    /// The names of the examples that are added to its package of tasks.
+    library: String,
+    tasks: String,
+}
+
+impl Base {
+    pub(crate) fn check_out(commit: &str, formats: &Formats) -> Result<Self> {
+        let folder = scratch().join("files");
+        fs::create_dir_all(&folder).context("cannot make target/base")?;
+        // With an index of its own, git leaves the user's index and work tree alone.
+        let mut read_tree = command("git");
+        read_tree.env("GIT_INDEX_FILE", scratch().join("index")).arg("--work-tree").arg(&folder);
+        shell::run(read_tree.args(["read-tree", "--reset", "-u", "--no-sparse-checkout", commit]))?;
+        let root = folder.join(git(&["rev-parse", "--show-prefix"])?);
+        // Repositories that share a target folder must not write over each other's library.
+        let owner = formats.registry_path.split(':').next().unwrap_or_default().trim();
+        let (library, tasks) = (format!("{owner}_at_base"), format!("{owner}-tasks-at-base"));
+        Ok(Self { root, registry_path: formats.registry_path, library, tasks })
+    }
+
+    /// Builds the library that a comparison loads, unless it is up to date, and gives its path.
+    pub(crate) fn library(&self) -> Result<PathBuf> {
+        let sources = self.tasks_folder().join(SOURCES);
+        for (name, text) in BASE_LIBRARY_SOURCES {
+            write_if_changed(&sources.join(name), &text.replace("$REGISTRY", self.registry_path))?;
+        }
+        Ok(self.build(&self.library)?.join(format!("{DLL_PREFIX}{}{DLL_SUFFIX}", self.library)))
+    }
+
+    /// Builds the base's own `cargo xtask`, from the same crates as its library.
+    pub(crate) fn tasks(&self) -> Result<Command> {
+        let mut tasks =
+            command(self.build(&self.tasks)?.join(format!("{}{EXE_SUFFIX}", self.tasks)));
+        tasks.current_dir(&self.root).env("CARGO_MANIFEST_DIR", self.tasks_folder());
+        Ok(tasks)
+    }
+
+    pub(crate) fn tasks_folder(&self) -> PathBuf {
+        self.root.join(shell::tasks_folder().file_name().unwrap_or_default())
+    }
+
+    /// Gives the folder that the example is built into.
+    fn build(&self, example: &str) -> Result<PathBuf> {
+        let own = Workspace::at(&shell::root())?;
+        self.prepare_manifests(&own)?;
+        let settings = scratch().join("profile.toml");
+        write_if_changed(&settings, &self.profile()?)?;
+        let mut build = cargo("rustc --quiet --profile xtask --example");
+        build
+            .arg(example)
+            .arg("--config")
+            .arg(settings)
+            .arg("--target-dir")
+            .arg(&own.target_directory);
+        // The library exports a function, which a workspace may forbid as unsafe.
+        shell::run(build.args(["--", "--cap-lints", "allow"]).current_dir(self.tasks_folder()))?;
+        Ok(own.target_directory.join("xtask").join("examples"))
+    }
+
+    fn prepare_manifests(&self, own: &Workspace) -> Result<()> {
+        let tasks = self.tasks_folder().join("Cargo.toml");
+        let manifest =
+            fs::read_to_string(&tasks).context("the merge base has no package of tasks")?;
+        if manifest.contains(&self.library) {
+            return Ok(());
+        }
+        let library = format!(
+            "name = '{}'\npath = '{SOURCES}/lib.rs'\ncrate-type = ['cdylib']",
+            self.library
+        );
+        let program = format!("name = '{}'\npath = 'src/main.rs'", self.tasks);
+        fs::write(
+            tasks,
+            format!("{manifest}\n[[example]]\n{library}\n\n[[example]]\n{program}\n"),
+        )?;
+        let repository = Path::new(&git(&["rev-parse", "--show-toplevel"])?).canonicalize()?;
+        for folder in own.folders() {
+            let copy = self.root.join(folder.strip_prefix(&own.workspace_root)?);
+            if let Ok(text) = fs::read_to_string(copy.join("Cargo.toml")) {
+                let mut manifest = Value::Table(text.parse()?);
+                if anchor_paths(&mut manifest, folder, &repository) {
+                    fs::write(copy.join("Cargo.toml"), toml::to_string(&manifest)?)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Today's profiles, so that the base shares the dependencies that are already built.
+    fn profile(&self) -> Result<String> {
+        let mut manifest: Table = fs::read_to_string(shell::root().join("Cargo.toml"))?.parse()?;
+        manifest.retain(|key, _| key == "profile");
+        for name in Workspace::at(&self.root)?.names() {
+            let mut settings = &mut manifest;
+            for key in ["profile", "xtask", "package", name] {
+                let inner = settings.entry(key).or_insert(Table::new().into());
+                settings = inner.as_table_mut().context("a profile in Cargo.toml is no table")?;
+            }
+            // Cargo would take the base's crates for today's, unless their settings differ.
+            settings.extend([
+                ("incremental".into(), false.into()),
+                ("codegen-units".into(), 15.into()),
+            ]);
+        }
+        Ok(toml::to_string(&manifest)?)
+    }
+}
+
+fn scratch() -> PathBuf {
+    shell::root().join("target").join("base")
+}
+
+/// Makes each `path` in a copy of the manifest in `folder` absolute if it leaves the `repository`,
+/// since it would lead nowhere from the copy. Returns whether there was one.
+fn anchor_paths(value: &mut Value, folder: &Path, repository: &Path) -> bool {
+    let Value::Table(table) = value else { return false };
+    let leaves =
+        |path: &str| folder.join(path).canonicalize().is_ok_and(|to| !to.starts_with(repository));
+    let mut has_changed = false;
+    for (key, value) in table.iter_mut() {
+        match value {
+            Value::String(path) if key == "path" && leaves(path) => {
+                *path = folder.join(&*path).to_string_lossy().into_owned();
+                has_changed = true;
+            }
+            _ => has_changed |= anchor_paths(value, folder, repository),
+        }
+    }
+    has_changed
+}
+
+/// A file that is written again would make cargo build again.
+fn write_if_changed(path: &Path, text: &str) -> Result<()> {
+    if fs::read_to_string(path).is_ok_and(|old| old == text) {
+        return Ok(());
+    }
+    path.parent().map(fs::create_dir_all).transpose()?;
+    fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))
+}
