@@ -35,7 +35,7 @@ pub use opproof_zanzarah as zanzarah;
 
 /// The 65816 processor, to step over a bus of your own.
 pub mod w65816 {
-    pub use opproof_w65816::{Bus, Cpu};
+    pub use opproof_w65816::api::{Bus, Cpu, Register};
 }
 
 /// The built-in formats and games.

@@ -18,6 +18,7 @@ mod graph;
 mod input;
 mod lint;
 mod onto;
+mod probe;
 mod raw;
 mod report;
 mod shrink;
@@ -52,7 +53,7 @@ struct Cli {
 const EXIT_STATUS: &str = "\
 Exit status:
   0  success
-  1  a case failed, the input was rejected, lint found an error, the files differ,
+  1  a case failed, the input was rejected, lint found an error, a probed row differs, the files differ,
      or there was a warning and --deny-warnings was given
   2  wrong usage, an I/O error, or a path with no file of a known format";
 
@@ -67,6 +68,7 @@ enum Command {
     Lint(lint::Lint),
     Xref(xref::Xref),
     Graph(graph::Graph),
+    Probe(probe::Probe),
     Shrink(shrink::Shrink),
     Diff(diff::Diff),
     Textconv(textconv::Textconv),
@@ -123,6 +125,7 @@ impl Command {
             Self::Lint(command) => command.run(registry),
             Self::Xref(command) => command.run(registry),
             Self::Graph(command) => command.run(registry),
+            Self::Probe(command) => command.run(registry),
             Self::Shrink(command) => command.run(registry),
             Self::Diff(command) => command.run(registry),
             Self::Textconv(command) => command.run(registry),

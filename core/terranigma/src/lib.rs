@@ -1,8 +1,9 @@
 //! Terranigma: 65816 code with the engine's commands mixed in.
 //!
-//! Scripts, spawn lists and ROMs share one value (`model::program`), one decoder (`model::walk`)
-//! and one listing. They differ in where the walk starts.
+//! A [`Program`] holds the [`Instruction`]s of a script, a spawn list or a ROM. All three share one
+//! decoder and one listing, and differ only in where the decoder starts.
 
+mod api;
 mod emulator;
 mod flow;
 mod formats;
@@ -17,6 +18,7 @@ mod tables;
 #[cfg(test)]
 mod testing;
 
+pub use api::{Instruction, Program};
 #[doc(hidden)]
 pub use limits::ALL as LIMITS;
 

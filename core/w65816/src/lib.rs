@@ -1,5 +1,7 @@
 //! The WDC 65816 processor. Nothing here knows of any game.
 
+pub mod api;
+
 mod cpu;
 mod flat;
 mod mnemonic;
@@ -24,7 +26,7 @@ mod tests {
     fn each_module_imports_only_from_earlier_layers() {
         opproof_testing::layers::check(
             env!("CARGO_MANIFEST_DIR"),
-            &[&["mnemonic", "mode"], &["opcodes"], &["cpu"], &["flat", "vectors"]],
+            &[&["mnemonic", "mode"], &["opcodes"], &["cpu"], &["api", "flat", "vectors"]],
         );
     }
 }

@@ -44,7 +44,9 @@ impl Engine<'_, '_> {
             return Ok(());
         }
         self.report_registers(&before);
-        self.report_writes(&mut writes);
+        writes.sort_by_key(|write| write.address);
+        self.report_writes(&writes, writes.len().max(1));
+        writes.iter().for_each(|&write| self.report_stored_flags(write));
         if let Some(way) = before.way(opcode) {
             self.log.way(way);
         }
@@ -81,13 +83,12 @@ impl Engine<'_, '_> {
         }
     }
 
-    /// Shows bytes that lie side by side as one value.
-    fn report_writes(&mut self, writes: &mut [Write]) {
-        writes.sort_by_key(|write| write.address);
+    /// Shows sorted writes. Up to `width` bytes that lie side by side make one value.
+    pub(super) fn report_writes(&mut self, writes: &[Write], width: usize) {
         let adjoin = |low: &Write, high: &Write| {
             low.address + 1 == high.address && low.destination == high.destination
         };
-        for run in writes.chunk_by(adjoin) {
+        for run in writes.chunk_by(adjoin).flat_map(|run| run.chunks(width)) {
             let value =
                 run.iter().rev().fold(0, |value, write| value << 8 | u32::from(write.value));
             let kind = match run[0].destination {
@@ -98,7 +99,6 @@ impl Engine<'_, '_> {
             let value = Datum::Hex(value, 2 * run.len() as u8);
             self.log.event(kind).with("at", address(run[0].address)).with("value", value);
         }
-        writes.iter().for_each(|&write| self.report_stored_flags(write));
     }
 }
 

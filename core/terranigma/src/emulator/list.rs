@@ -14,6 +14,11 @@ pub(super) enum Position {
 }
 
 impl State {
+    /// Makes the list in work RAM empty, whatever lies there.
+    pub(super) fn clear_list(&mut self) {
+        self.join(Entity::NONE, Entity::NONE);
+    }
+
     /// Adds an entity. Beside one that is not in the list itself, it goes to the end.
     pub(super) fn link(&mut self, entity: Entity, position: Position) {
         let (previous, next) = match position {

@@ -1,7 +1,8 @@
 //! Work RAM, the engine's variables in it, and the console's memory map.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::rc::Rc;
 
 use smallvec::SmallVec;
 
@@ -39,7 +40,7 @@ pub(super) const FLAG_NUMBER: u16 = 0x0FFF;
 
 /// The address of the first byte of work RAM.
 pub(super) const RAM_BASE: u32 = 0x7E_0000;
-const RAM_BYTES: u32 = 0x2_0000;
+pub(super) const RAM_BYTES: u32 = 0x2_0000;
 const MIRRORED_BYTES: u32 = 0x2000;
 
 /// All that is asked for only when a command first needs it lies here.
@@ -57,9 +58,13 @@ pub(super) struct Ram {
     ports: MathPorts,
 }
 
-/// Bytes that are 0 until they are written. A run touches few, so these are quick to clone.
+/// Bytes of which only the written pages are stored. A run touches few, so these are quick to clone.
 #[derive(Clone, Default, Hash)]
-struct Pages(BTreeMap<u32, [u8; PAGE_BYTES as usize]>);
+struct Pages {
+    written: BTreeMap<u32, [u8; PAGE_BYTES as usize]>,
+    /// What all other pages hold, unless that is zeros.
+    background: Option<Rc<Vec<u8>>>,
+}
 
 /// What the processor sees during one instruction.
 pub(super) struct Console<'a> {
@@ -108,6 +113,28 @@ impl Ram {
         ram
     }
 
+    /// Work RAM that starts as the [`RAM_BYTES`] of `background`, with nothing left to choose.
+    pub(super) fn over(background: Rc<Vec<u8>>) -> Self {
+        Self {
+            bytes: Pages { background: Some(background), ..Pages::default() },
+            ..Self::default()
+        }
+    }
+
+    /// The places, in order, at which it differs from `other`, which has the same background.
+    pub(super) fn differences(&self, other: &Self) -> Vec<u32> {
+        let (own, others) = (&self.bytes.written, &other.bytes.written);
+        let pages: BTreeSet<_> = own.keys().chain(others.keys()).collect();
+        let changed = pages.into_iter().filter(|page| own.get(page) != others.get(page));
+        let places = changed.flat_map(|page| page * PAGE_BYTES..(page + 1) * PAGE_BYTES);
+        places.filter(|&place| self.byte(place) != other.byte(place)).collect()
+    }
+
+    /// The byte at `address`, if that is a port with the result of a multiplication or division.
+    pub(super) fn port(&self, address: u32) -> Option<u8> {
+        self.ports.read(address)
+    }
+
     pub(super) fn byte(&self, place: u32) -> u8 {
         self.bytes.get(place)
     }
@@ -152,15 +179,19 @@ impl Ram {
 
     /// Zeroes the page in which `place` lies.
     pub(super) fn clear_page(&mut self, place: u32) {
-        self.bytes.0.remove(&(place / PAGE_BYTES));
+        match self.bytes.background {
+            Some(_) => self.bytes.written.insert(place / PAGE_BYTES, [0; _]),
+            None => self.bytes.written.remove(&(place / PAGE_BYTES)),
+        };
         if ASKED_FOR.contains(&place) {
-            self.settled.0.insert(place / PAGE_BYTES, [0xFF; _]);
+            self.settled.written.insert(place / PAGE_BYTES, [0xFF; _]);
         }
     }
 
     /// Whether the starting value of all bits of `mask` is still to be chosen.
     pub(super) fn is_open(&self, place: u32, mask: u8) -> bool {
-        ASKED_FOR.contains(&place) && self.settled.get(place) & mask == 0
+        let is_given = self.bytes.background.is_some();
+        !is_given && ASKED_FOR.contains(&place) && self.settled.get(place) & mask == 0
     }
 
     pub(super) fn settle(&mut self, place: u32, mask: u8) {
@@ -172,12 +203,20 @@ impl Ram {
 
 impl Pages {
     fn get(&self, place: u32) -> u8 {
-        let page = self.0.get(&(place % RAM_BYTES / PAGE_BYTES));
-        page.map_or(0, |page| page[(place % PAGE_BYTES) as usize])
+        let place = place % RAM_BYTES;
+        match self.written.get(&(place / PAGE_BYTES)) {
+            Some(page) => page[(place % PAGE_BYTES) as usize],
+            None => self.background.as_ref().map_or(0, |bytes| bytes[place as usize]),
+        }
     }
 
     fn get_mut(&mut self, place: u32) -> &mut u8 {
-        let page = self.0.entry(place % RAM_BYTES / PAGE_BYTES).or_insert([0; _]);
+        let number = place % RAM_BYTES / PAGE_BYTES;
+        let page = self.written.entry(number).or_insert_with(|| {
+            let start = (number * PAGE_BYTES) as usize;
+            let page = self.background.as_ref().and_then(|bytes| bytes[start..].first_chunk());
+            page.copied().unwrap_or([0; _])
+        });
         &mut page[(place % PAGE_BYTES) as usize]
     }
 }
@@ -191,7 +230,7 @@ impl<'a> Console<'a> {
 impl Bus for Console<'_> {
     fn read(&mut self, address: u32) -> u8 {
         let Some(place) = ram_place(address) else {
-            return self.ram.ports.read(address).or(self.program.byte(address)).unwrap_or(0);
+            return self.ram.port(address).or(self.program.byte(address)).unwrap_or(0);
         };
         self.ram.settle(place, 0xFF);
         self.ram.byte(place)

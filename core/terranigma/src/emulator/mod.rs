@@ -5,10 +5,13 @@ mod commands;
 mod engine;
 mod entity;
 mod flags;
+mod handler;
 mod instruction;
 mod list;
 mod memory;
 mod ports;
+pub(crate) mod probe;
+mod rom_engine;
 mod scheduler;
 pub(crate) mod script_2016;
 mod setup;
@@ -17,15 +20,14 @@ mod state;
 #[cfg(test)]
 mod tests;
 
-use std::cell::OnceCell;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 pub(crate) use self::engine::Actors;
 use self::engine::{Engine, Given};
-use self::entity::SLOTS;
+use self::handler::COP_VECTOR;
 use self::memory::Ram;
-use self::setup::Setup;
+use self::setup::{EngineChoice, Setup};
 use self::state::{Change, State};
 use crate::model::program::Program;
 use crate::tables::address::{LAST, Long};
@@ -40,10 +42,14 @@ pub(crate) fn start<'v>(
     start: &Start<'_>,
 ) -> Result<Run<'v>> {
     let setup: Setup = start.scenario.setup()?;
+    if setup.engine == EngineChoice::Rom && program.byte(COP_VECTOR).is_none() {
+        let message = "scenario: `engine = \"rom\"` needs a ROM, and this file holds no engine; \
+                       trace the ROM, with --select on the script's address";
+        return Err(Error::new(ErrorKind::Scenario, 0, message));
+    }
     let mut ram = Ram::holding(program);
     setup.fill(&mut ram, start.scenario.seed());
-    let names = [const { OnceCell::new() }; SLOTS];
-    let given = Rc::new(Given { last_cue: setup.last_cue(), program, actors, setup, names });
+    let given = Rc::new(Given::new(program, actors, setup));
     Ok(Run::new(Emulator { given, state: State { ram, ..State::default() }, frame: 0 }))
 }
 

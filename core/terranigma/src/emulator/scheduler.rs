@@ -20,6 +20,13 @@ pub(super) const STACK_AFTER_TURN: u16 = 0x01FF;
 /// The scenario's keys for bumps, in the order of the wall callbacks.
 const BUMP_KEYS: [&str; 4] = ["bumps.left", "bumps.right", "bumps.up", "bumps.down"];
 
+/// The registers with which a turn of `entity` starts at `script`.
+pub(super) fn registers_at_start(entity: Entity, script: u32) -> Cpu {
+    let mut cpu = Cpu { x: entity.0, s: STACK_IN_TURN, dbr: DATA_BANK, ..Cpu::default() };
+    cpu.jump(script);
+    cpu
+}
+
 impl Engine<'_, '_> {
     /// Runs one instruction, or does the next piece of work between turns.
     pub(super) fn advance(&mut self) -> Result<(), Stop> {
@@ -148,9 +155,7 @@ impl Engine<'_, '_> {
     }
 
     fn begin(&mut self, turn: Turn, script: u32) -> Phase {
-        self.state.cpu =
-            Cpu { x: turn.entity.0, s: STACK_IN_TURN, dbr: DATA_BANK, ..Cpu::default() };
-        self.state.cpu.jump(script);
+        self.state.cpu = registers_at_start(turn.entity, script);
         Phase::Running(turn)
     }
 

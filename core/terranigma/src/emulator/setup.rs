@@ -14,6 +14,7 @@ pub(super) const COUNTER_BITS: u16 = 0x3F;
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Setup {
+    pub(super) engine: EngineChoice,
     pub(super) frames: u32,
     pub(super) animation_frames: NonZeroU16,
     pub(super) text_frames: NonZeroU16,
@@ -39,6 +40,15 @@ pub(super) struct Setup {
     _presses: Vec<bool>,
     #[serde(rename = "ways")]
     _ways: Vec<String>,
+}
+
+/// What runs the commands.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum EngineChoice {
+    Model,
+    /// The ROM's own handlers, and the model where one cannot finish.
+    Rom,
 }
 
 #[derive(Default, Deserialize)]
@@ -182,6 +192,7 @@ impl Player {
 impl Default for Setup {
     fn default() -> Self {
         Self {
+            engine: EngineChoice::Model,
             frames: 60,
             animation_frames: NonZeroU16::MIN,
             text_frames: NonZeroU16::MIN,

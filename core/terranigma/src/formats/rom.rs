@@ -8,6 +8,7 @@ use crate::tables::commands;
 use crate::{flow, generate};
 use opproof_base::flow::Flow;
 use opproof_base::listing::{Lister, Parser};
+use opproof_base::probe::Probe;
 use opproof_base::trace::{Run, Start};
 use opproof_base::{
     DecodeOption, Dice, Error, ErrorKind, Format, Info, Options, Result, Runs, Setting,
@@ -99,6 +100,10 @@ impl Format for Rom {
             Part::Address(_) => Actors::At(address),
         };
         emulator::start(&whole.program, actors, start)
+    }
+
+    fn probe(whole: &Cartridge<'_>) -> Result<Probe> {
+        emulator::probe::run(&whole.program)
     }
 
     fn flow(whole: &Cartridge<'_>, start: &Start<'_>) -> Result<Flow> {

@@ -33,6 +33,8 @@ pub(crate) struct Assembler<'t> {
     address: u32,
     /// The widths that the lines so far would leave if they ran from top to bottom.
     widths: Tracked,
+    /// The offsets of lines that give a command a former length, each with what to say of it.
+    outdated: Vec<(usize, String)>,
 }
 
 /// A program that remembers the lines that it came from.
@@ -44,8 +46,9 @@ pub(crate) struct Assembled {
 
 impl<'t> Assembler<'t> {
     pub(crate) fn new(commands: CommandSet, address: u32) -> Self {
-        let (items, lines, labels, pending) = Default::default();
-        Self { commands, items, lines, labels, pending, offset: 0, address, widths: Tracked::WIDE }
+        let (items, lines, labels, pending, outdated) = Default::default();
+        let widths = Tracked::WIDE;
+        Self { commands, items, lines, labels, pending, offset: 0, address, widths, outdated }
     }
 
     /// The offset of the next item.
@@ -117,6 +120,7 @@ impl<'t> Assembler<'t> {
             );
             listing.warn(label.offset, message);
         }
+        self.outdated.drain(..).for_each(|(line, message)| listing.warn(line, message));
         if !self.items.is_sorted_by_key(|placed| placed.offset) {
             let mut placed: Vec<_> = self.items.into_iter().zip(self.lines).collect();
             placed.sort_by_key(|(placed, _)| placed.offset);
@@ -205,7 +209,7 @@ impl<'t> Assembler<'t> {
 
     /// The bytes of a line that spells `command` as an earlier release did.
     fn former_command(
-        &self,
+        &mut self,
         command: Command,
         raw: RawLine<'t>,
         line: &mut Line<'t>,
@@ -216,6 +220,16 @@ impl<'t> Assembler<'t> {
             line.end().ok()?;
             let mut bytes = vec![COP, command.code()];
             layout.write(&values, &mut bytes);
+            let present = self.commands.spec(command).layout.as_ref().ok();
+            let (written, len) = (bytes.len() - 2, present.and_then(|it| it.fixed_len()));
+            if let Some(len) = len.filter(|&len| len != written) {
+                let message = format!(
+                    "command {:02X} is now known to take {len} bytes, and this line has {written}; \
+                     it is stored as written, but decode the file again before you edit near it",
+                    command.code()
+                );
+                self.outdated.push((line.offset(), message));
+            }
             Some(Item::opaque(bytes))
         })
     }

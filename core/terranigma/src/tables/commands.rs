@@ -57,6 +57,31 @@ pub(crate) enum Passage {
     Unknown,
 }
 
+/// Each passage by its name in the `flow` column of a command table.
+pub(crate) const PASSAGES: [(&str, Passage); 15] = [
+    ("next", Passage::Next),
+    ("branch", Passage::Branch),
+    ("skip", Passage::Skip),
+    ("jump", Passage::Jump),
+    ("call", Passage::Call),
+    ("return", Passage::Return),
+    ("loop", Passage::Loop),
+    ("loop_yield", Passage::LoopYield),
+    ("yield", Passage::Yield),
+    ("wait", Passage::Wait),
+    ("block", Passage::Block),
+    ("may_end", Passage::MayEnd),
+    ("end", Passage::End),
+    ("?", Passage::Unknown),
+    ("branch?", Passage::Unknown),
+];
+
+impl Passage {
+    pub(crate) fn name(self) -> &'static str {
+        PASSAGES.iter().find(|row| row.1 == self).map_or("?", |row| row.0)
+    }
+}
+
 impl Command {
     /// The command that a code stands for.
     pub(crate) const fn of(code: u8) -> Self {
@@ -77,6 +102,11 @@ impl Command {
         TABLE.op(self as usize)
     }
 
+    /// Whether it is known to take a slot for a new entity.
+    pub(crate) const fn starts_entity(self) -> bool {
+        matches!(self.code(), 0x99..=0xA6 | 0xE6..=0xE8 | 0xEA)
+    }
+
     /// The ways in which it can go on, each of which the coverage gate wants to see traced.
     pub(crate) const fn ways(self) -> &'static [&'static str] {
         use Command::*;
@@ -94,6 +124,13 @@ impl Command {
             (_, Passage::MayEnd) => &["delete", "next"],
             _ => &[],
         }
+    }
+}
+
+impl Definition {
+    /// Whether nobody has said what the command is for.
+    pub(crate) fn is_unexplained(&self) -> bool {
+        self.summary == "not known"
     }
 }
 

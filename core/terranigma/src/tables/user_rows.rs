@@ -2,31 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::commands::{Command, DEFINITIONS, Passage};
+use super::commands::{Command, DEFINITIONS, PASSAGES, Passage};
 use super::former;
 use super::layout::{Kind, Layout, Operand, Pointee, Unreadable};
 use super::spec::Spec;
 use super::words::{is_identifier, is_reserved};
 use opproof_base::text::excerpt;
 use opproof_base::{Error, ErrorKind, Result};
-
-const PASSAGES: [(&str, Passage); 15] = [
-    ("next", Passage::Next),
-    ("branch", Passage::Branch),
-    ("skip", Passage::Skip),
-    ("jump", Passage::Jump),
-    ("call", Passage::Call),
-    ("return", Passage::Return),
-    ("loop", Passage::Loop),
-    ("loop_yield", Passage::LoopYield),
-    ("yield", Passage::Yield),
-    ("wait", Passage::Wait),
-    ("block", Passage::Block),
-    ("may_end", Passage::MayEnd),
-    ("end", Passage::End),
-    ("branch?", Passage::Unknown),
-    ("?", Passage::Unknown),
-];
 
 /// The rows that differ from the built-in ones. A later row replaces an earlier one.
 pub(crate) fn parse(rows: &[String]) -> Result<BTreeMap<Command, Spec>> {

@@ -1,8 +1,10 @@
 //! Terranigma's formats, as their users see them.
 
+mod api;
 mod assembling;
 mod ca65;
 mod decoding;
+mod engine;
 mod exhirom;
 mod exports;
 mod flow;
@@ -11,10 +13,13 @@ mod lint;
 mod operands;
 mod other_assemblers;
 mod patches;
+mod probe;
+mod probe_real;
 mod references;
 mod rom;
 mod rom_blocks;
 mod rom_changes;
+mod rom_engine;
 mod rom_parts;
 mod spawns;
 mod spellings;

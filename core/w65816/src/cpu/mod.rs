@@ -120,7 +120,7 @@ impl Cpu {
     }
 
     /// Replaces the status. Narrowing the index registers clears their high bytes.
-    fn set_status(&mut self, status: u8) {
+    pub(crate) fn set_status(&mut self, status: u8) {
         self.p = status.into();
         self.x &= self.index_size().mask();
         self.y &= self.index_size().mask();

@@ -11,6 +11,7 @@ mod world;
 
 use super::engine::{Engine, address, cut_off, word};
 use super::entity::{Entity, Field};
+use super::setup::EngineChoice;
 use super::state::Turn;
 use crate::model::item::Item;
 use crate::tables::address::{advance, in_bank};
@@ -45,25 +46,29 @@ impl Engine<'_, '_> {
     pub(super) fn command(&mut self, turn: Turn, at: u32) -> Result<(), Stop> {
         let commands = &self.given.program.commands;
         let command = Command::of(self.code(at, 1).ok_or_else(|| cut_off(at))?);
-        let invocation = match commands.read(Some(at), |index| self.code(at, index)) {
-            Ok(invocation) => invocation,
-            Err(Unreadable::CutOff) => return Err(cut_off(at)),
-            Err(reason) => {
-                self.start_step(turn, command.op(), None);
-                self.log.not_modelled();
-                let reason = format!("command {:02X}: {reason}", command.code());
-                return Err(Stop::new(End::Unknown, reason));
-            }
-        };
-        self.start_step(
-            turn,
-            command.op(),
-            Some(&Item::Command(command, invocation.values.clone().into())),
-        );
-        let cpu = &mut self.state.cpu;
-        if cpu.p.narrow_index || cpu.d != 0 {
+        let invocation = commands.read(Some(at), |index| self.code(at, index));
+        if matches!(invocation, Err(Unreadable::CutOff)) {
+            return Err(cut_off(at));
+        }
+        let item =
+            invocation.as_ref().ok().map(|it| Item::Command(command, it.values.clone().into()));
+        self.start_step(turn, command.op(), item.as_ref());
+
+        let can_dispatch = !self.state.cpu.p.narrow_index && self.state.cpu.d == 0;
+        if can_dispatch && self.given.setup.engine == EngineChoice::Rom {
+            match self.run_in_rom(turn, command, invocation.as_ref().ok()) {
+                Ok(()) => return Ok(()),
+                Err(why) => self.log.event("fallback").with("engine", "model").with("why", why),
+            };
+        }
+        let invocation = invocation.map_err(|reason| {
+            self.log.not_modelled();
+            Stop::new(End::Unknown, format!("command {:02X}: {reason}", command.code()))
+        })?;
+        if !can_dispatch {
             return Err(Stop::fault("a command needs 16-bit index registers and direct page 0"));
         }
+        let cpu = &mut self.state.cpu;
         cpu.y = cpu.x;
 
         let (actor, next) = (Entity(cpu.x), advance(at, invocation.stride()));
