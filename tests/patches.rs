@@ -82,6 +82,17 @@ fn a_hook_shows_as_code_in_a_diff_and_is_named_where_it_is_left_out() {
 }
 
 #[test]
+fn the_code_of_a_patch_alone_is_checked_from_its_entries() {
+    let sandbox = Sandbox::new();
+    let listing = "block $FE:0000 {\nbytes 00\n}\nblock $88:8000 {\nwrite_flag $141:set\nbra *\n}";
+    sandbox.assemble("a.ips", "terranigma-ips", listing);
+    sandbox.run("xref a.ips --entry 888000").exits(0).prints("sets  a.ips: $88:8000");
+    let report = sandbox.run("lint a.ips --entry 888000 --json").exits(1).json();
+    let finding = ["rule", "location", "offset"].map(|key| report["findings"][0][key].to_string());
+    assert_eq!(finding, [r#""endless-loop""#, r#""$88:8004""#, "20"]);
+}
+
+#[test]
 fn lint_notes_a_wrong_checksum_until_it_is_mended() {
     let sandbox = with_hack(&[]);
     sandbox.write("a.ips", "PATCH\0\0\0\0\x01xEOF");

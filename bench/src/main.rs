@@ -6,6 +6,7 @@ mod codecs;
 mod cpu;
 mod measure;
 mod replay;
+mod terranigma;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -25,6 +26,7 @@ const GROUPS: &[Group] = &[
     ("cpu", cpu::against_wdc65816),
     ("scaling", replay::scaling),
     ("memory", replay::memory),
+    ("terranigma", terranigma::scaling),
 ];
 
 /// These build everything from nothing, twice, so they run only when they are named.

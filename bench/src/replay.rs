@@ -91,7 +91,7 @@ pub(crate) fn report_peak_memory(words: &[String]) -> Result<Status> {
     Ok(status)
 }
 
-fn peak_memory(folder: &Path) -> Result<u64> {
+pub(crate) fn peak_memory(folder: &Path) -> Result<u64> {
     let mut child = Command::new(std::env::current_exe()?);
     let output =
         child.args([PEAK_MEMORY_OF, "opproof", "conformance", "--json"]).arg(folder).output()?;
@@ -135,7 +135,7 @@ fn copy(from: &Path, to: &Path, times: usize) -> Result<()> {
     Ok(())
 }
 
-fn conformance(path: &Path, flags: &[&str]) -> Result<()> {
+pub(crate) fn conformance(path: &Path, flags: &[&str]) -> Result<()> {
     let program = std::env::current_exe()?.with_file_name("opproof");
     run(Command::new(program).arg("conformance").arg(path).args(flags))
 }

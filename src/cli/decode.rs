@@ -44,7 +44,11 @@ impl Decode {
             return raw::extract(&self.file, member, &overrides, self.output.file(), registry);
         }
         self.output.check(registry)?;
-        let input = self.onto.open(&self.file, &self.format.overrides(registry)?, registry)?;
+        let overrides = self.format.overrides(registry)?;
+        let input = match self.select {
+            Some(_) => self.onto.open(&self.file, &overrides, registry)?,
+            None => self.onto.open_whole(&self.file, &overrides, registry)?,
+        };
         let world = self.world.world()?;
         self.world.warn_of_unused([&input.codec], registry);
         let mut document = input.decode()?;

@@ -10,7 +10,7 @@ use opproof_core::{Codec, Error, ErrorKind, Registry, Setting, World};
 use super::input::Input;
 use crate::config::{Configs, Settled};
 use crate::discover::Overrides;
-use crate::exit::{in_file, say, warn};
+use crate::exit::{in_file, warn};
 use crate::lint::Files;
 use crate::{disk, ignored};
 
@@ -48,15 +48,23 @@ impl OntoFlags {
         overrides: &Overrides,
         registry: &Registry,
     ) -> Result<Input> {
+        match &self.onto {
+            Some(base) => self.apply(file, base, overrides, registry)?.into_input(file, base),
+            None => self.open_alone(file, overrides, registry),
+        }
+    }
+
+    /// As [`OntoFlags::open`], for a command that would seem to cover all of a patch's code.
+    pub(super) fn open_whole(
+        &self,
+        file: &Path,
+        overrides: &Overrides,
+        registry: &Registry,
+    ) -> Result<Input> {
         let Some(base) = &self.onto else { return self.open_alone(file, overrides, registry) };
         let applied = self.apply(file, base, overrides, registry)?;
-        applied.name_unread_code();
-        let Some(codec) = applied.codec else {
-            let base = disk::show(base);
-            bail!("{base}: its format is not known; name one of `opproof formats` with --format");
-        };
-        let (shown, path) = (disk::show(file), Some(disk::absolute(base)));
-        Ok(Input { shown, path, bytes: applied.bytes, codec, setting: applied.setting })
+        applied.warn_of_unread_code();
+        applied.into_input(file, base)
     }
 
     /// Finds the files under `paths`, or with `--onto` the result of applying the one patch there.
@@ -72,7 +80,7 @@ impl OntoFlags {
             return Files::find(paths, overrides, world, registry);
         };
         let [patch] = paths else { bail!("--onto takes one patch at a time") };
-        let input = self.open(patch, overrides, registry)?;
+        let input = self.open_whole(patch, overrides, registry)?;
         let world = world.replacing(disk::absolute(base), input.bytes, &input.shown);
         let overrides = Overrides { codec: Some(input.codec), options: input.setting.options };
         Files::find(std::slice::from_ref(base), &overrides, world, registry)
@@ -130,8 +138,18 @@ impl OntoFlags {
 }
 
 impl Applied {
+    /// It goes by the name of the `patch`, and lies where its `base` does.
+    fn into_input(self, patch: &Path, base: &Path) -> Result<Input> {
+        let Some(codec) = self.codec else {
+            let base = disk::show(base);
+            bail!("{base}: its format is not known; name one of `opproof formats` with --format");
+        };
+        let (shown, path) = (disk::show(patch), Some(disk::absolute(base)));
+        Ok(Input { shown, path, bytes: self.bytes, codec, setting: self.setting })
+    }
+
     /// Says where the patch seems to bring code that the decoder does not reach by itself.
-    fn name_unread_code(&self) {
+    fn warn_of_unread_code(&self) {
         let Some(codec) = &self.codec else { return };
         let entries = codec.hooks(&self.base, &self.bytes, &self.setting.options);
         if entries.is_empty() {
@@ -139,8 +157,8 @@ impl Applied {
         }
         let flags = entries.iter().take(NAMED_ENTRIES).map(|entry| format!("--entry {entry:06X}"));
         let more = if entries.len() > NAMED_ENTRIES { " and more, which `diff` shows" } else { "" };
-        say(format_args!(
-            "note: the patch seems to bring code that nothing decoded leads to, so it is left \
+        warn(format_args!(
+            "the patch seems to bring code that nothing decoded leads to, so it is left \
              out; to take it in, add {}{more}",
             flags.collect::<Vec<_>>().join(" ")
         ));

@@ -2,6 +2,8 @@
 
 use super::{Bps, Ips, Rom, Script, Spawns};
 use crate::lint::{Decoded, rules};
+use crate::model::patch::code::{PatchCode, Write};
+use crate::model::program::Program;
 use opproof_base::Format;
 use opproof_base::game::{Game, Mod, Reference, Report, Rule};
 
@@ -32,15 +34,15 @@ impl Game for Terranigma {
             file.lint(report);
             if format == Rom::info().name {
                 file.note_checksum(&files.world.show(file.path), report);
+            } else if [Ips::info().name, Bps::info().name].contains(&format) {
+                report.note(
+                    "of a patch alone only the code that --entry leads to is checked; to check all \
+                     of it in its ROM, name that with --onto",
+                );
             }
         });
         for format in others {
-            report.note(match [Ips::info().name, Bps::info().name].contains(&format) {
-                true => {
-                    "the code of a patch is checked only in its ROM; name that with --onto".into()
-                }
-                false => format!("the game does not use {format}, so no rule applies to it"),
-            });
+            report.note(format!("the game does not use {format}, so no rule applies to it"));
         }
     }
 
@@ -57,19 +59,36 @@ fn each_decoded(files: &Mod<'_>, mut visit: impl FnMut(&Decoded<'_>, &str)) -> V
     let mut others = Vec::new();
     for file in files.files {
         let Some(bytes) = files.world.read(&file.path) else { continue };
-        let options = &file.setting.options;
-        let decoded = match file.format {
-            name if name == Script::info().name => Script::decode(&bytes, options),
-            name if name == Spawns::info().name => Spawns::decode(&bytes, options),
-            name if name == Rom::info().name => Rom::decode(&bytes, options).map(|rom| rom.program),
+        let (path, format, options) = (&*file.path, file.format, &file.setting.options);
+        let mut visit = |program: &Program<'_>, file_offset: &dyn Fn(usize) -> usize| {
+            visit(&Decoded { path, program, file_offset }, format);
+        };
+        let mut visit_patch = |writes: Vec<Write<'_>>| {
+            let code = PatchCode::read(&writes, options);
+            visit(&code.program, &|offset| code.offset_in(&bytes, offset));
+        };
+        let program = match format {
+            name if name == Script::info().name => Script::decode(&bytes, options).ok(),
+            name if name == Spawns::info().name => Spawns::decode(&bytes, options).ok(),
+            name if name == Rom::info().name => {
+                Rom::decode(&bytes, options).ok().map(|it| it.program)
+            }
+            name if name == Ips::info().name => {
+                Ips::decode(&bytes, options).iter().for_each(|patch| visit_patch(patch.writes()));
+                continue;
+            }
+            name if name == Bps::info().name => {
+                Bps::decode(&bytes, options).iter().for_each(|patch| visit_patch(patch.writes()));
+                continue;
+            }
             name => {
                 others.push(name);
                 continue;
             }
         };
-        if let Ok(program) = &decoded {
-            let skipped = bytes.len() - program.space.len;
-            visit(&Decoded { path: &file.path, program, skipped }, file.format);
+        if let Some(program) = &program {
+            let header = bytes.len() - program.space.len;
+            visit(program, &|offset| header + offset);
         }
     }
     others

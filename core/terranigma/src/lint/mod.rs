@@ -19,8 +19,8 @@ use paths::Paths;
 pub(crate) struct Decoded<'a> {
     pub(crate) path: &'a Path,
     pub(crate) program: &'a Program<'a>,
-    /// The bytes of the file that come before the program's.
-    pub(crate) skipped: usize,
+    /// Where a byte of the program lies in the file.
+    pub(crate) file_offset: &'a dyn Fn(usize) -> usize,
 }
 
 impl Decoded<'_> {
@@ -137,6 +137,6 @@ impl Decoded<'_> {
             Some(_) => Long(address).to_string(),
             None => format!("offset {offset}"),
         };
-        Place::new(self.path, self.skipped + offset, location)
+        Place::new(self.path, (self.file_offset)(offset), location)
     }
 }

@@ -27,7 +27,8 @@ pub(super) static UNKNOWN_LENGTH: Rule = Rule::new(
 pub(super) static BAD_TARGET: Rule = Rule::new(
     "bad-target",
     Severity::Error,
-    "An address that is not ROM, lies inside an instruction, or is blank space in a ROM.",
+    "An address that is not ROM, lies inside an instruction, or is blank space in a ROM; a choice \
+     table that is cut short.",
     "The game runs, or shows as text, bytes that were never meant for that.",
     "Use a label. In banks $80 to $BF, only addresses from $8000 are ROM.",
 );

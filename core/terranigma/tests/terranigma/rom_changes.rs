@@ -1,6 +1,6 @@
 //! Two ROMs as `diff` sees them: only what has changed, with hooked code as code.
 
-use opproof_base::{Options, Site};
+use opproof_base::{Dice, Options, Site};
 
 use crate::{ROM, codec, hex, image, lines};
 
@@ -77,6 +77,28 @@ fn only_the_blocks_that_changed_are_listed() {
     };
     assert_eq!(compared(&old, &new), [block("inx"), block("dex")]);
     assert_eq!(codec(ROM).hooks(&old, &new, &Options::default()), [0_u32; 0]);
+}
+
+#[test]
+fn every_changed_byte_is_listed_in_one_of_the_versions() {
+    for seed in 0..12 {
+        let entropy = Dice::entropy(seed, 0);
+        let (old, mut dice) = (crate::rom::village(), Dice::new(&entropy));
+        let (mut new, mut changed) = (old.clone(), Vec::new());
+        let places = [0x3_8002, 0x3_9000, 0x8_8005, 0x8_8100, 0x8_FFF0, 0x9_0000, 0x3F_FFD0];
+        for _ in 0..12 {
+            let [at, to] = [(); 2].map(|()| dice.pick(&places) + dice.below(3) * 8);
+            let jump = [*dice.pick(&[0x20, 0x22, 0x4C, 0x5C]), to as u8, (to >> 8) as u8];
+            let bytes = [dice.bytes(0..=3), jump.into(), vec![0xC0 | (to >> 16) as u8]].concat();
+            new[at..][..bytes.len()].copy_from_slice(&bytes);
+            changed.extend(at..at + bytes.len());
+        }
+        let versions = codec(ROM).decode_changes([&old, &new], &Options::default()).unwrap();
+        let trees = versions.map(|version| version.tree(Site::alone()));
+        for offset in changed.into_iter().filter(|&offset| old[offset] != new[offset]) {
+            assert!(trees.iter().any(|tree| tree.locate(offset).is_some()), "{seed}: {offset:X}");
+        }
+    }
 }
 
 #[test]

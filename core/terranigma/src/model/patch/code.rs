@@ -79,6 +79,7 @@ pub(crate) struct PatchCode<'p> {
     pub(crate) missed_entries: Vec<u32>,
     /// For each write, the indices of its items. There are none if it holds no code or cannot.
     pub(crate) blocks: Vec<Range<usize>>,
+    pieces: Vec<Piece<'p>>,
 }
 
 impl<'p> PatchCode<'p> {
@@ -88,7 +89,7 @@ impl<'p> PatchCode<'p> {
         let placement = Placement::new(options).unwrap_or(Placement::HIROM).reaching(end);
         let (walker, pieces) = walk(writes, placement, options);
         let (mut program, mut blocks) = (walker.finish(), vec![0..0; writes.len()]);
-        for (index, Piece { offset, bytes }) in pieces {
+        for &(index, Piece { offset, bytes }) in &pieces {
             let first_from =
                 |offset| program.items.partition_point(|placed| placed.offset < offset);
             blocks[index] = first_from(offset)..first_from(offset + bytes.len());
@@ -104,7 +105,16 @@ impl<'p> PatchCode<'p> {
                 || program.space.offset(*entry).and_then(|at| program.holding(at)).is_none()
         };
         let missed_entries = options.entries.iter().copied().filter(is_missed).collect();
-        Self { placement, program, missed_entries, blocks }
+        let pieces = pieces.into_iter().map(|(_, piece)| piece).collect();
+        Self { placement, program, missed_entries, blocks, pieces }
+    }
+
+    /// Where the byte at `offset` of the ROM lies in the `patch` that the writes borrow from.
+    pub(crate) fn offset_in(&self, patch: &[u8], offset: usize) -> usize {
+        let before = &self.pieces[..self.pieces.partition_point(|piece| piece.offset <= offset)];
+        before.last().map_or(0, |piece| {
+            piece.bytes.as_ptr().addr() - patch.as_ptr().addr() + offset - piece.offset
+        })
     }
 }
 
