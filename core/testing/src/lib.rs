@@ -3,6 +3,7 @@
 pub mod layers;
 
 use std::path::PathBuf;
+use std::process::Command;
 
 use opproof_base::Codec;
 use opproof_base::laws::{self, Case};
@@ -26,6 +27,21 @@ pub fn real(relative: &str) -> Option<PathBuf> {
     let path = workspace.join(folder).join(relative);
     assert!(path.exists(), "OPPROOF_REAL is set, but has no {relative}");
     Some(path)
+}
+
+/// A command that starts CPython 2.7: `OPPROOF_PYTHON2`, or else `python2.7`. `None` if that does not run.
+///
+/// # Panics
+///
+/// If it does not run and `OPPROOF_REQUIRE_TOOLS` is set.
+pub fn python2() -> Option<Command> {
+    let program = std::env::var_os("OPPROOF_PYTHON2").unwrap_or("python2.7".into());
+    if Command::new(&program).args(["-c", "print 1"]).output().is_ok_and(|it| it.status.success()) {
+        return Some(Command::new(program));
+    }
+    assert!(std::env::var_os("OPPROOF_REQUIRE_TOOLS").is_none(), "CPython 2.7 is missing");
+    eprintln!("skipped: CPython 2.7 is missing; name it in OPPROOF_PYTHON2");
+    None
 }
 
 /// A registry that holds only what `register` adds.

@@ -19,6 +19,7 @@ mod script_lint;
 mod sectors;
 mod spans;
 mod syntax;
+mod syntax_against_cpython;
 mod tables;
 mod traces;
 
