@@ -115,8 +115,8 @@ fn a_chain_of_folders_too_deep_for_a_path_is_refused() {
 #[test]
 fn real_archives_have_no_oddity_and_their_members_unpack() {
     let Some(folder) = real("toee-dialogs/archives") else { return };
-    for name in ["test", "co8fixes-no-code", "co8infra-no-code", "tpgamefiles-no-code"] {
-        let bytes = std::fs::read(folder.join(name).with_extension("dat")).unwrap();
+    for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        let (bytes, name) = (std::fs::read(&path).unwrap(), path.display());
         let document = decoded(DAT, &bytes).unwrap();
         assert_eq!((warnings(&document), document.encode() == bytes), (vec![], true), "{name}");
         let mut archive = Archive::read(&bytes).unwrap();
