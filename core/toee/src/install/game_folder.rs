@@ -148,6 +148,14 @@ pub(super) fn has_own_scripts(world: &World, game: &Path) -> bool {
     layers.any(|layer| subfolder(world, layer, "scr").is_some())
 }
 
+/// Whether a path is named like one of TemplePlus's archives, its sources, or the `scr/` in those.
+pub(super) fn is_of_temple_plus(path: &Path) -> bool {
+    const NAMES: [&str; 6] =
+        ["co8fixes", "co8infra", "kotbfixes", "palcov", "tpgamefiles", "tpdata"];
+    let layer = path.parent().filter(|_| is_called(path, "scr")).unwrap_or(path);
+    NAMES.iter().any(|name| is_called(&layer.with_extension(""), name))
+}
+
 /// The archives of fixes that TemplePlus mounts for the Circle of Eight, highest first.
 ///
 /// TemplePlus knows that mod by the code of `temple.dll`. We go by the settings of its launcher,

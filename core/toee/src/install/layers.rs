@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::game_folder::{GAME_FLAG, LayerStack, games_of, has_own_scripts, is_game};
+use super::game_folder::{
+    GAME_FLAG, LayerStack, games_of, has_own_scripts, is_game, is_of_temple_plus,
+};
 use super::paths::{file_in, is_archive, is_called, mount, name_of, subfolder};
 use opproof_base::{DirEntry, World};
 
@@ -22,6 +24,8 @@ pub(super) struct Layers {
     pub(super) rules: Vec<DirEntry>,
     /// Whether the scripts of the base game are meant to be among them.
     pub(super) has_base_scripts: bool,
+    /// Whether only TemplePlus's own files pass for them, which replace just some of the game's.
+    pub(super) has_only_fixes: bool,
     /// What the user should know of how they were chosen.
     pub(super) remarks: Vec<String>,
 }
@@ -42,9 +46,12 @@ impl Layers {
             DirEntry::new(path, is_folder)
         });
         let (rules, scripts) = (rules.collect(), stack(SCRIPTS_FLAG, "scr"));
-        let has_base_scripts = world.named(SCRIPTS_FLAG).next().is_some()
-            || games.iter().any(|game| has_own_scripts(world, game));
-        Self { module: module.to_owned(), found, scripts, rules, has_base_scripts, remarks }
+        let has_game = games.iter().any(|game| has_own_scripts(world, game));
+        let has_base_scripts = has_game || world.named(SCRIPTS_FLAG).next().is_some();
+        let has_only_fixes =
+            has_base_scripts && !has_game && world.named(SCRIPTS_FLAG).all(is_of_temple_plus);
+        let module = module.to_owned();
+        Self { module, found, scripts, rules, has_base_scripts, has_only_fixes, remarks }
     }
 
     /// The folders called `name` in every layer. `--scripts X/scr` stands for the layer `X`.

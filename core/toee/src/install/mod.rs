@@ -21,7 +21,7 @@ pub(super) use dialogs::{DialogFile, dialog_id};
 pub(super) use game_folder::GAME_FLAG;
 use layers::Layers;
 pub(super) use layers::{PROTOS_FLAG, SCRIPTS_FLAG};
-pub(super) use names::{Handler, Meaning, Names};
+pub(super) use names::{ENGINE_MODULE, Handler, Meaning, Names};
 pub(super) use prototypes::{Prototype, Prototypes};
 pub(super) use scripts::{IDS, ScriptFile, Scripts};
 pub(super) use traps::{Trap, Traps};
@@ -38,7 +38,7 @@ pub(super) struct Install<'w> {
 struct Shared {
     layers: Layers,
     summary: String,
-    /// Whether lint has found the base game's scripts to be plainly incomplete.
+    /// Whether the base game's scripts are plainly incomplete. Lint may find that out later.
     is_base_doubted: AtomicBool,
     prototypes: OnceLock<Prototypes>,
     scripts: OnceLock<Scripts>,
@@ -60,7 +60,8 @@ impl<'w> Install<'w> {
         let module = world.shared(folder, || ModuleOfFolder(layers::module_of(world, folder)));
         let shared = world.shared(&module.0, || {
             let layers = Layers::find(world, &module.0);
-            let (is_base_doubted, prototypes, scripts, traps) = Default::default();
+            let is_base_doubted = AtomicBool::new(layers.has_only_fixes);
+            let (prototypes, scripts, traps) = Default::default();
             Shared {
                 summary: layers.summary(world),
                 layers,

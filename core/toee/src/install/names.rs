@@ -11,7 +11,7 @@ use crate::tables::event::San;
 use opproof_base::World;
 
 /// The engine's own module, which has no file.
-const ENGINE_MODULE: &str = "toee";
+pub(crate) const ENGINE_MODULE: &str = "toee";
 
 /// Whether a file has a function.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -161,6 +161,15 @@ impl<'s> Names<'s> {
             (Term::Imported { module, name }, Some(file)) => names.member(file, module, name),
             _ => Meaning::Unknown,
         })
+    }
+
+    /// Whether the module that `importer` calls `module` is at hand, and surely lacks a name.
+    pub(crate) fn lacks(&mut self, importer: &'s ScriptFile, module: &str, name: &str) -> bool {
+        let Some(file) = self.scripts.imported_by(importer, module) else { return false };
+        // A package also has the packages within it, which are not indexed.
+        !file.name().eq_ignore_ascii_case("__init__.py")
+            && matches!(self.member(importer, module, name), Meaning::Undefined)
+            && (file.id().is_none() || matches!(self.visible(Some(file), name), Meaning::Undefined))
     }
 
     /// A global as running code sees it: TemplePlus adds the names of `toee` and `utilities`.

@@ -80,6 +80,12 @@ impl<'a> Census<'a> {
         self.roots.iter().any(|root| file.starts_with(root))
     }
 
+    /// Whether the base game's dialogs are at hand, so that an id with no file has none at all.
+    pub(super) fn has_base_dialogs(&self, install: &Install<'_>) -> bool {
+        install.has_base_scripts()
+            && install.files_in("dlg").values().any(|path| !self.is_asked_about(path))
+    }
+
     fn on_maps(&self) -> Vec<Use> {
         let mut uses = Vec::new();
         for (module, Module { placed, .. }) in self.modules.iter().enumerate() {

@@ -13,7 +13,8 @@ use crate::tables::event::{Caller, San};
 use opproof_base::game::{Place, Report, Rule, Severity};
 
 pub(super) fn check(census: &Census<'_>, report: &mut Report) {
-    let mut links = Links { report, absent: BTreeSet::new(), unverified: BTreeSet::new() };
+    let (absent, unverified, absent_dialogs) = Default::default();
+    let mut links = Links { report, absent, unverified, absent_dialogs };
     for used in &census.uses {
         let install = &census.modules[used.module].install;
         links.check_handler(used, install, census);
@@ -31,6 +32,8 @@ struct Links<'r> {
     absent: BTreeSet<i32>,
     /// The ids whose file may import a handler from a module that is not at hand.
     unverified: BTreeSet<i32>,
+    /// The ids that scripts assign to `san_dialog`, and that may pick one of the base game's dialogs.
+    absent_dialogs: BTreeSet<i32>,
 }
 
 impl Links<'_> {
@@ -55,6 +58,12 @@ impl Links<'_> {
                 Handler::Found => {}
                 Handler::Missing | Handler::Unverified if !dialogs.is_empty() => {}
                 Handler::Unverified => _ = self.unverified.insert(id),
+                Handler::Missing
+                    if (san, used.user) == (San::DIALOG, User::Python)
+                        && !census.has_base_dialogs(install) =>
+                {
+                    self.absent_dialogs.insert(id);
+                }
                 Handler::Missing => {
                     let mut message = format!("{} has no function {san}", file.name());
                     if san == San::DIALOG {
@@ -111,7 +120,7 @@ impl Links<'_> {
 
     fn note_what_was_not_checked(self, census: &Census<'_>) {
         let is_incomplete = census.modules.iter().any(|module| module.install.is_base_doubted());
-        if is_incomplete {
+        if is_incomplete && !self.absent.is_empty() {
             self.report.note(format!(
                 "the base game's scripts at hand are plainly incomplete, so script ids with no file \
                  were not checked ({}); --game adds a whole game's folder",
@@ -124,10 +133,17 @@ impl Links<'_> {
                 some_of(&self.absent)
             ));
         }
+        if !self.absent_dialogs.is_empty() {
+            self.report.note(format!(
+                "ids that scripts assign to san_dialog were not checked where they have no function \
+                 and no dialog at hand ({})",
+                some_of(&self.absent_dialogs)
+            ));
+        }
         if !self.unverified.is_empty() {
             self.report.note(format!(
-                "handlers that could come from an absent module, or from one that is no Python, were not checked \
-                 (scripts {}); --scripts adds the folder that has it",
+                "handlers that could come from an absent module, or from one that is no Python, \
+                 were not checked (scripts {}); --scripts adds the folder that has it",
                 some_of(&self.unverified)
             ));
         }

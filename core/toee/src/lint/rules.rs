@@ -166,7 +166,7 @@ pub(super) static PYTHON_SYNTAX: Rule = Rule::new(
 pub(super) static UNIMPORTABLE_SCRIPT: Rule = Rule::new(
     "unimportable-script",
     Error,
-    "The name of a script with an id has a dot before its .py.",
+    "The name of an object's or a spell's script has a dot before its .py.",
     "Python takes the dot for the way into a package, so the import fails and no handler runs.",
     "Rename the file. If it is a spare copy, move it out of scr/.",
 );
@@ -182,7 +182,7 @@ pub(super) static HANDLER_ARGUMENTS: Rule = Rule::new(
 pub(super) static UNDEFINED_NAME: Rule = Rule::new(
     "undefined-name",
     Error,
-    "A script, a test or an effect uses a name that nothing defines or imports.",
-    "Python raises a NameError there: the rest of the handler is skipped, and a test is false.",
+    "A script, a test or an effect uses a name that nothing defines, or that its module lacks.",
+    "Python raises an error there: the rest of the handler is skipped, and a test is false.",
     "Correct the name, or import the module that has it. A dialog has pc and npc.",
 );

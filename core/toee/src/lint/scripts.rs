@@ -21,8 +21,8 @@ pub(super) fn check(census: &Census<'_>, report: &mut Report) {
     }
     let scripts = census.code.iter().filter(|code| code.field.is_none());
     let scripts = scripts.filter_map(|code| Some((code, code.script.as_deref()?)));
+    scripts.clone().for_each(|(_, script)| check_name(script, report));
     let scripts: Vec<_> = scripts.filter(|(_, script)| script.id().is_some()).collect();
-    scripts.iter().for_each(|(_, script)| check_name(script, report));
     check_arguments(census, &scripts, report);
 }
 
@@ -47,11 +47,19 @@ fn report_syntax(code: &Code<'_>, error: &Error, report: &mut Report) {
 /// Python takes a dot in the name of a module for the way into a package.
 fn check_name(script: &ScriptFile, report: &mut Report) {
     let name = script.name();
-    if name.matches('.').count() > 1 {
+    if name.matches('.').count() > 1 && (script.id().is_some() || is_spell(&name)) {
         let place = Place::new(&script.path, 0, "the script's name");
         let message = format!("{name} cannot be imported, as it has a dot before `.py`");
         report.add(&UNIMPORTABLE_SCRIPT, place, message);
     }
+}
+
+/// Whether the game imports a file for a spell: its name starts with `Spell` and three digits.
+fn is_spell(name: &str) -> bool {
+    name.as_bytes().split_at_checked("spell".len()).is_some_and(|(start, rest)| {
+        let has_number = rest.get(..3).is_some_and(|digits| digits.iter().all(u8::is_ascii_digit));
+        start.eq_ignore_ascii_case(b"spell") && has_number
+    })
 }
 
 fn check_arguments(census: &Census<'_>, scripts: &[(&Code<'_>, &ScriptFile)], report: &mut Report) {

@@ -13,7 +13,7 @@ use super::code::{Code, Scopes};
 use super::lines::CheckedDialog;
 use super::links::some_of;
 use super::rules::MISSING_DIALOG_LINE;
-use crate::install::{Install, Meaning, Names, dialog_id};
+use crate::install::{Meaning, Names, dialog_id};
 use crate::model::owner::attached;
 use crate::python::ast::{
     ArgumentKind, Expr, ExprKind, Function, Name, Node, Span, Stmt, StmtKind,
@@ -22,33 +22,35 @@ use crate::python::{method_call, names_in_target};
 use crate::tables::event::San;
 use opproof_base::game::Report;
 
-/// Something that holds an NPC.
+/// A variable that holds an NPC.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-enum Holder {
+enum NpcVariable {
     /// `npc` in the dialog of this id.
-    Speaker(i32),
+    InDialog(i32),
     /// The parameter of a function, by its place.
     Parameter(*const Function, usize),
 }
 
+/// A call of `begin_dialog` with a constant key.
 struct Call<'c> {
     code: &'c Code<'c>,
     span: Span,
-    npc: Holder,
+    npc: NpcVariable,
     key: i32,
 }
 
+/// The calls of a mod, and what is needed to tell whose dialog each opens.
 #[derive(Default)]
 struct Survey<'c> {
     calls: Vec<Call<'c>>,
     /// How many calls have an NPC or a line that cannot be told.
     unchecked: usize,
-    /// For each parameter, the holders whose NPC is passed to it.
-    passed: HashMap<Holder, HashSet<Holder>>,
+    /// For each parameter, the variables whose NPC is passed to it.
+    passed: HashMap<NpcVariable, HashSet<NpcVariable>>,
     /// The parameters that their function assigns something else to.
-    reassigned: HashSet<Holder>,
+    reassigned: HashSet<NpcVariable>,
     /// For the first parameter of each handler, the ids of the dialogs that its attachees have.
-    attachees: HashMap<Holder, BTreeSet<i32>>,
+    attachees: HashMap<NpcVariable, BTreeSet<i32>>,
     /// For each file, the dialogs that it switches NPCs to. `None` stands for a computed id.
     switches: HashMap<&'c Path, BTreeSet<Option<i32>>>,
 }
@@ -76,7 +78,7 @@ pub(super) fn check(census: &Census<'_>, report: &mut Report) {
         for &id in ids.iter() {
             let files = dialogs.entry((call.code.module, id));
             let files = files.or_insert_with(|| dialogs_for(call.code, id));
-            if files.is_empty() && has_base_dialogs(census, &call.code.install) {
+            if files.is_empty() && census.has_base_dialogs(&call.code.install) {
                 faults.push(Some(format!("of dialog {id}, which has no file in dlg/")));
             } else if files.is_empty() {
                 absent.insert(id);
@@ -107,12 +109,12 @@ pub(super) fn check(census: &Census<'_>, report: &mut Report) {
 impl<'c> Survey<'c> {
     fn add(&mut self, code: &'c Code<'c>) {
         code.visit(&mut |node, scopes| {
-            let holder = |expression: &Expr| holder(expression.name()?, code, scopes);
+            let variable = |expression: &Expr| npc_variable(expression.name()?, code, scopes);
             match node {
                 Node::Stmt(statement) => self.add_statement(statement, code, scopes),
                 Node::Expr(Expr { kind: ExprKind::Call(callee, arguments), span }) => {
                     if let Some([npc, key]) = method_call(node, "begin_dialog").as_deref() {
-                        match holder(npc).zip(scopes.number(key)) {
+                        match variable(npc).zip(scopes.number(key)) {
                             Some((npc, key)) => {
                                 self.calls.push(Call { code, span: *span, npc, key })
                             }
@@ -121,13 +123,13 @@ impl<'c> Survey<'c> {
                     }
                     let plain = arguments.iter().take_while(|a| a.kind == ArgumentKind::Positional);
                     let npcs =
-                        plain.enumerate().filter_map(|(at, a)| Some((at, holder(&a.value)?)));
+                        plain.enumerate().filter_map(|(at, a)| Some((at, variable(&a.value)?)));
                     let npcs: Vec<_> = npcs.collect();
                     if !npcs.is_empty()
                         && let Meaning::Function(_, function) = scopes.value(callee)
                     {
                         for (place, npc) in npcs {
-                            let parameter = Holder::Parameter(function, place);
+                            let parameter = NpcVariable::Parameter(function, place);
                             self.passed.entry(parameter).or_default().insert(npc);
                         }
                     }
@@ -145,10 +147,13 @@ impl<'c> Survey<'c> {
         };
         let mut names = Vec::new();
         targets.iter().for_each(|target| names_in_target(target, &mut names));
-        self.reassigned.extend(names.iter().filter_map(|name| holder(name, code, scopes)));
+        self.reassigned.extend(names.iter().filter_map(|name| npc_variable(name, code, scopes)));
 
         // In `san_dialog`, a new script id is a new dialog too.
-        let is_new_sid = |target: &Expr| matches!(&target.kind, ExprKind::Attribute(_, name) if &**name == "new_sid");
+        let is_new_sid = |target: &Expr| match &target.kind {
+            ExprKind::Attribute(_, name) => &**name == "new_sid",
+            _ => false,
+        };
         let id = value.filter(|_| targets.iter().any(is_new_sid)).map(|value| scopes.number(value));
         if let Some(id) = id.filter(|&id| id != Some(0)) {
             self.switches.entry(code.path()).or_default().insert(id);
@@ -167,7 +172,7 @@ impl<'c> Survey<'c> {
                 let Meaning::Function(_, function) = names.global(script, san.name()) else {
                     continue;
                 };
-                let ids = self.attachees.entry(Holder::Parameter(function, 0)).or_default();
+                let ids = self.attachees.entry(NpcVariable::Parameter(function, 0)).or_default();
                 if san != San::DIALOG {
                     ids.extend(beside.get(&(id, san)).into_iter().flatten());
                 }
@@ -181,15 +186,15 @@ impl<'c> Survey<'c> {
     /// The ids of the dialogs that a call can open, if they can be told.
     fn dialog_ids(&self, call: &Call<'_>) -> Option<BTreeSet<i32>> {
         let (mut ids, mut seen, mut pending) = (BTreeSet::new(), HashSet::new(), vec![call.npc]);
-        while let Some(holder) = pending.pop() {
-            if self.reassigned.contains(&holder) || !seen.insert(holder) {
+        while let Some(variable) = pending.pop() {
+            if self.reassigned.contains(&variable) || !seen.insert(variable) {
                 continue;
             }
-            if let Holder::Speaker(id) = holder {
+            if let NpcVariable::InDialog(id) = variable {
                 ids.insert(id);
             }
-            ids.extend(self.attachees.get(&holder).into_iter().flatten());
-            pending.extend(self.passed.get(&holder).into_iter().flatten());
+            ids.extend(self.attachees.get(&variable).into_iter().flatten());
+            pending.extend(self.passed.get(&variable).into_iter().flatten());
         }
         ids.first()?;
         for &id in self.switches.get(call.code.path()).into_iter().flatten() {
@@ -200,16 +205,16 @@ impl<'c> Survey<'c> {
 }
 
 /// What a name is, if it is a dialog's `npc` or a parameter of the innermost function.
-fn holder(name: &Name, code: &Code<'_>, scopes: &Scopes<'_>) -> Option<Holder> {
+fn npc_variable(name: &Name, code: &Code<'_>, scopes: &Scopes<'_>) -> Option<NpcVariable> {
     let Some(function) = scopes.definitions().next_back() else {
         let dialog = code.field.as_ref().filter(|_| &**name == "npc")?;
-        return dialog_id(&dialog.file.path).map(Holder::Speaker);
+        return dialog_id(&dialog.file.path).map(NpcVariable::InDialog);
     };
     // NPCs come first in calls, and the bound keeps a huge function from taking quadratic time.
     const SEARCHED: usize = 16;
     let mut parameters = function.parameters.iter().take(SEARCHED);
     let place = parameters.position(|parameter| parameter.target.name() == Some(name))?;
-    Some(Holder::Parameter(ptr::from_ref(function), place))
+    Some(NpcVariable::Parameter(ptr::from_ref(function), place))
 }
 
 /// For each script id and event, the dialogs of the objects and prototypes that attach it there.
@@ -235,10 +240,4 @@ fn dialogs_for(code: &Code<'_>, id: i32) -> Vec<CheckedDialog> {
     let own = code.field.as_ref().filter(|own| dialog_id(&own.file.path) == Some(id));
     let files = own.map_or_else(|| code.install.dialogs(id), |own| vec![own.file.clone()]);
     files.into_iter().map(CheckedDialog::new).collect()
-}
-
-/// Whether the base game's dialogs are at hand, so that an id with no file has none at all.
-fn has_base_dialogs(census: &Census<'_>, install: &Install<'_>) -> bool {
-    install.has_base_scripts()
-        && install.files_in("dlg").values().any(|path| !census.is_asked_about(path))
 }

@@ -49,6 +49,15 @@ fn check_only_notes(report: &Report, words: &str) {
 }
 
 #[test]
+fn the_files_of_temple_plus_alone_are_no_base_game() {
+    let files = || keep("san_use 3").with("co8fixes/scr/py00002b.py", "");
+    for fixes in ["co8fixes", "co8fixes/scr"] {
+        check_only_notes(&lint(files(), "game", &[fixes]), "plainly incomplete");
+    }
+    assert_eq!(lint(files(), "game", &["co8fixes", "base"]).findings.len(), 1);
+}
+
+#[test]
 fn missing_script() {
     check(keep("san_use 3"), &["Error missing-script npc#0, san_use"]);
     assert!(check(keep("san_use 2|san_get 0"), &[]).notes.is_empty());

@@ -35,6 +35,7 @@ fn a_syntax_error_is_reported_once_and_in_its_file() {
 fn unimportable_script() {
     let named = |name: &str| keep("").with(format!("{SCR}/{name}"), "");
     check(named("py00005st.cuthbert.py"), &["Error unimportable-script the script's name"]);
+    check(named("Spell740 - St. Fire.py"), &["Error unimportable-script the script's name"]);
     check(named("py00005y'dey two.py"), &[]);
     check(named("notes.old.py"), &[]);
 }
@@ -108,11 +109,45 @@ fn undefined_name() {
 }
 
 #[test]
+fn a_name_that_its_module_lacks_is_undefined() {
+    for source in [
+        "import consts|print consts.THAT",
+        "import consts as c|def san_use(a, t): c.THAT()",
+        "|from consts import THIS, THAT",
+    ] {
+        let report = check(with_script("", source), &["Error undefined-name line 2"]);
+        assert_eq!(report.findings[0].message, "`THAT` is not defined in the module consts");
+    }
+    for source in [
+        "import consts|print consts.THIS, consts._own, consts.__file__, consts.THIS.real",
+        "import gone, utilities|from gone import a|print gone.b, utilities.deep",
+        "import py00001a|print py00001a.find_npc, py00001a.game",
+        "import consts|def san_use(consts, t): print consts.THAT",
+        "import consts|consts.THAT = 1|print consts.THAT",
+        "import consts|if hasattr(consts, 'THAT'): print consts.THAT",
+        "try: from consts import THAT|except ImportError: pass",
+        "import toee|print toee.stat_levle",
+    ] {
+        check(with_script("", source), &[]);
+    }
+}
+
+#[test]
 fn a_misspelt_constant_is_found_if_the_engines_list_is_at_hand() {
     let files = || with_script("", "print stat_level|print stat_levle");
     check(files(), &[]);
     let constants = "base/templeplus/lib/templeplus/constants.py";
     check(files().with(constants, "stat_level = 6"), &["Error undefined-name line 2"]);
+    let qualified = with_script("", "import toee|toee.game, toee.stat_level|toee.stat_levle");
+    check(qualified.with(constants, "stat_level = 6"), &["Error undefined-name line 3"]);
+}
+
+#[test]
+fn a_script_may_assign_a_dialog_of_the_base_game() {
+    let files = || with_script("", "game.leader.scripts[9] = 5");
+    assert!(check(files(), &[]).notes[0].ends_with("no dialog at hand (5)"));
+    let with_base = files().with("base/dlg/00002b.dlg", "");
+    check(with_base, &["Warning missing-handler line 1, san_dialog"]);
 }
 
 #[test]

@@ -79,6 +79,11 @@ impl<'c> Scopes<'c> {
         self.names.borrow_mut().value(self.script, locals, &term)
     }
 
+    /// Whether the module that `importer` calls `module` is at hand, and surely lacks a name.
+    pub(crate) fn module_lacks(&self, importer: &'c ScriptFile, module: &str, name: &str) -> bool {
+        self.names.borrow_mut().lacks(importer, module, name)
+    }
+
     pub(crate) fn number(&self, expression: &Expr) -> Option<i32> {
         if let Meaning::Int(value) = self.value(expression) { value.try_into().ok() } else { None }
     }
