@@ -10,7 +10,8 @@ thread_local! {
     static INSERTS: Cell<usize> = const { Cell::new(0) };
 }
 
-/// Each byte is a part, keyed by its place. Putting `!` back doubles it, and `?` only parses.
+/// Each byte is a part, keyed by its place. Putting `!` back doubles it, `#` cannot be put back,
+/// and `?` only parses.
 struct Shelf;
 
 impl Format for Shelf {
@@ -58,6 +59,9 @@ impl Format for Shelf {
         _: &Options,
     ) -> Result<()> {
         INSERTS.set(INSERTS.get() + 1);
+        if edited == b"#" {
+            return Err(Error::new(ErrorKind::Part, 0, "no #"));
+        }
         shelf.extend(edited.into_iter().filter(|&byte| byte == b'!'));
         Ok(())
     }
@@ -71,15 +75,22 @@ fn broken_law(bytes: &[u8]) -> Option<(Law, Cause)> {
 #[test]
 fn a_part_that_does_not_go_back_as_it_was_breaks_the_law() {
     assert_eq!(broken_law(b"abcde"), None);
-    for bytes in [b"!bcde", b"abc!e"] {
+    for bytes in [b"!bcdefg", b"abc!efg", b"abcdef!"] {
         assert_eq!(broken_law(bytes), Some((Law::Part, Cause::Changed(Form::Part))));
     }
 }
 
 #[test]
-fn a_file_of_many_parts_is_rebuilt_only_twice() {
-    INSERTS.set(0);
-    assert_eq!((broken_law(&[b'a'; 1000]), INSERTS.get()), (None, 2));
+fn a_part_that_cannot_be_put_back_breaks_the_law() {
+    assert!(matches!(broken_law(b"a#c"), Some((Law::Part, Cause::Refused(Form::Part, _)))));
+}
+
+#[test]
+fn a_file_of_many_parts_is_rebuilt_only_a_few_times() {
+    for (size, rebuilds) in [(1_000, 5), (70_000, 2)] {
+        INSERTS.set(0);
+        assert_eq!((broken_law(&vec![b'a'; size]), INSERTS.get()), (None, rebuilds));
+    }
 }
 
 #[test]

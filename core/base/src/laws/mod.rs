@@ -18,15 +18,15 @@ use crate::listing::{Source, Survey};
 use crate::trace::{Scenario, Trace};
 use crate::{Codec, Document, Error, ErrorKind, Options, Runs, Site, Verdicts, limits};
 
-/// A smaller file is checked sooner than a part of the work could be handed to another thread.
-const SHARED_BYTES: usize = 64 << 10;
+/// A file of this size counts as large: it is worth sharing among threads, and few parts are tried.
+const LARGE_FILE_BYTES: usize = 64 << 10;
 
 /// The error that an invalid case must get.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Rejection {
-    /// Its kind.
+    /// The kind of error that the decoder must give.
     pub kind: ErrorKind,
     /// Its offset, if that is to be checked.
     pub offset: Option<usize>,
@@ -48,9 +48,9 @@ pub enum Expected {
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Case<'a> {
-    /// Its format.
+    /// The format to decode it as.
     pub codec: &'a Codec,
-    /// Its bytes.
+    /// The whole file.
     pub bytes: &'a [u8],
     /// How to decode it.
     pub options: &'a Options,
@@ -92,7 +92,7 @@ pub struct Outcome {
 pub struct Traced {
     /// The program's name.
     pub part: Option<String>,
-    /// Its trace.
+    /// What the first of the two runs did.
     pub trace: Trace,
 }
 
@@ -115,7 +115,7 @@ impl<'a> Case<'a> {
 
 /// Applies every law to a case.
 pub fn check(case: &Case<'_>) -> Outcome {
-    if let Some(workers) = case.workers.filter(|_| case.bytes.len() >= SHARED_BYTES) {
+    if let Some(workers) = case.workers.filter(|_| case.bytes.len() >= LARGE_FILE_BYTES) {
         let mut outcome = Outcome::default();
         let all_hold = workers.run(&mut |hand_over| {
             outcome.violation = apply(case, &mut outcome, Some(hand_over)).err();
@@ -150,10 +150,8 @@ fn apply<'a>(
     // What the listing parses to is as large as the file, so it is only kept to be traced.
     let reread = (case.codec.info().runs != Runs::Nothing).then_some(reread);
     if case.checks_parts {
-        // Each costs a pass over the whole file, so only a fixed number of them keeps this linear.
-        let Survey { programs, sampled_keys, .. } = &outcome.survey;
-        let names = if sampled_keys.keys.is_empty() { programs } else { &sampled_keys.keys };
-        names.iter().take(2).try_for_each(|name| part(&document, case.bytes, name))?;
+        let names = parts_to_try(&outcome.survey, case.bytes.len());
+        names.into_iter().try_for_each(|name| part(&document, case.bytes, name))?;
     }
     for scenario in case.scenarios {
         outcome.traces.push(trace_all(
@@ -167,20 +165,39 @@ fn apply<'a>(
     Ok(())
 }
 
+/// The parts on which the law `part` is tried. Each try is a pass over the whole file, so only a
+/// fixed number of them keeps the cost linear, and a large file gets just its first and its last.
+fn parts_to_try(survey: &Survey, file_size: usize) -> Vec<&String> {
+    fn ends<T>(mut items: impl DoubleEndedIterator<Item = T>) -> Vec<T> {
+        items.next().into_iter().chain(items.next_back()).collect()
+    }
+    let names = survey.sampled_keys.keys().chain(ends(survey.programs.iter()));
+    if file_size < LARGE_FILE_BYTES {
+        return names.collect();
+    }
+    let keys = ends(survey.sampled_keys.keys());
+    if keys.is_empty() { ends(names) } else { keys }
+}
+
 /// The law `bytes`: `document`, decoded from `input`, encodes to it again.
 pub fn bytes(document: &Document<'_>, input: &[u8]) -> Result<(), Violation> {
     same_bytes(Form::Bytes, input, document.encode())
 }
 
 /// The law `part`: selecting `name` in `document` and putting its listing back gives `input`.
-/// A name that selects nothing, or a part that may not be put back, changes nothing and so passes.
+/// A name that selects nothing passes, since not every key is that of a part.
 pub fn part(document: &Document<'_>, input: &[u8], name: &str) -> Result<(), Violation> {
     let Ok(part) = document.select(name) else { return Ok(()) };
     let listing = part.listing(Site::alone());
     let put_back = |source| document.codec().insert(input, &source, document.options());
     match Source::read(&listing).and_then(put_back) {
         Ok(actual) => same_bytes(Form::Part, input, actual),
-        Err(_) => Ok(()),
+        Err(error) => {
+            let (name, cause) = (crate::text::excerpt(name), error.message());
+            let message = format!("the part `{name}` is refused when it is put back: {cause}");
+            Err(Violation::new(Law::Part, 0, message)
+                .because(Cause::Refused(Form::Part, error.id())))
+        }
     }
 }
 

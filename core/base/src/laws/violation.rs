@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::ErrorId;
 use crate::bytes::first_difference;
 
-/// The laws.
+/// A property that every file of every format must have.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Law {
@@ -33,7 +33,7 @@ pub enum Law {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Violation {
-    /// The law.
+    /// The first law that the case broke.
     pub law: Law,
     /// The first offset of the input at which something is wrong.
     pub offset: usize,
@@ -88,9 +88,9 @@ pub enum Cause {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Form {
-    /// Its bytes.
+    /// The file itself.
     Bytes,
-    /// Its listing.
+    /// The text that `decode` prints.
     Listing,
     /// The JSON of its listing.
     Json,
