@@ -42,10 +42,10 @@ pub(super) struct AgainstFlags {
     /// A TOML list of the failures that do not fail the run
     #[arg(long, value_name = "FILE", requires = "tool")]
     known_failures: Option<PathBuf>,
-    /// Also gives the tool generated and mutated files for so long, and shrinks each kind of failure
+    /// Also gives the tool generated and mutated files for this long, and shrinks each kind of failure
     #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "tool")]
     fuzz_time: Option<Duration>,
-    /// Like --fuzz-time, but for so many files, which makes the run repeatable
+    /// Like --fuzz-time, but for this many files, which makes the run repeatable
     #[arg(long, value_name = "N", requires = "tool")]
     fuzz_count: Option<usize>,
     /// The seed of the fuzzer

@@ -76,7 +76,7 @@ impl ReportFlags {
         cases: &[Case],
         registry: &Registry,
     ) -> Result<()> {
-        exit::count_warnings(results.warned_cases().count());
+        exit::count_warnings(results.warned_cases().count() + results.not_run.len());
         if std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") {
             // The runner reads both streams, and standard output may hold JSON.
             report::annotations(results).into_iter().for_each(exit::say);

@@ -70,7 +70,10 @@ pub(super) fn of_edit(
     let warnings_of = |bytes| codec.decode(bytes, options).map(|read| read.survey().warnings);
     let mut warnings = match warnings_of(new) {
         Ok(warnings) => warnings,
-        Err(error) => return warn(format_args!("{file} will not decode: {error}")),
+        Err(error) => {
+            warn(format_args!("{file} will not decode: {error}"));
+            return;
+        }
     };
     if let Some(old) = old.filter(|_| warnings.len() > SHOWN) {
         let same_start = old.iter().zip(new).take_while(|(old, new)| old == new).count();

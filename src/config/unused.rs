@@ -10,7 +10,7 @@ use super::{Config, Configs, FILE_NAME, Rule};
 use crate::exit::warn_of_each;
 use crate::{disk, globs};
 
-/// The search outside the paths of a run gives up after so many files, and then warns of nothing.
+/// The most files to look at outside the paths of a run. A search that gives up warns of nothing.
 const SEARCHED_FILES: usize = 100_000;
 
 impl Configs<'_> {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::explain::tree_of;
 use crate::text_diff::HEX_ROW;
 
-/// So many lines, and rows of bytes, are kept on either side.
+/// How many lines, and rows of bytes, are kept on either side of the failure.
 const AROUND: usize = 4;
 const LINE_CHARACTERS: usize = 200;
 

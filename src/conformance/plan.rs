@@ -17,7 +17,7 @@ use crate::globs::{self, GlobList};
 
 /// The generated cases of a format in one run, unless its files are large.
 const GENERATED_CASES: usize = 300;
-/// A format with large files gets so many cases that they have about this size together.
+/// The rough total size of a format's generated cases, so that one with large files gets fewer.
 const GENERATED_BYTES: usize = 2 << 20;
 
 /// How many globs one filter stands for.
@@ -126,6 +126,9 @@ impl Plan {
         let closed: Vec<_> = closed.map(|folder| folder.path.clone()).collect();
         if let Some(project) = project.filter(|_| selection.snapshots.is_none()) {
             plan.mods = ModCase::take_from(&mut discovery.found, &project.corpus());
+        } else if let Some(snapshots) = snapshots.as_ref().filter(|it| it.has_lint_snapshots()) {
+            // Only a project's run writes those, so the folder of cases is laid out as its corpus.
+            plan.mods = ModCase::take_from(&mut discovery.found, snapshots.mirrored());
         }
         plan.add(discovery, Role::Proof);
         if selection.paths.iter().any(|path| disk::is_standard(path)) {

@@ -23,7 +23,7 @@ use crate::{hex, panics};
 
 const FOLDER: &str = "released";
 const SUFFIX: &str = ".jsonl.gz";
-/// So many generated cases of each format are stored beside those of the corpus.
+/// How many generated cases of each format are stored beside those of the corpus.
 const GENERATED: u64 = 24;
 /// A larger listing would take room, and show nothing that small ones do not.
 const LISTING_BYTES: usize = 16 << 10;

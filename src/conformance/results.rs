@@ -89,7 +89,7 @@ pub struct CaseResult {
     /// Where it comes from.
     #[serde(default)]
     pub source: Source,
-    /// Its size.
+    /// The size of its file.
     pub bytes: usize,
     /// How many of its bytes are carried without being understood.
     pub opaque_bytes: usize,
@@ -182,9 +182,9 @@ pub enum Mark {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Gap {
-    /// The table.
+    /// The table's name, or `GAME-lint` for a lint rule.
     pub table: String,
-    /// The row.
+    /// The name of the row or of the rule.
     pub row: String,
     /// What the row lacks.
     pub lacks: String,

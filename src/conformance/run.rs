@@ -125,7 +125,7 @@ fn check_mods(plan: &Plan, replay: &Replay<'_>, results: &mut Results) -> Result
     Ok(())
 }
 
-/// A pool of so many workers, or of one for each core.
+/// A pool of `jobs` workers, or of one for each core.
 pub(crate) fn pool(jobs: Option<NonZeroUsize>) -> Result<rayon::ThreadPool> {
     let most = std::thread::available_parallelism().map_or(0, NonZeroUsize::get).max(WORKERS);
     let jobs = jobs.map_or(0, NonZeroUsize::get);

@@ -79,6 +79,11 @@ impl Snapshots {
         self.bless
     }
 
+    pub(crate) fn has_lint_snapshots(&self) -> bool {
+        let is_of_lint = |path: &&PathBuf| path.to_string_lossy().ends_with(".lint.snap");
+        self.stored.iter().filter(is_of_lint).any(|path| self.is_ours(path))
+    }
+
     /// What the run has done to the folder, for people.
     pub(crate) fn notes(&self) -> Vec<String> {
         let removed = self.removed.lock().unwrap_or_else(PoisonError::into_inner);

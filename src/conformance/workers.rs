@@ -21,7 +21,8 @@ impl Workers for PoolWorkers {
             work(&mut |check| {
                 // Each check holds its texts, so only a few may wait.
                 if waiting.load(Relaxed) >= 2 * (rayon::current_num_threads() - 1) {
-                    return run(check);
+                    run(check);
+                    return;
                 }
                 waiting.fetch_add(1, Relaxed);
                 scope.spawn(move |_| {

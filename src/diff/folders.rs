@@ -32,6 +32,7 @@ pub(crate) fn compare_folders(
         let found = discover(std::slice::from_ref(&root), None, overrides, &mut configs)?;
         pairs.add(side, &root.path, found);
     }
+    configs.warn_of_unused_rules();
     let is_compared = |sides: &Sides| overrides.codec.is_none() || is_known(sides);
     let (compared, skipped): (Vec<_>, Vec<_>) = pairs.finish().into_iter().partition(is_compared);
     let mut difference = compare_pairs(compared, comparer, registry);

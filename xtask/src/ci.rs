@@ -102,11 +102,11 @@ fn windows_library() -> Command {
     with(rustc, &std::env::var(WINDOWS_FLAGS).unwrap_or_default())
 }
 
-/// Holds the Windows program to the snapshots of every valid and invalid case.
+/// Holds the Windows program to the snapshots of every case.
 fn replay_under_wine() -> Command {
     let mut replay = cargo(&format!("run --locked --package opproof --target {WINDOWS} --"));
     replay.env(WINDOWS_RUNNER, shell::root().join("ci/wine"));
-    with(replay, "conformance corpus --snapshots snapshots --filter valid --filter invalid")
+    with(replay, "conformance corpus --snapshots snapshots")
 }
 
 /// A command that works where libFuzzer can be built.
