@@ -46,7 +46,7 @@ impl Files for Disk {
     }
 }
 
-/// Core takes what it cannot read to be absent, so the user must hear of it here.
+/// Core takes what it cannot read to be absent, so the user must be told here.
 fn warn_if_denied(path: &Path, error: &io::Error) {
     static NAMED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
     // Games search upwards for their files, and the folders above the user's own are often closed.

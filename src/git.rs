@@ -7,7 +7,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-/// Older versions of git put so many characters, such as `aB3xYz_`, before the name.
+/// The length of the prefix, such as `aB3xYz_`, that older versions of git put before the name.
 const OLD_PREFIX: usize = 7;
 
 /// The path from the root of the work tree, if git knows a file of that name.

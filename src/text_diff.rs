@@ -9,7 +9,7 @@ use similar::TextDiff;
 
 const CONTEXT_LINES: usize = 2;
 const SHOWN_LINES: usize = 40;
-/// Only so many lines after the first difference are compared, which bounds the time it takes.
+/// The most lines that are compared after the first difference, which bounds the time it takes.
 const COMPARED_LINES: usize = 2_000;
 pub(crate) const HEX_ROW: usize = 16;
 
@@ -58,7 +58,7 @@ pub(crate) fn hex_rows(bytes: &[u8], range: Range<usize>) -> String {
     text
 }
 
-/// `text` made printable, and cut after so many characters.
+/// `text` made printable, and cut to at most `characters` of its own.
 pub(crate) fn cut(text: &str, characters: usize) -> String {
     match text.char_indices().nth(characters) {
         Some((end, _)) => format!("{}...", printable(&text[..end])),

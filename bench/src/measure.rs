@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-/// Each side runs at least so often, and both together at least so long.
+/// The fewest runs of each side, and the least time for both together.
 const ROUNDS: usize = 7;
 const DURATION: Duration = Duration::from_secs(2);
 
@@ -25,9 +25,9 @@ pub(crate) enum Quantity {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Target {
-    /// The baseline takes at least so many times as much.
+    /// The baseline takes at least this many times as much.
     Faster(f64),
-    /// We take at most so many times as much as the baseline.
+    /// We take at most this many times as much as the baseline.
     AtMost(f64),
 }
 

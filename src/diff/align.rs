@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use similar::{Algorithm, DiffOp};
 
-/// Myers's algorithm is quadratic at worst, so it gets no more than so many items of each side.
+/// The most items of each side that Myers's algorithm gets at once, since it can be quadratic.
 const WINDOW: usize = 512;
 
 /// A place in the old sequence and one in the new.

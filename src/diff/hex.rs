@@ -5,12 +5,13 @@ use std::ops::Range;
 use super::{Hunk, Kind};
 use crate::text_diff::{HEX_ROW, hex_rows};
 
-/// So many hunks are made, and each has so many rows on a side.
+/// The most hunks for one pair of files.
 const HUNKS: usize = 32;
+/// The most rows of hex on each side of a hunk.
 const ROWS: usize = 16;
-/// After a difference, the files are in step again where so many bytes agree.
+/// How many equal bytes in a row end a difference.
 const AGREEING: usize = 2 * HEX_ROW;
-/// An insertion or a removal of up to so many bytes is found as such.
+/// The longest insertion or removal that is recognised as one, in bytes.
 const SHIFT: usize = 4_096;
 
 /// The hunks, and a note if they are not all.

@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use super::align::{Gap, Pair, align, gaps, longest_rising, places, unique_pairs};
 use super::item::{Item, digest};
 
-/// An edited item is looked for up to so many places from where it was.
+/// How many places an edited item may have moved and still be paired with its old version.
 const REACH: usize = 16;
 
 /// What became of an item, by its places in the old and the new block.

@@ -14,7 +14,7 @@ const HEADING: Style = AnsiColor::Cyan.on_default();
 const REMOVED: Style = AnsiColor::Red.on_default();
 const ADDED: Style = AnsiColor::Green.on_default();
 
-/// So many lines of each side of a hunk are shown.
+/// The most lines that are shown of each side of a hunk.
 const HUNK_LINES: usize = 200;
 /// In a line longer than this the eye misses a change, so the values that changed are named.
 const LONG_LINE: usize = 100;
@@ -90,7 +90,8 @@ fn trace_text(traces: &TraceDiff, out: &mut String) {
     let of = program.as_ref().map(|program| format!(" of {program}")).unwrap_or_default();
     let Some((old, new)) = old.as_ref().zip(new.as_ref()) else {
         let agree = format!("{of} agree for all their steps ({equal_steps})");
-        return line(HEADING, "the traces", &agree, out);
+        line(HEADING, "the traces", &agree, out);
+        return;
     };
     let (with, set) = (if set.is_empty() { "" } else { ", given " }, set.join(" "));
     line(HEADING, "the traces", &format!("{of} part at step {}{with}{set}", equal_steps + 1), out);

@@ -7,12 +7,13 @@ use opproof_core::{Document, Result, Site, limits};
 
 use super::TraceDiff;
 
-/// So many changed programs of one file are traced, and for so many of them all paths are tried.
+/// The most changed programs of one file that are traced.
 const TRACED: usize = 50;
+/// How many of those get a search of all paths, if their plain traces agree.
 const SEARCHED: usize = 8;
-/// So many of the paths through each version are tried.
+/// The most paths through each version that such a search tries.
 const TRIED_PATHS: usize = 256;
-/// Where shared code has changed, so many of the programs that run it are shown.
+/// How many of the programs that run a changed piece of shared code are shown.
 const AFFECTED: usize = 3;
 
 /// The old and the new name of a program. A file that runs as a whole has none.

@@ -74,7 +74,7 @@ impl<'a> Reader<'a> {
         Ok(std::array::from_fn(|index| u32::from_le_bytes(words[index])))
     }
 
-    /// Reads a `u32` count of items of at least `item_size` bytes, and checks that so many fit.
+    /// Reads a `u32` count of items of at least `item_size` bytes, and checks that they all fit.
     /// The result is safe to allocate for.
     #[inline]
     pub fn count(&mut self, item_size: usize, what: &str) -> Result<usize> {
@@ -102,7 +102,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// It takes no reader, so that one can stay in registers.
+/// The error for a truncated field. Taking no `Reader` lets the caller keep that in registers.
 #[cold]
 fn cut_off(offset: usize, left: usize, len: usize, what: &str) -> Error {
     let message = format!("{what} needs {len} bytes, but only {left} are left");

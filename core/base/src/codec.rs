@@ -35,7 +35,7 @@ enum Kind {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Generated {
-    /// Its bytes.
+    /// The whole file, as the encoder wrote it.
     pub bytes: Vec<u8>,
     /// How to decode and run it.
     pub setting: Setting,

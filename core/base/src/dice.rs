@@ -12,7 +12,7 @@ pub(crate) const BOUNDARIES: [i64; 18] = [
     0x7FFF_FFFF, 0x8000_0000, 0xFFFF_FFFF, -0x80, -0x8000_0000,
 ];
 
-/// Dice that seek boundaries give one in so many draws.
+/// Dice that seek boundaries give one about once in this many draws.
 const BOUNDARY_RARITY: usize = 4;
 
 /// Choices drawn from a byte string, through `arbitrary`. The same bytes give the same choices.

@@ -11,7 +11,7 @@ use crate::{Codec, Format, Options, Result, Site, options};
 pub struct Document<'a> {
     codec: Codec,
     value: Box<dyn AnyValue<'a> + 'a>,
-    /// Most files have none, and a small file is decoded in the time that copying them takes.
+    /// `None` for the defaults, since copying options takes as long as decoding a small file.
     options: Option<Box<Options>>,
     part: Option<String>,
     /// What is added to the offsets of a part's ops, so that they count in the whole file.
@@ -32,7 +32,7 @@ impl<'a> Document<'a> {
         Self { codec, value, options, part, part_shift: 0, size_hint }
     }
 
-    /// Its format.
+    /// The format that it was decoded or parsed as.
     pub fn codec(&self) -> &Codec {
         &self.codec
     }
@@ -65,7 +65,7 @@ impl<'a> Document<'a> {
         self.show(Mode::Json { with_ops: true }, Site::alone()).text
     }
 
-    /// It in the syntax of another tool, which must be one of its format's `exports`.
+    /// Writes it in the syntax of another tool, which must be one of its format's `exports`.
     pub fn export(&self, syntax: &str) -> Result<String> {
         let info = self.codec.info();
         if !info.exports.is_empty() && !info.exports.contains(&syntax) {

@@ -15,9 +15,9 @@ pub(crate) struct Editable<'c> {
 }
 
 /// Where a field is written in a listing.
-pub(crate) struct Written<'t> {
+pub(crate) struct FieldPlace<'t> {
     pub(crate) field: &'t Field,
-    /// Its value.
+    /// The offsets of its value in the listing.
     pub(crate) value: Range<usize>,
     /// Its value, with its name if that is written, and with the separator before them.
     pub(crate) whole: Range<usize>,
@@ -51,7 +51,7 @@ impl<'c> Editable<'c> {
     }
 
     /// The fields that a node's line shows, from left to right.
-    pub(crate) fn written<'t>(&self, node: &'t Node) -> Vec<Written<'t>> {
+    pub(crate) fn written<'t>(&self, node: &'t Node) -> Vec<FieldPlace<'t>> {
         let text = self.text(node);
         let line_start = self.place(node).end - text.trim_start().len();
         let mut done = node.name.len();
@@ -65,7 +65,7 @@ impl<'c> Editable<'c> {
             let start = line_start + done;
             done = node.text.len() - after.len();
             let end = line_start + done;
-            Some(Written { field, value: end - field.text.len()..end, whole: start..end })
+            Some(FieldPlace { field, value: end - field.text.len()..end, whole: start..end })
         };
         node.fields.iter().filter_map(find).collect()
     }
@@ -73,7 +73,7 @@ impl<'c> Editable<'c> {
     /// Where the numbers on a node's line are, with each item of a list such as `1,0,0,0`.
     pub(crate) fn numbers(&self, node: &Node) -> Vec<Range<usize>> {
         let mut places = Vec::new();
-        for Written { value, .. } in self.written(node) {
+        for FieldPlace { value, .. } in self.written(node) {
             let mut start = value.start;
             for item in self.tree.listing[value].split([',', ':']) {
                 places.extend(number_in(item).map(|_| start..start + item.len()));

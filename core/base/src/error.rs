@@ -34,9 +34,9 @@ pub struct ErrorId {
 /// A place in a text. Both numbers count from 1, and the column counts characters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Position {
-    /// The line.
+    /// The line, where LF, CRLF and CR each end one.
     pub line: usize,
-    /// The column.
+    /// The character within that line.
     pub column: usize,
 }
 

@@ -214,9 +214,9 @@ pub struct Setting {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Builtin {
-    /// Its name.
+    /// What follows `default:` on the command line.
     pub name: &'static str,
-    /// Its bytes.
+    /// The program as a file of its format would hold it.
     pub bytes: Vec<u8>,
     /// The scenario keys that say where it runs.
     pub scenario: Scenario,

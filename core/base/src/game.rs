@@ -119,7 +119,7 @@ pub enum Severity {
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Report {
-    /// The mistakes.
+    /// The mistakes, in any order. The harness sorts them by place.
     pub findings: Vec<Finding>,
     /// What could not be checked and why, each said once.
     pub notes: Vec<String>,
@@ -165,7 +165,7 @@ pub struct Reference {
     pub subject: String,
     /// How it is used, such as `sets`.
     pub role: &'static str,
-    /// Where.
+    /// Where it is used.
     pub place: Place,
     /// What the game calls the thing, if that is known.
     pub name: Option<String>,
@@ -186,14 +186,14 @@ impl<'a> Mod<'a> {
 }
 
 impl ModFile {
-    /// A recognised file.
+    /// Describes the file at an absolute path, which has not been read yet.
     pub fn new(path: impl Into<PathBuf>, format: &'static str, setting: Setting) -> Self {
         Self { path: path.into(), format, setting }
     }
 }
 
 impl Rule {
-    /// A rule.
+    /// Declares a rule. Its three texts are whole sentences, which findings and the reference show.
     pub const fn new(
         name: &'static str,
         severity: Severity,
@@ -223,14 +223,14 @@ impl Report {
 }
 
 impl Place {
-    /// A place.
+    /// The byte at `offset` of a file, which people know as `location`.
     pub fn new(path: &Path, offset: usize, location: impl Into<String>) -> Self {
         Self { path: path.to_owned(), offset, location: location.into() }
     }
 }
 
 impl Reference {
-    /// A use.
+    /// One use of the thing with this `kind` and `id`. Set [`Reference::name`] if it has one.
     pub fn new(
         kind: &'static str,
         id: u32,

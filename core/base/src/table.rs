@@ -120,7 +120,7 @@ impl Row {
 }
 
 impl Op {
-    /// The table.
+    /// The table that holds the row.
     pub fn table(self) -> &'static Table {
         self.table
     }
@@ -130,7 +130,7 @@ impl Op {
         self.index.into()
     }
 
-    /// The row.
+    /// The row's code, layout and behaviour.
     pub fn row(self) -> &'static Row {
         &self.table.rows()[self.index()]
     }

@@ -51,7 +51,7 @@ pub struct Node {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Field {
-    /// Its name.
+    /// What the format calls it, even where the listing shows only the value.
     pub name: String,
     /// Its value as the listing spells it.
     pub text: String,
@@ -86,7 +86,7 @@ pub enum Mark {
 pub struct Located<'t> {
     /// The blocks around the node, outermost first.
     pub parents: Vec<&'t Node>,
-    /// The node.
+    /// The innermost node that holds the offset.
     pub node: &'t Node,
     /// The field, if one is known to hold the offset.
     pub field: Option<&'t Field>,

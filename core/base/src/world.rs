@@ -62,7 +62,7 @@ type Slot = OnceLock<Arc<dyn Any + Send + Sync>>;
 pub struct Site<'w>(Option<(&'w World, &'w Path)>);
 
 impl DirEntry {
-    /// An entry.
+    /// The file or folder at a whole `path`.
     pub fn new(path: PathBuf, is_folder: bool) -> Self {
         Self { path, is_folder }
     }
@@ -105,7 +105,7 @@ impl World {
         Self { files: Box::new(files), base: base.into(), folders, replaced: None, shared, mounts }
     }
 
-    /// Adds a path that the user named for a `role`: `scripts`, `protos`, `database` or `actors`.
+    /// Adds a path that the user named for a `role`, which is the name of a game's path flag.
     #[must_use]
     pub fn with(mut self, role: &str, path: impl Into<PathBuf>) -> Self {
         self.folders.push((role.to_owned(), path.into()));

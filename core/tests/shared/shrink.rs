@@ -7,7 +7,7 @@ use opproof_core::{Codec, Dice, Format, Info, Options, Result, Setting, Site, la
 
 use crate::assemble;
 
-/// A count and so many numbers. Its encoder is broken: it writes 13 as 14.
+/// A count, and then that many numbers. Its encoder is broken: it writes 13 as 14.
 struct Unlucky;
 
 impl Format for Unlucky {

@@ -10,7 +10,7 @@ use crate::text::{CodePage, is_unprintable};
 pub enum Atom<'a> {
     /// A decimal number. [`Token::int`](super::Token::int) reads it.
     Int(i64),
-    /// A number as `0x` and at least so many digits. [`Token::int`](super::Token::int) reads it.
+    /// A number in hex, and its least number of digits. [`Token::int`](super::Token::int) reads it.
     Hex(u64, usize),
     /// A name, quoted only if it must be. [`Token::string`](super::Token::string) reads it.
     Word(&'a str),
@@ -123,7 +123,8 @@ fn is_plain(text: &str) -> bool {
 
 pub(super) fn push_word(word: &str, out: &mut String) {
     if is_bare(word) {
-        return out.push_str(word);
+        out.push_str(word);
+        return;
     }
     push_quoted(word, out, |c, out| _ = write!(out, "\\u{{{:X}}}", u32::from(c)));
 }
@@ -145,7 +146,8 @@ fn push_text(bytes: &[u8], code_page: CodePage, out: &mut String) {
         for &byte in bytes {
             if byte.is_ascii() { push_ascii(byte, out) } else { push_escaped_byte(byte, out) }
         }
-        return out.push('"');
+        out.push('"');
+        return;
     };
     push_quoted(&text, out, |c, out| {
         let mut encoded = Vec::new();

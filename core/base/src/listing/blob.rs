@@ -10,7 +10,7 @@ use crate::{ErrorKind, Result, limits};
 
 const LINE_BYTES: usize = 32;
 
-/// An abridged listing points to so many bytes or more, as `@OFFSET+SIZE`.
+/// The shortest run that an abridged listing gives as `@OFFSET+SIZE` and not as hex.
 const POINTED_BYTES: usize = 512;
 
 /// The longest runs of the two bytes that fill unused space.

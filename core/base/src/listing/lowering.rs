@@ -34,8 +34,9 @@ impl Lowered {
 pub(super) fn lower(json: &str) -> Result<(Head, Lowered)> {
     let mut lowering = Lowering { json, ..Lowering::default() };
     let mut reader = serde_json::Deserializer::from_str(json);
-    let head =
-        reader.deserialize_map(Top(&mut lowering)).and_then(|head| reader.end().map(|()| head));
+    let head = reader
+        .deserialize_map(DocumentVisitor(&mut lowering))
+        .and_then(|head| reader.end().map(|()| head));
     match head.map_err(|error| syntax_error(json, &error)) {
         Ok(head) => Ok((head, lowering.lowered)),
         Err(error) if lowering.depth > limits::NESTING => {
@@ -67,7 +68,7 @@ struct Lowering<'j> {
 
 /// How long each list of a [`Lowering`] was when a line began.
 #[derive(Clone, Copy)]
-struct Start {
+struct LineStart {
     text: usize,
     origins: usize,
     args: usize,
@@ -84,9 +85,9 @@ impl Lowering<'_> {
         E::custom("refused")
     }
 
-    fn start(&self) -> Start {
+    fn start(&self) -> LineStart {
         let (text, origins) = (self.lowered.listing.len(), self.lowered.origins.len());
-        Start { text, origins, args: self.args.len(), named: self.named.len() }
+        LineStart { text, origins, args: self.args.len(), named: self.named.len() }
     }
 
     /// Reads a block. An error leaves the depth as it is, which tells whether it was the cause.
@@ -95,7 +96,7 @@ impl Lowering<'_> {
         read(self).inspect(|_| self.depth -= 1)
     }
 
-    fn end_line<E>(&mut self, name: &RawValue, start: Start, has_block: bool) -> Result<(), E>
+    fn end_line<E>(&mut self, name: &RawValue, start: LineStart, has_block: bool) -> Result<(), E>
     where
         E: serde::de::Error,
     {
@@ -108,7 +109,7 @@ impl Lowering<'_> {
     }
 
     /// Appends a line, without its end.
-    fn push_line(&mut self, name: &RawValue, start: Start) -> Result<()> {
+    fn push_line(&mut self, name: &RawValue, start: LineStart) -> Result<()> {
         self.lowered.origins.push((self.lowered.listing.len(), self.offset_of(name)));
         self.push_value(name)?;
         for index in start.args..self.args.len() {
@@ -133,7 +134,7 @@ impl Lowering<'_> {
     }
 
     /// Puts a line before its block. That came first, since keys can be in any order.
-    fn push_opening(&mut self, name: &RawValue, start: Start) -> Result<()> {
+    fn push_opening(&mut self, name: &RawValue, start: LineStart) -> Result<()> {
         let block_end = self.lowered.listing.len();
         self.push_line(name, start)?;
         let Lowered { listing, origins } = &mut self.lowered;
@@ -184,10 +185,9 @@ impl Lowering<'_> {
     }
 }
 
-/// Visits the whole document.
-struct Top<'l, 'j>(&'l mut Lowering<'j>);
+struct DocumentVisitor<'l, 'j>(&'l mut Lowering<'j>);
 
-impl<'j> Visitor<'j> for Top<'_, 'j> {
+impl<'j> Visitor<'j> for DocumentVisitor<'_, 'j> {
     type Value = Head;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -215,7 +215,7 @@ impl<'j> Visitor<'j> for Top<'_, 'j> {
                 "format" => head.format = Some(map.next_value()?),
                 "part" => head.part = map.next_value()?,
                 "options" => head.options = map.next_value()?,
-                "value" => _ = map.next_value_seed(Part(Lines(self.0)))?,
+                "value" => _ = map.next_value_seed(AnyValue(LinesVisitor(self.0)))?,
                 _ => _ = map.next_value::<IgnoredAny>()?,
             }
         }
@@ -237,15 +237,15 @@ enum Key {
     Items,
 }
 
-struct Lines<'l, 'j>(&'l mut Lowering<'j>);
-struct OneLine<'l, 'j>(&'l mut Lowering<'j>);
-struct Args<'l, 'j>(&'l mut Lowering<'j>);
-struct Named<'l, 'j>(&'l mut Lowering<'j>);
+struct LinesVisitor<'l, 'j>(&'l mut Lowering<'j>);
+struct LineVisitor<'l, 'j>(&'l mut Lowering<'j>);
+struct ArgsVisitor<'l, 'j>(&'l mut Lowering<'j>);
+struct NamedVisitor<'l, 'j>(&'l mut Lowering<'j>);
 
 /// Hands the next value to a visitor.
-struct Part<V>(V);
+struct AnyValue<V>(V);
 
-impl<'j, V: Visitor<'j>> DeserializeSeed<'j> for Part<V> {
+impl<'j, V: Visitor<'j>> DeserializeSeed<'j> for AnyValue<V> {
     type Value = V::Value;
 
     fn deserialize<D: Deserializer<'j>>(self, reader: D) -> Result<V::Value, D::Error> {
@@ -253,7 +253,7 @@ impl<'j, V: Visitor<'j>> DeserializeSeed<'j> for Part<V> {
     }
 }
 
-impl<'j> Visitor<'j> for Lines<'_, 'j> {
+impl<'j> Visitor<'j> for LinesVisitor<'_, 'j> {
     /// Whether there is a list, and not `null`.
     type Value = bool;
 
@@ -269,12 +269,12 @@ impl<'j> Visitor<'j> for Lines<'_, 'j> {
         if self.0.depth > limits::NESTING {
             return Err(A::Error::custom("too deep"));
         }
-        while lines.next_element_seed(Part(OneLine(self.0)))?.is_some() {}
+        while lines.next_element_seed(AnyValue(LineVisitor(self.0)))?.is_some() {}
         Ok(true)
     }
 }
 
-impl<'j> Visitor<'j> for OneLine<'_, 'j> {
+impl<'j> Visitor<'j> for LineVisitor<'_, 'j> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -291,10 +291,11 @@ impl<'j> Visitor<'j> for OneLine<'_, 'j> {
             }
             match key {
                 Key::Name => name = Some(map.next_value()?),
-                Key::Args => map.next_value_seed(Part(Args(lowering)))?,
-                Key::Named => map.next_value_seed(Part(Named(lowering)))?,
+                Key::Args => map.next_value_seed(AnyValue(ArgsVisitor(lowering)))?,
+                Key::Named => map.next_value_seed(AnyValue(NamedVisitor(lowering)))?,
                 Key::Items => {
-                    has_block = lowering.nested(|inner| map.next_value_seed(Part(Lines(inner))))?;
+                    has_block = lowering
+                        .nested(|inner| map.next_value_seed(AnyValue(LinesVisitor(inner))))?;
                 }
             }
         }
@@ -305,14 +306,15 @@ impl<'j> Visitor<'j> for OneLine<'_, 'j> {
     fn visit_seq<A: SeqAccess<'j>>(self, mut parts: A) -> Result<(), A::Error> {
         let (start, lowering) = (self.0.start(), self.0);
         let name = parts.next_element()?.ok_or_else(|| A::Error::missing_field("name"))?;
-        parts.next_element_seed(Part(Args(lowering)))?;
-        parts.next_element_seed(Part(Named(lowering)))?;
-        let block = lowering.nested(|inner| parts.next_element_seed(Part(Lines(inner))))?;
+        parts.next_element_seed(AnyValue(ArgsVisitor(lowering)))?;
+        parts.next_element_seed(AnyValue(NamedVisitor(lowering)))?;
+        let block =
+            lowering.nested(|inner| parts.next_element_seed(AnyValue(LinesVisitor(inner))))?;
         lowering.end_line(name, start, block == Some(true))
     }
 }
 
-impl<'j> Visitor<'j> for Args<'_, 'j> {
+impl<'j> Visitor<'j> for ArgsVisitor<'_, 'j> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -327,7 +329,7 @@ impl<'j> Visitor<'j> for Args<'_, 'j> {
     }
 }
 
-impl<'j> Visitor<'j> for Named<'_, 'j> {
+impl<'j> Visitor<'j> for NamedVisitor<'_, 'j> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

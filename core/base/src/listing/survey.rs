@@ -1,5 +1,7 @@
 //! What is counted in a file while it is listed.
 
+use std::fmt::{Display, Write as _};
+
 use crate::Op;
 
 /// What is counted while a value is shown.
@@ -14,7 +16,7 @@ pub struct Survey {
     pub warnings: Vec<Warning>,
     /// The names of the parts that can be traced.
     pub programs: Vec<String>,
-    /// The keys of two top-level lines, whose parts the law `part` selects and puts back.
+    /// Some keys of top-level lines, whose parts the law `part` selects and puts back.
     pub(crate) sampled_keys: KeySample,
 }
 
@@ -28,19 +30,28 @@ pub struct Warning {
     pub message: String,
 }
 
-/// The first key of a file and one from its second half, taken without keeping the others.
+/// The first keys of a file and its last one, taken without keeping the others.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct KeySample {
-    seen: usize,
-    pub(crate) keys: Vec<String>,
+    first: Vec<String>,
+    /// The latest key, once `first` is full. The buffer is used again for each.
+    last: String,
 }
 
 impl KeySample {
-    pub(super) fn offer(&mut self, key: &impl std::fmt::Display) {
-        self.seen += 1;
-        if self.seen.is_power_of_two() {
-            self.keys.truncate(1);
-            self.keys.push(key.to_string());
+    /// How many keys are kept from the start of a file.
+    const FIRST_KEYS: usize = 4;
+
+    pub(super) fn offer(&mut self, key: &impl Display) {
+        if self.first.len() < Self::FIRST_KEYS {
+            self.first.push(key.to_string());
+        } else {
+            self.last.clear();
+            _ = write!(self.last, "{key}");
         }
+    }
+
+    pub(crate) fn keys(&self) -> impl DoubleEndedIterator<Item = &String> {
+        self.first.iter().chain(Some(&self.last).filter(|last| !last.is_empty()))
     }
 }

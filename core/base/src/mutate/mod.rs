@@ -13,7 +13,7 @@ use crate::edit::{Editable, is_decimal, number_in, split_prefix};
 use crate::tree::Node;
 use crate::{Codec, Dice, Options};
 
-/// So many changes to a listing are tried before its bytes are changed instead.
+/// How many changes to a listing are tried before the bytes are changed instead.
 const ATTEMPTS: usize = 4;
 
 /// Strings that tools lose: none, white space, NULs, line ends and bytes beyond ASCII.

@@ -1,7 +1,7 @@
 //! Brings a length or a count in a file to a chosen size, through its listing.
 
 use super::{ATTEMPTS, any, spelt_like};
-use crate::edit::{Editable, Written, number_in};
+use crate::edit::{Editable, FieldPlace, number_in};
 use crate::tree::Node;
 use crate::{Codec, Dice, Options};
 
@@ -68,7 +68,7 @@ pub fn stretch(
 }
 
 /// A value that stands for `size` bytes, and its place.
-fn lengthened(value: &Written<'_>, size: usize) -> (std::ops::Range<usize>, String) {
+fn lengthened(value: &FieldPlace<'_>, size: usize) -> (std::ops::Range<usize>, String) {
     let (text, span) = (&value.field.text, &value.field.span);
     let is_hex = text.bytes().all(|byte| byte.is_ascii_hexdigit());
     let longer = match text.strip_prefix('"').and_then(|text| text.strip_suffix('"')) {

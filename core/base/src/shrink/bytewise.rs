@@ -6,7 +6,7 @@ use super::Search;
 const SMALL_FILE: usize = 256;
 /// The longest of those stretches.
 const SHORT_STRETCH: usize = 24;
-/// A large file is cleared in at most so many blocks.
+/// The most blocks that a file is split into for clearing.
 const BLOCKS: usize = 4096;
 
 /// Deletes what it can. Then it clears what is left, unless that is text, which NULs would blur.

@@ -16,7 +16,7 @@ use crate::{Codec, Options, Site, limits};
 /// Says whether a candidate still shows what is being looked for.
 pub type Judge<'j> = &'j mut dyn FnMut(&[u8]) -> bool;
 
-/// What a small candidate counts for against the limit, which so bounds their number too.
+/// The least that a candidate costs, so that the budget also bounds the number of small ones.
 const LEAST_COST: usize = 32 << 10;
 
 /// Up to this size, a file is worth listing for each candidate.
@@ -27,10 +27,10 @@ const POLISHED_BYTES: usize = 4 << 10;
 /// The format's own code may be what is broken, so its panics are caught here. The panic hook
 /// still sees them.
 pub fn shrink(codec: &Codec, bytes: &[u8], options: &Options, judge: Judge<'_>) -> Vec<u8> {
-    let clutter = |bytes: &[u8]| {
+    let listing_size = |bytes: &[u8]| {
         guarded(|| Some(codec.decode(bytes, options).ok()?.listing(Site::alone()).len()))
     };
-    Search::new(bytes, judge, &clutter).repeat(|search| {
+    Search::new(bytes, judge, &listing_size).repeat(|search| {
         if codec.is_suite() && vectors::reduce(search, codec) {
             return;
         }
@@ -54,21 +54,21 @@ pub fn shrink_bytes(bytes: &[u8], judge: Judge<'_>) -> Vec<u8> {
 }
 
 /// The size of a file's listing, if it has one.
-type Clutter<'c> = &'c dyn Fn(&[u8]) -> Option<usize>;
+type ListingSize<'c> = &'c dyn Fn(&[u8]) -> Option<usize>;
 
 struct Search<'j> {
     best: Vec<u8>,
     judge: Judge<'j>,
-    clutter: Clutter<'j>,
+    listing_size: ListingSize<'j>,
     /// The hashes of the candidates that the judge has turned down.
     refused: HashSet<u64>,
     work_left: usize,
 }
 
 impl<'j> Search<'j> {
-    fn new(bytes: &[u8], judge: Judge<'j>, clutter: Clutter<'j>) -> Self {
+    fn new(bytes: &[u8], judge: Judge<'j>, listing_size: ListingSize<'j>) -> Self {
         let (refused, work_left) = (HashSet::new(), limits::SHRINK_BYTES);
-        Self { best: bytes.to_vec(), judge, clutter, refused, work_left }
+        Self { best: bytes.to_vec(), judge, listing_size, refused, work_left }
     }
 
     /// Runs rounds until one brings nothing.
@@ -93,7 +93,7 @@ impl<'j> Search<'j> {
         self.work_left > 0
     }
 
-    /// Whether a file of this size is worth cutting into so many pieces, each a candidate.
+    /// Whether the budget allows one candidate for each of `pieces`, at the present size.
     fn affords(&self, pieces: usize) -> bool {
         self.work_left > 0
             && pieces <= (limits::SHRINK_SWEEP_BYTES / self.best.len().max(1)).max(16)
@@ -118,9 +118,9 @@ impl<'j> Search<'j> {
 
     /// Like [`Search::offer`], but a few bytes less are not worth new oddities in a small file.
     fn polish(&mut self, candidate: Vec<u8>) -> bool {
-        let clutters = || (self.clutter)(&candidate).zip((self.clutter)(&self.best));
-        let is_odder =
-            self.best.len() <= POLISHED_BYTES && clutters().is_some_and(|(new, old)| new > old);
+        let listing_sizes = || (self.listing_size)(&candidate).zip((self.listing_size)(&self.best));
+        let is_odder = self.best.len() <= POLISHED_BYTES
+            && listing_sizes().is_some_and(|(new, old)| new > old);
         !is_odder && self.offer(candidate)
     }
 

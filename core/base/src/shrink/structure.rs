@@ -20,7 +20,7 @@ struct Cut {
 }
 
 /// A file as it was when a pass began.
-struct Start {
+struct Original {
     bytes: Vec<u8>,
     /// The bytes that follow from the rest and that the encoder gets right, in file order.
     derived: Vec<Range<usize>>,
@@ -52,7 +52,7 @@ pub(super) fn reduce<'j>(search: &mut Search<'j>, codec: &Codec, options: &Optio
 }
 
 fn apply<'j>(search: &mut Search<'j>, file: &Editable<'_>, cuts: Vec<Cut>, offer: Offer<'j>) {
-    let start = Start::new(file, search.best.clone());
+    let original = Original::new(file, search.best.clone());
     let mut made: Vec<Cut> = Vec::new();
     search.bisect(cuts, |search, more| {
         let mut all = [&made, more].concat();
@@ -61,7 +61,7 @@ fn apply<'j>(search: &mut Search<'j>, file: &Editable<'_>, cuts: Vec<Cut>, offer
         let rebuilt = guarded(|| file.rebuild(edits));
         let cuts_bytes = more.iter().any(|cut| !cut.bytes.is_empty());
         let is_kept = rebuilt.clone().is_some_and(|rebuilt| offer(search, rebuilt))
-            || cuts_bytes && offer(search, start.without(&all, rebuilt.as_deref()));
+            || cuts_bytes && offer(search, original.without(&all, rebuilt.as_deref()));
         if is_kept {
             made = all;
         }
@@ -95,7 +95,7 @@ fn plain_fields(file: &Editable<'_>) -> Vec<Cut> {
     cuts.collect()
 }
 
-impl Start {
+impl Original {
     fn new(file: &Editable<'_>, bytes: Vec<u8>) -> Self {
         let encoded = guarded(|| file.rebuild([])).unwrap_or_default();
         let mut derived = Vec::new();

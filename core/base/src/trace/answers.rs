@@ -42,7 +42,7 @@ pub enum Question<'q> {
     Holds {
         /// The scenario key, such as `flags`.
         key: &'q str,
-        /// The item.
+        /// The number to look for in the list.
         item: i64,
     },
     /// A random number: the next of the list `draws`, or else one from the seed.
@@ -58,11 +58,11 @@ pub enum Question<'q> {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Answer {
-    /// A number.
+    /// A TOML integer.
     Int(i64),
     /// True or false.
     Bool(bool),
-    /// A name.
+    /// A TOML string.
     Word(String),
 }
 

@@ -15,7 +15,7 @@ use crate::text::printable;
 pub struct Trace {
     /// What the run rests on, such as the files that it found.
     pub notes: Vec<String>,
-    /// The steps.
+    /// The instructions that ran, in order.
     pub steps: Vec<Step>,
     /// How it ended.
     pub end: End,
@@ -33,7 +33,7 @@ pub struct Step {
     pub at: u32,
     /// Whether `at` is an address, which text shows in hex.
     pub is_address: bool,
-    /// Its row.
+    /// The row of the instruction set that it is.
     pub op: Op,
     /// The further rows that it ran, such as the operators within a statement.
     pub uses: Vec<Op>,
@@ -63,9 +63,9 @@ pub struct Event {
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Datum {
-    /// A number.
+    /// A number that text shows in decimal.
     Int(i64),
-    /// A number that text shows as `$` and so many hex digits.
+    /// A number that text shows in hex after `$`, and its number of digits.
     Hex(u32, u8),
     /// Yes or no.
     Bool(bool),

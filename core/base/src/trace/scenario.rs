@@ -101,7 +101,7 @@ impl Scenario {
 
     /// A source of answers that starts at the head of each list.
     pub fn answers(&self) -> impl Answers + '_ {
-        Replay { scenario: self, taken: HashMap::new(), random: self.seed() }
+        ScenarioAnswers { scenario: self, taken: HashMap::new(), random: self.seed() }
     }
 
     /// The error that the source file has on its own, with its line.
@@ -155,14 +155,14 @@ impl fmt::Display for Scenario {
     }
 }
 
-struct Replay<'s> {
+struct ScenarioAnswers<'s> {
     scenario: &'s Scenario,
     /// How many answers of each list have been given.
     taken: HashMap<String, usize>,
     random: u64,
 }
 
-impl Replay<'_> {
+impl ScenarioAnswers<'_> {
     fn next(&mut self, key: &str) -> Option<Answer> {
         let list = self.scenario.get(key)?.as_array()?;
         let taken = self.taken.entry(key.to_owned()).or_default();
@@ -171,7 +171,7 @@ impl Replay<'_> {
     }
 }
 
-impl Answers for Replay<'_> {
+impl Answers for ScenarioAnswers<'_> {
     fn ask(&mut self, question: &Question<'_>) -> Option<Answer> {
         match *question {
             Question::Next { key, .. } => self.next(key),
