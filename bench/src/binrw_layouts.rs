@@ -125,9 +125,10 @@ static STORAGE: LazyLock<Vec<Storage>> = LazyLock::new(|| {
     storage
 });
 
+/// If `PLAIN`, the elements of its arrays stay plain bytes, which is less work than ours do.
 #[binrw]
 #[brw(magic = 0x77_u32)]
-pub(crate) struct Object {
+pub(crate) struct Object<const PLAIN: bool> {
     prototype: Id,
     id: Id,
     #[br(assert((kind as usize) < WORDS.len()))]
@@ -136,7 +137,7 @@ pub(crate) struct Object {
     #[br(count = WORDS[kind as usize])]
     bitmap: Vec<u32>,
     #[br(parse_with = fields, args(&bitmap, count))]
-    fields: Vec<Field>,
+    fields: Vec<Field<PLAIN>>,
 }
 
 #[binrw]
@@ -148,34 +149,34 @@ struct Id {
 
 #[binrw]
 #[br(import(storage: Storage), return_unexpected_error)]
-enum Field {
+enum Field<const PLAIN: bool> {
     #[br(pre_assert(storage == Storage::Word))]
     Word(u32),
     Optional {
         presence: u8,
         #[br(if(presence != 0), args(storage))]
-        value: Option<Value>,
+        value: Option<Value<PLAIN>>,
     },
 }
 
 #[binrw]
 #[br(import(storage: Storage), return_unexpected_error)]
-enum Value {
+enum Value<const PLAIN: bool> {
     #[br(pre_assert(storage == Storage::Long))]
     Long(u64),
     #[br(pre_assert(storage == Storage::Array))]
-    Array(Array),
+    Array(Array<PLAIN>),
     #[br(pre_assert(storage == Storage::Id))]
     Id(Id),
     Text(Sized, u8),
 }
 
 #[binrw]
-struct Array {
+struct Array<const PLAIN: bool> {
     size: u32,
     count: u32,
     junk: u32,
-    #[br(parse_with = elements, args(size, count as usize))]
+    #[br(parse_with = elements, args(size, count as usize, PLAIN))]
     elements: Elements,
     #[bw(calc = bitmap.len() as u32)]
     words: u32,
@@ -185,6 +186,7 @@ struct Array {
 
 #[derive(BinWrite)]
 enum Elements {
+    Bytes(Vec<u8>),
     Words(Vec<i32>),
     Longs(Vec<i64>),
     Ids(Vec<Id>),
@@ -201,7 +203,11 @@ struct Attachment {
 
 /// A derived enum would try each kind in turn, and make an error for each that it passes.
 #[binrw::parser(reader, endian)]
-fn elements(size: u32, count: usize) -> BinResult<Elements> {
+fn elements(size: u32, count: usize, is_plain: bool) -> BinResult<Elements> {
+    if is_plain {
+        let args = VecArgs { count: size as usize * count, inner: () };
+        return Vec::read_options(reader, endian, args).map(Elements::Bytes);
+    }
     let args = VecArgs { count, inner: () };
     match size {
         4 => Vec::read_options(reader, endian, args).map(Elements::Words),
@@ -213,7 +219,7 @@ fn elements(size: u32, count: usize) -> BinResult<Elements> {
 }
 
 #[binrw::parser(reader, endian)]
-fn fields(bitmap: &[u32], count: u16) -> BinResult<Vec<Field>> {
+fn fields<const PLAIN: bool>(bitmap: &[u32], count: u16) -> BinResult<Vec<Field<PLAIN>>> {
     let mut fields = Vec::with_capacity(count.into());
     for (index, mut word) in bitmap.iter().copied().enumerate() {
         while word != 0 {

@@ -36,10 +36,16 @@ pub(crate) fn against_binrw() -> Result<Vec<Figure>> {
     let samples = [
         Sample::read("the FBS table", "zanzarah-fbs", &[real(TABLE)?], round_trip::<Table>)?,
         Sample::read("the AED file", "zanzarah-aed", &actors, round_trip::<Actor>)?,
-        Sample::read("the objects", "toee-mob", &objects, round_trip::<Object>)?,
+        Sample::read("the objects", "toee-mob", &objects, round_trip::<Object<false>>)?,
     ];
-    let alone = samples.chunks(1).map(|one| compare(&format!("{} alone", one[0].name), one));
-    std::iter::once(compare("the FBS table, AED file and objects", &samples)).chain(alone).collect()
+    let mut figures = vec![compare("the FBS table, AED file and objects", &samples)?];
+    for one in samples.chunks(1) {
+        figures.push(compare(&format!("{} alone", one[0].name), one)?);
+    }
+    let plain = [Sample::read("the objects", "toee-mob", &objects, round_trip::<Object<true>>)?];
+    let figure = compare("the objects alone, where binrw keeps arrays as plain bytes", &plain)?;
+    figures.push(Figure { target: Target::Faster(4.0), ..figure });
+    Ok(figures)
 }
 
 pub(crate) fn against_feezfuzz() -> Result<Vec<Figure>> {

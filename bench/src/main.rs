@@ -7,6 +7,7 @@ mod cpu;
 mod measure;
 mod replay;
 mod terranigma;
+mod toee;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -27,6 +28,7 @@ const GROUPS: &[Group] = &[
     ("scaling", replay::scaling),
     ("memory", replay::memory),
     ("terranigma", terranigma::scaling),
+    ("toee", toee::dialogs_and_archives),
 ];
 
 /// These build everything from nothing, twice, so they run only when they are named.

@@ -27,7 +27,7 @@ pub(crate) fn real_data() -> Result<Vec<Figure>> {
             "Every law on the ToEE files",
             || conformance(&toee, &[]),
             ("sha256sum", || run(Command::new("sha256sum").args(&files))),
-            Target::AtMost(4.0),
+            Target::AtMost(2.0),
         )?,
         Figure::timed(
             "Ten copies of them with `--jobs 2`",

@@ -192,11 +192,12 @@ pub(super) fn push_escaped_byte(byte: u8, out: &mut String) {
 }
 
 fn push_hex(bytes: &[u8], out: &mut String) {
-    let digit = |nibble: u8| char::from(b"0123456789ABCDEF"[usize::from(nibble & 15)]);
-    out.reserve(bytes.len() * 2);
-    for &byte in bytes {
-        out.push(digit(byte >> 4));
-        out.push(digit(byte));
+    const CHUNK: usize = 128;
+    let mut digits = [0; 2 * CHUNK];
+    for chunk in bytes.chunks(CHUNK) {
+        // This cannot fail, as the buffer has room for a whole chunk.
+        let hex = faster_hex::hex_encode_upper(chunk, &mut digits[..2 * chunk.len()]);
+        out.push_str(hex.map_or("", |hex| hex));
     }
 }
 

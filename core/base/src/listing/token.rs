@@ -97,13 +97,11 @@ impl<'t> Token<'t> {
 
     /// Reads pairs of hex digits.
     pub fn bytes(&self) -> Result<Vec<u8>> {
-        let (pairs, odd) = self.raw.as_bytes().as_chunks::<2>();
-        let mut bytes = Vec::with_capacity(pairs.len());
-        bytes.extend(pairs.iter().map_while(|&pair| hex_byte(pair)));
-        if bytes.len() < pairs.len() || !odd.is_empty() {
-            return Err(self.expected("pairs of hex digits"));
+        let mut bytes = vec![0; self.raw.len() / 2];
+        match faster_hex::hex_decode(self.raw.as_bytes(), &mut bytes) {
+            Ok(_) if self.raw.len().is_multiple_of(2) => Ok(bytes),
+            _ => Err(self.expected("pairs of hex digits")),
         }
-        Ok(bytes)
     }
 
     /// Reads exactly `N` pairs of hex digits.
