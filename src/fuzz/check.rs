@@ -14,7 +14,7 @@ use super::compare::observe::{limited, observe, path_of, world_of};
 use super::input::{Input, Kind};
 use crate::config::Config;
 
-/// So many parts of a container are selected and put back.
+/// How many parts of a container are selected and put back.
 const PARTS: usize = 2;
 /// The `scenario` target runs a generated file of each format whose files are no larger.
 const PROGRAM_BYTES: usize = 16 << 10;
@@ -63,13 +63,14 @@ impl<'r> Checker<'r> {
             kind if kind == Kind::Case || codec.is_suite() => {
                 every_law(codec, body, options, input.scenario(), anything, Site::alone())
             }
-            Kind::Text => parsed_text(codec, body, options),
-            Kind::Tools => {
-                if self.observes {
-                    input.ask(codec, Kind::Tools.aspects(), false, |request| {
-                        observe(self.registry, request)
-                    });
+            Kind::Text => {
+                if !input.neighbours.is_empty() {
+                    self.observe(codec, input);
                 }
+                parsed_text(codec, body, options)
+            }
+            Kind::Tools => {
+                self.observe(codec, input);
                 codec
                     .decode(body, options)
                     .map_or(Ok(()), |document| parts(&document, body))
@@ -79,6 +80,13 @@ impl<'r> Checker<'r> {
                 Ok(document) => laws::bytes(&document, body).map(|()| None),
                 Err(error) => laws::total(&error, body.len()).map(|()| None),
             },
+        }
+    }
+
+    fn observe(&self, codec: &Codec, input: &Input) {
+        if self.observes {
+            input
+                .ask(codec, input.kind.aspects(), false, |request| observe(self.registry, request));
         }
     }
 

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-/// So many inputs are kept for each block. The first is the smallest that was seen.
+/// How many inputs are kept for each block. The first is the smallest that was seen.
 const KEPT: usize = 8;
-/// A block that one run in so many reaches, or more, needs no help.
+/// A block that a third of all runs reach needs no help.
 const COMMON: u64 = 3;
 
 /// The inputs that have reached each watched block.
@@ -58,7 +58,8 @@ impl Focus {
         let draw = (seed.wrapping_mul(0x9E37_79B9) >> 8) as usize;
         let block =
             self.blocks.get(draw / 64 % self.blocks.len().max(1)).filter(|_| draw % 2 == 0)?;
-        let input = &block.inputs[draw / 2 % block.inputs.len()];
+        // A change to the smallest input is the likeliest to fall on what leads to the block.
+        let input = block.inputs.get(draw / 2 % (KEPT + KEPT / 2)).unwrap_or(&block.inputs[0]);
         (block.hits * COMMON < self.runs).then_some(input)
     }
 }

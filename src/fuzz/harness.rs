@@ -1,5 +1,6 @@
 //! The side of a fuzz target that lives inside libFuzzer's process.
 
+use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::env;
 use std::fs::File;
@@ -46,7 +47,8 @@ pub struct Harness<'r> {
     watched: Option<(&'r dyn Host, Vec<u32>)>,
     focus: Focus,
     /// The watched blocks that ran while an input was made, as those of a generator do.
-    reached_by_mutator: std::cell::RefCell<HashSet<u32>>,
+    reached_by_mutator: RefCell<HashSet<u32>>,
+    has_mutated: Cell<bool>,
 }
 
 impl<'r> Harness<'r> {
@@ -60,7 +62,8 @@ impl<'r> Harness<'r> {
             recorder: None,
             watched: None,
             focus: Focus::default(),
-            reached_by_mutator: Default::default(),
+            reached_by_mutator: RefCell::default(),
+            has_mutated: Cell::new(false),
         }
     }
 
@@ -112,9 +115,12 @@ impl<'r> Harness<'r> {
             self.focus.add(data, reached, |block| eprintln!("{REACHED}{block}"));
         }
         if reached.is_none_or(|reached| !reached.is_empty()) {
-            self.recorder.iter_mut().for_each(|recorder| recorder.probe_cost(&input));
+            self.recorder.iter_mut().for_each(|recorder| recorder.compare_cost(&input));
         }
-        self.mutator.remember(input);
+        // libFuzzer runs all its seeds before it mutates any.
+        if !self.has_mutated.get() {
+            self.mutator.donors.add(&input);
+        }
     }
 
     /// A changed copy of `data`, of at most `room` bytes. The same seed gives the same change.
@@ -127,6 +133,7 @@ impl<'r> Harness<'r> {
         seed: u32,
         raw: &mut dyn FnMut(&mut [u8], usize) -> usize,
     ) -> Vec<u8> {
+        self.has_mutated.set(true);
         let data = self.focus.pick(seed).filter(|other| other.len() <= room).unwrap_or(data);
         let changed = self.mutator.mutate(data, room, seed, raw);
         if seed.is_multiple_of(16) {

@@ -6,9 +6,10 @@ use clap::ValueEnum;
 use opproof_core::bytes::{Put, Reader};
 use opproof_core::listing::Source;
 use opproof_core::trace::Scenario;
-use opproof_core::{Codec, Dice, Generated, Options, Setting, text};
+use opproof_core::{Codec, Generated, Options, Setting, text};
 use sha2::{Digest, Sha256};
 
+use super::compare::observe_newer;
 use super::compare::wire::{self, Aspect, File, Request};
 use super::folded::Folded;
 
@@ -26,7 +27,7 @@ pub enum Kind {
     /// A file and a scenario through every law
     #[default]
     Case,
-    /// A file through the tree, the control flow, its parts, other answers and lint
+    /// A file through the tree, the control flow, its parts, other answers, lint and the other commands
     Tools,
     /// The choices of the generator, whose file goes through every law
     Generated,
@@ -54,6 +55,13 @@ pub(super) struct Neighbour {
     /// The name of its format, or nothing.
     pub(super) format: String,
     pub(super) file: Input,
+}
+
+impl Neighbour {
+    /// Whether it is text that no format reads, such as a script or a table of names.
+    pub(super) fn is_plain_text(&self) -> bool {
+        self.format.is_empty() && !self.file.body.literal.contains(&0)
+    }
 }
 
 impl Kind {
@@ -131,15 +139,14 @@ impl Input {
         crate::hex::encode(&Sha256::digest(self.pack())[..4])
     }
 
-    /// The file that its body generates. The first byte says whether the dice seek boundaries.
+    /// The file that its body generates.
     pub(super) fn generate(&self, codec: &Codec) -> Generated {
-        let choices = self.bytes();
-        let seeks_boundaries = choices.first().is_some_and(|first| first % 4 == 3);
-        codec.generate(&mut if seeks_boundaries {
-            Dice::seeking_boundaries(&choices)
-        } else {
-            Dice::new(&choices)
-        })
+        observe_newer::generate(codec, &self.bytes())
+    }
+
+    /// The bytes of its body and of its neighbours together.
+    pub(super) fn size(&self) -> usize {
+        self.bytes().len() + self.neighbours.iter().map(|other| other.file.size()).sum::<usize>()
     }
 
     pub(super) fn bytes(&self) -> Cow<'_, [u8]> {

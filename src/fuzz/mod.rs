@@ -9,6 +9,7 @@ mod campaign;
 mod cause;
 mod check;
 mod compare;
+mod donors;
 mod focus;
 mod folded;
 mod harness;
@@ -24,11 +25,14 @@ mod saved;
 mod scenarios;
 mod seeds;
 mod target;
+mod text_edits;
 mod triage;
 mod words;
 
 pub use campaign::{Budget, Campaign};
-pub use compare::{BASE_LIBRARY_SOURCES, Base, Change, Host, Worker, answer_as_base, serve_job};
+pub use compare::{
+    BASE_LIBRARY_SOURCES, Base, Change, Host, OLD_BASE_SOURCE, Worker, answer_as_base, serve_job,
+};
 pub(crate) use compare::{CHANGES_FOLDER, RowShape, witness_snapshot};
 pub use harness::Harness;
 pub use input::Kind;

@@ -6,18 +6,19 @@ use clap::ValueEnum;
 use opproof_core::trace::Scenario;
 use opproof_core::{Codec, Dice, Registry, Runs, Site, limits, mutate};
 
-use super::compare::observe::{path_of, world_of};
+use super::compare::observe::{LISTING_SUFFIX, path_of, world_of};
 use super::compare::wire::Request;
+use super::donors::Donors;
 use super::input::{Input, Kind, Neighbour};
 use super::seeds::NEIGHBOURS;
-use super::words::{self, Words};
-use super::{Target, scenarios};
+use super::words::Words;
+use super::{Target, scenarios, text_edits};
 use crate::panics;
 
 /// libFuzzer's own mutation. It takes a buffer and how much of it is used, and gives the new size.
 pub(super) type ByteMutator<'m> = &'m mut dyn FnMut(&mut [u8], usize) -> usize;
 
-/// By so many bytes one mutation of libFuzzer's can lengthen its input.
+/// The most bytes that one of libFuzzer's mutations can add.
 const GROWTH: usize = 64;
 
 /// One byte for one character, another alphabet, two multi-byte encodings and UTF-8.
@@ -27,8 +28,6 @@ const CODE_PAGES: [&str; 5] = ["windows-1252", "windows-1251", "shift_jis", "gbk
 const LARGEST_SIZE: i64 = 66_000;
 /// How much a listing may grow in one change: usually, and once in a while.
 const ROOM: [usize; 2] = [12 << 10, 140 << 10];
-/// So many mods are remembered, to put other files into.
-const MODS: usize = 16;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Mutation {
@@ -54,8 +53,7 @@ pub(super) struct Mutator {
     pinned: Option<Kind>,
     /// The numbers in the lines that are being changed.
     aims: Vec<i64>,
-    /// Inputs that have neighbours, each with another path.
-    mods: Vec<Input>,
+    pub(super) donors: Donors,
 }
 
 impl Mutation {
@@ -64,14 +62,15 @@ impl Mutation {
         [Bytes, Word, Structure, Extremes, Number, Size, Options, Scenario, Neighbours, Kind, Fresh]
     };
 
-    /// Those that decode or generate cost a hundred runs of the `bytes` kind, so it gets few.
+    /// Picks one by weights, which are in the order of [`Self::ALL`]. A mutation that decodes or
+    /// generates costs a hundred runs of the `bytes` kind, so that kind gets few of them.
     fn draw(input: &Input, seed: u32) -> Self {
-        let neighbours = if input.neighbours.is_empty() { 1 } else { 24 };
+        let neighbours = if input.neighbours.is_empty() { 2 } else { 40 };
         let weights: [u32; 11] = match input.kind {
             Kind::Bytes => [476, 20, 3, 0, 1, 1, 4, 0, 0, 7, 1],
             Kind::Case | Kind::Tools => [14, 4, 13, 7, 10, 4, 3, 8, neighbours, 5, 1],
             Kind::Generated => [56, 0, 0, 0, 0, 0, 0, 0, 0, 4, 4],
-            Kind::Text => [20, 24, 8, 0, 10, 1, 0, 0, 0, 3, 1],
+            Kind::Text => [20, 24, 8, 1, 10, 1, 0, 0, neighbours / 8, 3, 1],
         };
         let (roll, mut sum) = (seed % weights.iter().sum::<u32>(), 0);
         let index = weights.iter().position(|weight| {
@@ -91,7 +90,7 @@ impl Mutator {
             words: Words::new(registry, target),
             pinned,
             aims: Vec::new(),
-            mods: Vec::new(),
+            donors: Donors::default(),
         }
     }
 
@@ -108,15 +107,6 @@ impl Mutator {
             &Vec::from_iter(literals().chain(spelt)),
             &Vec::from_iter(literals().chain(stored)),
         );
-    }
-
-    /// Keeps the mod of an input that has run, if there is room and it is new.
-    pub(super) fn remember(&mut self, input: Input) {
-        let is_like = |known: &Input| known.neighbours.len() == input.neighbours.len();
-        if !input.neighbours.is_empty() && self.mods.len() < MODS && !self.mods.iter().any(is_like)
-        {
-            self.mods.push(input);
-        }
     }
 
     /// A mod with some of its files changed, and perhaps with a generated file in place of its own.
@@ -190,20 +180,29 @@ impl Mutator {
         let structural =
             [Mutation::Structure, Mutation::Extremes, Mutation::Number, Mutation::Size];
         // A file that is text has spellings which its listing cannot ask for.
-        let as_text =
-            mutation != Mutation::Extremes && dice.one_in(4) && input.body.literal.is_ascii();
+        let is_ascii = input.body.literal.is_ascii();
+        let as_text = mutation != Mutation::Extremes && dice.one_in(4) && is_ascii;
         if structural.contains(&mutation) && !is_text && !as_text {
             return Some(input.with_body(&self.change_listing(codec?, mutation, input, dice)?));
         }
         let mut next = input.clone();
         let literal = &mut next.body.literal;
+        let donor = |dice: &mut Dice<'_>| {
+            let other = dice.one_in(2).then(|| self.donors.text_like(&input.path, dice));
+            other.flatten().unwrap_or(&input.body.literal)
+        };
         match mutation {
-            Mutation::Bytes | Mutation::Extremes => return None,
+            Mutation::Bytes => return None,
+            Mutation::Extremes => (0..dice.range(2..=12))
+                .try_for_each(|_| text_edits::replace_number(literal, self.number(dice), dice))?,
+            Mutation::Word if (is_text || is_ascii) && dice.one_in(2) => {
+                text_edits::swap_lexeme(literal, donor(dice), dice)?;
+            }
             Mutation::Word if is_text => self.words.replace_token(literal, dice),
             Mutation::Word => self.words.splice(literal, dice),
-            Mutation::Structure => *literal = words::shuffle_line(literal, dice),
-            Mutation::Number => words::replace_number(literal, self.number(dice), dice)?,
-            Mutation::Size => words::lengthen_token(literal, self.size(dice), dice)?,
+            Mutation::Structure => *literal = text_edits::change_lines(literal, donor(dice), dice),
+            Mutation::Number => text_edits::replace_number(literal, self.number(dice), dice)?,
+            Mutation::Size => text_edits::lengthen_token(literal, self.size(dice), dice)?,
             Mutation::Options => self.change_options(&mut next, dice)?,
             Mutation::Scenario => next.set_scenario(&self.other_scenario(input, dice)?),
             Mutation::Neighbours => next = self.change_mod(next, dice)?,
@@ -230,7 +229,8 @@ impl Mutator {
             Mutation::Extremes => {
                 let listing = codec.decode(&bytes, options).ok()?.listing(Site::alone());
                 let lines = listing.lines().skip_while(|line| line.starts_with("//!"));
-                let change = dice.pick(&[words::with_extremes, words::with_extreme_start]);
+                let change =
+                    dice.pick(&[text_edits::with_extremes, text_edits::with_extreme_start]);
                 let listing = change(&lines.collect::<Vec<_>>().join("\n"), dice);
                 Some(codec.parse(&listing, options).ok()?.encode())
             }
@@ -238,10 +238,10 @@ impl Mutator {
         }
     }
 
-    /// Changes or drops a neighbour, or gives a file that has none those of a remembered mod.
+    /// Changes or drops a neighbour, or gives a file that has none those of a seed.
     fn change_mod(&self, mut input: Input, dice: &mut Dice<'_>) -> Option<Input> {
         if input.neighbours.is_empty() {
-            return Some(placed_like(input, self.mods.get(dice.below(self.mods.len()))?));
+            return Some(placed_like(input, self.donors.any_mod(dice)?));
         }
         let index = dice.below(input.neighbours.len());
         let Neighbour { format, file } = &mut input.neighbours[index];
@@ -265,9 +265,10 @@ impl Mutator {
                     .then(|| input.neighbours.push(copy))?;
             }
             _ => {
-                use Mutation::{Number, Size, Structure, Word};
-                let mutation =
-                    *dice.pick(&[Number, Number, Number, Structure, Structure, Word, Word, Size]);
+                use Mutation::{Extremes, Number, Size, Structure, Word};
+                let mutation = *dice.pick(&[
+                    Number, Number, Extremes, Structure, Structure, Word, Word, Word, Size,
+                ]);
                 *file = self.apply(codec, mutation, file, dice)?;
             }
         }
@@ -317,8 +318,17 @@ impl Mutator {
         }
         let bytes = case.bytes();
         let document = codec.decode(&bytes, &case.options).ok()?;
+        let is_in_mod = dice.one_in(3);
+        let tree = (is_in_mod && !dice.one_in(3)).then(|| document.tree(Site::alone()));
+        let part = tree.and_then(|tree| {
+            let keys = tree.nodes.into_iter().filter_map(|node| node.key);
+            let names: Vec<_> = keys.chain(tree.survey.programs).collect();
+            document.select(names.get(dice.below(names.len()))?).ok()
+        });
+        let document = part.unwrap_or(document);
         let text = if dice.one_in(3) { document.json() } else { document.listing(Site::alone()) };
-        Some(Input::new(kind, text.as_bytes()))
+        let listing = Input::new(kind, text.as_bytes());
+        Some(if is_in_mod { beside_its_file(listing, case.clone(), codec) } else { listing })
     }
 
     fn change_options(&self, input: &mut Input, dice: &mut Dice<'_>) -> Option<()> {
@@ -348,8 +358,14 @@ impl Mutator {
 
     fn other_scenario(&self, input: &Input, dice: &mut Dice<'_>) -> Option<Scenario> {
         let codec = self.codec.as_ref().filter(|codec| codec.info().runs != Runs::Nothing)?;
-        match dice.below(8) {
+        let with_keys_of = |mut other: Scenario| {
+            other.override_with(&input.scenario());
+            other
+        };
+        match dice.below(10) {
             0 => Some(fresh(dice).to_case(codec)?.scenario()),
+            8 => Some(with_keys_of(fresh(dice).to_case(codec)?.scenario())),
+            9 => Some(with_keys_of(self.donors.any_scenario(dice)?)),
             1..=3 => scenarios::changed(&input.scenario(), self.number(dice), dice),
             4..=6 => {
                 let bytes = input.bytes();
@@ -369,6 +385,15 @@ impl Mutator {
 /// A limit that the manual states, or a number beside it.
 fn stated_limit(dice: &mut Dice<'_>) -> i64 {
     dice.pick(limits::ALL).0 as i64 + dice.range(-1..=1)
+}
+
+/// A listing in the mod of the `file` that it is encoded to, or put into.
+fn beside_its_file(listing: Input, mut file: Input, codec: &Codec) -> Input {
+    file.path = file.path_in_mod(codec).into_owned();
+    let (path, mut neighbours) =
+        (file.path.clone() + LISTING_SUFFIX, std::mem::take(&mut file.neighbours));
+    neighbours.push(Neighbour { format: codec.name().to_owned(), file });
+    Input { path, neighbours, ..listing }
 }
 
 /// `file` in the place that `model` has in its mod.

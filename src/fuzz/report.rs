@@ -100,6 +100,12 @@ impl Report {
             (None, None) => {
                 writeln!(out, "no code differs from {commit}, so there is nothing to compare")?
             }
+            (Some(_), None) if change.base_is_old => writeln!(
+                out,
+                "compared with {commit}, whose API is too old for the aspects from `{}` to `{}`",
+                Aspect::Export,
+                Aspect::Generate
+            )?,
             (Some(_), None) => writeln!(out, "compared with {commit}")?,
         }
         for Row { target, progress, base_deaths, .. } in &self.rows {

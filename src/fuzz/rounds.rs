@@ -22,11 +22,11 @@ use super::{Budget, Campaign, Target};
 use crate::disk;
 use crate::exit::say;
 
-/// A bug that only a generated value shows is sought so long in files, which are easier to read.
+/// Time limit for finding a file that shows a bug which only a generated value has shown.
 const SEARCH_FOR_A_FILE: Limit = Limit::Processor(Duration::from_secs(8));
-/// The first round gets one part in so many of the time.
+/// The first round gets a quarter of the time.
 const FIRST_ROUND_SHARE: u32 = 4;
-/// A target keeps at most so many inputs, the smallest, since each run starts by replaying them.
+/// The most inputs that a target keeps. Each run starts by replaying them, so the smallest stay.
 const KEPT_INPUTS: usize = 2_000;
 
 /// What has come of one target.
@@ -85,6 +85,11 @@ impl<'a> Rounds<'a> {
                 let has_reached = |index: &usize| !all[*index].row.progress.reached.is_empty();
                 if session.watches_lines() && chosen.iter().any(has_reached) {
                     chosen.retain(has_reached);
+                }
+                // Only the inputs of formats are compared with the base.
+                let is_format = |index: &usize| targets[*index].0.codec().is_some();
+                if chosen.iter().any(|index| is_format(index) && has_reached(index)) {
+                    chosen.retain(is_format);
                 }
                 chosen.retain(|&index| {
                     all[index].failing.is_none() && all[index].row.trouble.is_none()

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use opproof_core::{Codec, Registry, Setting};
 
+use super::compare::observe::LISTING_SUFFIX;
 use super::input::{Input, Kind, Neighbour};
 use crate::config::{self, Configs, Source};
 use crate::discover::{Found, Overrides, Root, discover};
@@ -33,9 +34,14 @@ pub(super) fn files_in(registry: &Registry, path: &Path) -> Result<Vec<Found>> {
     discover(&roots, None, &Overrides::default(), &mut Configs::new(registry))
 }
 
-/// The input that a file is, or one for each file of the format in a folder.
+/// The input that a file is. A folder gives its listing, or else each of its files of the format.
 pub(super) fn load(registry: &Registry, codec: &Codec, path: &Path) -> Result<Vec<Input>> {
     let files = files_in(registry, path)?;
+    let is_listing = |file: &&Found| file.path.to_string_lossy().ends_with(LISTING_SUFFIX);
+    if let Some(listing) = files.iter().find(is_listing).filter(|_| path.is_dir()) {
+        let input = in_mod(listing, files.iter(), &disk::absolute(path))?;
+        return Ok(vec![input.with_kind(Kind::Text)]);
+    }
     let own = files.iter().filter(|file| format_of(file) == codec.name());
     let input = |file: &Found| match path.is_dir() {
         true => in_mod(file, files.iter(), &disk::absolute(path)),
@@ -79,7 +85,7 @@ pub(super) fn save(
     let stem = format!("{prefix}{}", input.digest());
     // Even with no rule, this file keeps the rules of the folder above away from the cases.
     add_rule(folder, "")?;
-    let Some(codec) = codec.filter(|_| input.kind.is_file()) else {
+    let Some(codec) = codec.filter(|_| input.kind.is_file() || !input.neighbours.is_empty()) else {
         let is_dice = input.kind == Kind::Generated && codec.is_some();
         return write(
             folder,
@@ -92,7 +98,7 @@ pub(super) fn save(
         return write(folder, &format!("{stem}.{}", codec.info().extension), Some(codec), input);
     }
     let folder = folder.join(stem);
-    write(&folder, &input.path_in_mod(codec), Some(codec), input)?;
+    write(&folder, &input.path_in_mod(codec), input.kind.is_file().then_some(codec), input)?;
     for Neighbour { format, file } in &input.neighbours {
         write(&folder, &file.path, registry.find(format).ok(), file)?;
     }

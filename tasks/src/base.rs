@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use opproof::fuzz::BASE_LIBRARY_SOURCES;
+use opproof::fuzz::{BASE_LIBRARY_SOURCES, OLD_BASE_SOURCE};
 use toml::{Table, Value};
 
 use crate::Formats;
@@ -29,6 +29,13 @@ pub(crate) struct Base {
     tasks: String,
 }
 
+/// The formats of a [`Base`] as a shared library.
+pub(crate) struct Library {
+    pub(crate) path: PathBuf,
+    /// Whether the base lacks some of today's API, so that fewer aspects can be compared.
+    pub(crate) is_old: bool,
+}
+
 impl Base {
     pub(crate) fn check_out(commit: &str, formats: &Formats) -> Result<Self> {
         let folder = scratch().join("files");
@@ -44,19 +51,30 @@ impl Base {
         Ok(Self { root, registry_path: formats.registry_path, library, tasks })
     }
 
-    /// Builds the library that a comparison loads, unless it is up to date, and gives its path.
-    pub(crate) fn library(&self) -> Result<PathBuf> {
-        let sources = self.tasks_folder().join(SOURCES);
-        for (name, text) in BASE_LIBRARY_SOURCES {
-            write_if_changed(&sources.join(name), &text.replace("$REGISTRY", self.registry_path))?;
+    /// Builds the library that a comparison loads, unless it is up to date.
+    pub(crate) fn library(&self) -> Result<Library> {
+        let write = |(name, text): (&str, &str)| {
+            let path = self.tasks_folder().join(SOURCES).join(name);
+            write_if_changed(&path, &text.replace("$REGISTRY", self.registry_path))
+        };
+        BASE_LIBRARY_SOURCES.into_iter().try_for_each(write)?;
+        let (mut build, folder) = self.build_command(&self.library)?;
+        let is_old = !shell::works(&mut build);
+        if is_old {
+            write(OLD_BASE_SOURCE)?;
+            shell::run(&mut self.build_command(&self.library)?.0)?;
         }
-        Ok(self.build(&self.library)?.join(format!("{DLL_PREFIX}{}{DLL_SUFFIX}", self.library)))
+        Ok(Library {
+            path: folder.join(format!("{DLL_PREFIX}{}{DLL_SUFFIX}", self.library)),
+            is_old,
+        })
     }
 
     /// Builds the base's own `cargo xtask`, from the same crates as its library.
     pub(crate) fn tasks(&self) -> Result<Command> {
-        let mut tasks =
-            command(self.build(&self.tasks)?.join(format!("{}{EXE_SUFFIX}", self.tasks)));
+        let (mut build, folder) = self.build_command(&self.tasks)?;
+        shell::run(&mut build)?;
+        let mut tasks = command(folder.join(format!("{}{EXE_SUFFIX}", self.tasks)));
         tasks.current_dir(&self.root).env("CARGO_MANIFEST_DIR", self.tasks_folder());
         Ok(tasks)
     }
@@ -65,8 +83,8 @@ impl Base {
         self.root.join(shell::tasks_folder().file_name().unwrap_or_default())
     }
 
-    /// Gives the folder that the example is built into.
-    fn build(&self, example: &str) -> Result<PathBuf> {
+    /// The command that builds an example, and the folder that it is built into.
+    fn build_command(&self, example: &str) -> Result<(Command, PathBuf)> {
         let own = Workspace::at(&shell::root())?;
         self.prepare_manifests(&own)?;
         let settings = scratch().join("profile.toml");
@@ -79,8 +97,8 @@ impl Base {
             .arg("--target-dir")
             .arg(&own.target_directory);
         // The library exports a function, which a workspace may forbid as unsafe.
-        shell::run(build.args(["--", "--cap-lints", "allow"]).current_dir(self.tasks_folder()))?;
-        Ok(own.target_directory.join("xtask").join("examples"))
+        build.args(["--", "--cap-lints", "allow"]).current_dir(self.tasks_folder());
+        Ok((build, own.target_directory.join("xtask").join("examples")))
     }
 
     fn prepare_manifests(&self, own: &Workspace) -> Result<()> {

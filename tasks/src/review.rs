@@ -109,7 +109,7 @@ fn code_differs(commit: &str) -> Result<bool> {
 /// A worker that has the base's formats, and the rows that differ from them.
 fn ask(base: &Base, registry: &Registry) -> Result<(Worker, RowChanges)> {
     eprintln!("building the merge base, unless it is built already; --snapshots-only avoids that");
-    let worker = Worker::new(std::env::current_exe()?, Some(base.library()?));
+    let worker = Worker::new(std::env::current_exe()?, Some(base.library()?.path));
     RowChanges::between(&worker, registry).map(|rows| (worker, rows))
 }
 

@@ -30,7 +30,7 @@ pub(crate) enum Corpus {
 #[serde(deny_unknown_fields)]
 struct Manifest {
     version: u32,
-    source: Vec<Source>,
+    source: Vec<Upstream>,
     /// The text of each `opproof.toml`, by its folder.
     #[serde(default)]
     configuration: BTreeMap<PathBuf, String>,
@@ -38,7 +38,7 @@ struct Manifest {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Source {
+struct Upstream {
     repository: String,
     commit: String,
     /// Who made the files, and on what terms.
@@ -102,7 +102,7 @@ impl Manifest {
                 parts.peek().is_some() && parts.all(|p| matches!(p, Component::Normal(_)));
             ensure!(leads_down, "`{}` is no folder below the one to fill", folder.display());
         }
-        for Source { commit, .. } in sources {
+        for Upstream { commit, .. } in sources {
             let is_whole = commit.len() >= 40 && commit.chars().all(|c| c.is_ascii_hexdigit());
             ensure!(is_whole, "`{commit}` is not the whole id of a commit");
         }
@@ -110,7 +110,7 @@ impl Manifest {
     }
 }
 
-impl Source {
+impl Upstream {
     /// Puts the files in place, but only once all are there and right.
     fn fetch(&self, output: &Path) -> Result<&'static str> {
         let target = output.join(&self.to);

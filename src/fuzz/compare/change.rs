@@ -5,6 +5,9 @@ use std::path::PathBuf;
 use super::wording::Wording;
 use crate::diff::changed_runs;
 
+/// How many lines above a changed one give the mutator their numbers and strings too.
+const LINES_ABOVE: usize = 3;
+
 /// The difference between the merge base and the work tree.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
@@ -14,6 +17,8 @@ pub struct Change {
     /// The library that was built from [`BASE_LIBRARY_SOURCES`](super::BASE_LIBRARY_SOURCES) and
     /// the base's formats. Without one, only the laws are checked.
     pub base_library: Option<PathBuf>,
+    /// Whether that library was built with [`OLD_BASE_SOURCE`](super::OLD_BASE_SOURCE).
+    pub base_is_old: bool,
     /// Why there is no such library, although code has changed.
     pub base_failure: Option<String>,
     /// The snapshots that are new or differ, by their paths from the root of the project.
@@ -55,6 +60,19 @@ impl Change {
     }
 
     pub(super) fn wording(&self) -> Wording {
-        Wording::of(&self.removed, &self.added)
+        let mut wording = Wording::of(&self.removed, &self.added);
+        for ChangedSource { text, lines, .. } in &self.sources {
+            let all: Vec<_> = text.lines().collect();
+            // The lines above often hold the condition or the match arm that leads to a change.
+            let above = lines.iter().flat_map(|&line| &all[line.saturating_sub(LINES_ABOVE)..line]);
+            let defines_a_used_constant = |line: &&&str| {
+                let name = line.split_once("const ").and_then(|(_, rest)| rest.split_once(':'));
+                name.is_some_and(|(name, _)| self.added.iter().any(|added| added.contains(name)))
+            };
+            above
+                .chain(all.iter().filter(defines_a_used_constant))
+                .for_each(|line| wording.add_values(line));
+        }
+        wording
     }
 }

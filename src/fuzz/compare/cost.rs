@@ -13,25 +13,28 @@ use super::observe::observe;
 use super::versions::Versions;
 use super::wire::Aspect;
 use crate::fuzz::input::{Input, Kind};
+use crate::fuzz::text_edits;
 
+/// The factor between the two sizes.
 const STEP: usize = 8;
-/// The larger size of a first look. Where that is suspicious, a second takes one step more.
+/// The larger of the two sizes at first. If the growth is only suspicious, both go up a step.
 const FIRST_SIZE: usize = 4096;
 /// How much the listing of a stretched file may grow, for each unit of its size.
 const BYTES_PER_UNIT: usize = 160;
-/// Times below this are too noisy for a finding, and above the other too long to multiply.
+/// A shorter time is too noisy for a finding.
 const LEAST_TIME: Duration = Duration::from_millis(10);
+/// A file that takes longer is not stretched further.
 const MOST_TIME: Duration = Duration::from_millis(150);
 
 #[rustfmt::skip]
-const STAGES: [Aspect; 9] = {
+const STAGES: [Aspect; 12] = {
     use Aspect::*;
-    [Decode, Listing, Parse, Json, Tree, Trace, Flow, Lint, Xref]
+    [Decode, Listing, Parse, Json, Tree, Trace, Flow, Lint, Xref, Export, Members, Patch]
 };
 
 /// One way to stretch a file, and the work that is timed on it.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Probe {
+pub(super) struct Stretch {
     /// Seeds the choice of what is stretched.
     seed: u64,
     size: usize,
@@ -48,21 +51,27 @@ pub(super) struct Growth {
 
 impl Versions<'_> {
     /// Stretches a file in the way that `seed` picks, and gives the stage that has become slow.
-    pub(super) fn find_slow_stage(&self, codec: &Codec, input: &Input, seed: u64) -> Option<Probe> {
-        let files = Probe { seed, size: FIRST_SIZE, stage: Aspect::Decode }.files(codec, input)?;
-        STAGES.into_iter().find_map(|stage| {
-            let mut probe = Probe { seed, size: FIRST_SIZE, stage };
+    pub(super) fn find_slow_stage(
+        &self,
+        codec: &Codec,
+        input: &Input,
+        seed: u64,
+    ) -> Option<Stretch> {
+        let files =
+            Stretch { seed, size: FIRST_SIZE, stage: Aspect::Decode }.files(codec, input)?;
+        STAGES.into_iter().filter(|&stage| self.observes(stage)).find_map(|stage| {
+            let mut stretch = Stretch { seed, size: FIRST_SIZE, stage };
             let growth = self.time(codec, &files, stage, 1)?;
             if !growth.is_suspicious() {
                 return None;
             }
             if !growth.is_too_fast() {
-                probe.size *= STEP;
+                stretch.size *= STEP;
                 let looks_real = growth.new[1] < MOST_TIME
                     && self.time(codec, &files, stage, 2)?.is_suspicious();
                 looks_real.then_some(())?;
             }
-            self.confirm(codec, input, probe).map(|_| probe)
+            self.confirm(codec, input, stretch).map(|_| stretch)
         })
     }
 
@@ -71,23 +80,23 @@ impl Versions<'_> {
         &self,
         codec: &Codec,
         input: &Input,
-        probe: Probe,
+        stretch: Stretch,
     ) -> Option<(Input, Growth)> {
-        let halved = |probe: &Probe| Some(Probe { size: probe.size / 2, ..*probe });
-        let probes = std::iter::successors(Some(probe), halved);
-        probes.map_while(|probe| self.confirm(codec, input, probe)).last()
+        let halved = |stretch: &Stretch| Some(Stretch { size: stretch.size / 2, ..*stretch });
+        let stretches = std::iter::successors(Some(stretch), halved);
+        stretches.map_while(|stretch| self.confirm(codec, input, stretch)).last()
     }
 
-    fn confirm(&self, codec: &Codec, input: &Input, probe: Probe) -> Option<(Input, Growth)> {
-        let files = probe.files(codec, input)?;
+    fn confirm(&self, codec: &Codec, input: &Input, stretch: Stretch) -> Option<(Input, Growth)> {
+        let files = stretch.files(codec, input)?;
         let too_fast =
-            |tries| self.time(codec, &files, probe.stage, tries).filter(Growth::is_too_fast);
+            |tries| self.time(codec, &files, stretch.stage, tries).filter(Growth::is_too_fast);
         let growth = too_fast(1).and_then(|_| too_fast(3))?;
         let [_, larger] = files;
         Some((larger, growth))
     }
 
-    /// Takes the least time of so many tries.
+    /// Times a stage on both files, and takes the least time of several `tries`.
     fn time(
         &self,
         codec: &Codec,
@@ -111,17 +120,29 @@ impl Versions<'_> {
             })
         };
         let (smaller, larger) = (time(&files[0])?, time(&files[1])?);
-        let sizes = files.each_ref().map(|file| file.bytes().len());
+        let sizes = files.each_ref().map(Input::size);
         Some(Growth { sizes, old: [smaller.0, larger.0], new: [smaller.1, larger.1] })
     }
 }
 
-impl Probe {
+impl Stretch {
     /// The file at an eighth of the size, and at the size.
     fn files(self, codec: &Codec, input: &Input) -> Option<[Input; 2]> {
         let (bytes, entropy) = (input.bytes(), Dice::entropy(self.seed, 0));
+        let dice = &mut Dice::new(&entropy);
+        // Half of the stretches of a mod repeat a line of a text file in it, such as a script.
+        let index = dice.below(2 * input.neighbours.len());
+        if let Some(neighbour) = input.neighbours.get(index).filter(|other| other.is_plain_text()) {
+            let line = dice.u32() as usize;
+            return Some([self.size / STEP, self.size].map(|count| {
+                let mut stretched = input.clone();
+                let text = text_edits::repeat_line(&neighbour.file.bytes(), line, count);
+                stretched.neighbours[index].file = neighbour.file.with_body(&text);
+                stretched
+            }));
+        }
         let stretched = |size| {
-            let (room, dice) = (size * BYTES_PER_UNIT, &mut Dice::new(&entropy));
+            let (room, dice) = (size * BYTES_PER_UNIT, &mut Dice::new(&entropy[8..]));
             mutate::stretch(codec, &bytes, &input.options, size, room, dice)
         };
         let (smaller, larger) = (stretched(self.size / STEP)?, stretched(self.size)?);
@@ -151,11 +172,7 @@ impl Growth {
 
 impl fmt::Display for Growth {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(
-            f,
-            "from a file of {} bytes to this one of {}, the work grows",
-            self.sizes[0], self.sizes[1]
-        )?;
+        writeln!(f, "from {} bytes to these {}, the work grows", self.sizes[0], self.sizes[1])?;
         for ((sign, [small, large]), factor) in
             [('-', self.old), ('+', self.new)].into_iter().zip(self.factors())
         {

@@ -8,6 +8,7 @@ mod change;
 mod cost;
 mod group;
 pub(super) mod observe;
+pub(super) mod observe_newer;
 mod reach;
 mod recorder;
 mod review;
@@ -32,11 +33,15 @@ pub use worker::{Host, Worker, serve_job};
 
 /// The name and text of each source file of the base's library. The first is its root, in which
 /// `$REGISTRY` stands for the path of the function that gives the formats.
-pub const BASE_LIBRARY_SOURCES: [(&str, &str); 3] = [
+pub const BASE_LIBRARY_SOURCES: [(&str, &str); 4] = [
     ("lib.rs", include_str!("base_library.rs.in")),
     ("observe.rs", include_str!("observe.rs")),
+    ("observe_newer.rs", include_str!("observe_newer.rs")),
     ("wire.rs", include_str!("wire.rs")),
 ];
+
+/// The file that replaces its namesake in [`BASE_LIBRARY_SOURCES`] if they do not compile.
+pub const OLD_BASE_SOURCE: (&str, &str) = ("observe_newer.rs", include_str!("observe_none.rs.in"));
 
 /// What a [`Base`] with these formats answers to a request, as its library would.
 pub fn answer_as_base(registry: &api::Registry, request: &[u8]) -> Vec<u8> {

@@ -9,27 +9,36 @@ use super::api::game::{Mod, ModFile, Report};
 use super::api::trace::{self, Answers, Question, Scenario, Trace};
 use super::api::tree::{Node, Tree};
 use super::api::{Codec, Document, Error, MemoryFiles, Registry, Runs, Setting, Site, World, text};
+use super::observe_newer as newer;
 use super::wire::{Answer, Aspect, File, NOWHERE, Request};
 
-/// The step budget of a trace. Endless loops are common here, and teach nothing after a while.
+/// The step budget of a trace. Endless loops are common here, and reach nothing new after a while.
 pub(crate) const STEPS: usize = 400;
-/// So many programs or parts of one container are looked at.
-const PARTS: usize = 6;
+/// How many programs or members of one container are looked at.
+pub(super) const PARTS: usize = 6;
 /// The folder in memory that the files of a request lie in.
 const ROOT: &str = "/mod";
-const NO_PLACE: usize = NOWHERE as usize;
+pub(super) const NO_PLACE: usize = NOWHERE as usize;
+/// A listing in a mod has the path of the file that it is encoded to, and this suffix.
+pub(crate) const LISTING_SUFFIX: &str = ".listing";
 
-/// The answer to a request, or nothing if `registry` lacks its format.
+/// The answer to a request, or nothing if `registry` lacks its format. A request with no file is
+/// answered with one byte, which says whether the newer aspects are observed.
 pub(crate) fn observe(registry: &Registry, request: &Request<'_>) -> Vec<u8> {
-    let Some(file) = request.files.first() else { return Vec::new() };
+    let Some(file) = request.files.first() else { return vec![newer::IS_PRESENT.into()] };
     let Some(codec) = codec_of(registry, file) else { return Vec::new() };
     let mut observer = Observer { request, file, out: Answer::default() };
     if observer.wants(Aspect::Rows) {
         observer.rows(codec);
+    } else if observer.wants(Aspect::Generate) {
+        newer::generated(&mut observer, codec);
     } else if codec.is_suite() {
         observer.vectors(codec);
     } else if observer.wants(Aspect::Parse) {
         observer.parse(codec);
+        if observer.wants(Aspect::Encode) {
+            newer::encoded(&mut observer, codec);
+        }
     } else {
         observer.file(registry, codec);
     }
@@ -55,10 +64,13 @@ pub(crate) fn limited(mut scenario: Scenario) -> Scenario {
     scenario
 }
 
-/// What stands for the bytes that a text parses to.
+/// The length and a hash of bytes that are too many to show.
 pub(crate) fn summary_of(bytes: &[u8]) -> String {
-    const FNV_PRIME: u64 = 0x100_0000_01B3;
-    let hash = bytes.iter().fold(0, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(FNV_PRIME));
+    let mix =
+        |hash: u64, word: u64| (hash.rotate_left(23) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    let (words, rest) = bytes.as_chunks();
+    let hash = words.iter().fold(0, |hash, &word| mix(hash, u64::from_le_bytes(word)));
+    let hash = rest.iter().fold(hash, |hash, &byte| mix(hash, byte.into()));
     format!("{} bytes, hash {hash:016x}", bytes.len())
 }
 
@@ -71,14 +83,15 @@ fn scenario_of(file: &File<'_>) -> Scenario {
     limited(text.and_then(|text| Scenario::parse(text).ok()).unwrap_or_default())
 }
 
-struct Observer<'a> {
-    request: &'a Request<'a>,
-    file: &'a File<'a>,
-    out: Answer,
+/// Writes the answer to one request, whose first file is `file`.
+pub(super) struct Observer<'a> {
+    pub(super) request: &'a Request<'a>,
+    pub(super) file: &'a File<'a>,
+    pub(super) out: Answer,
 }
 
 impl Observer<'_> {
-    fn wants(&self, aspect: Aspect) -> bool {
+    pub(super) fn wants(&self, aspect: Aspect) -> bool {
         self.request.aspects.contains(&aspect)
     }
 
@@ -117,7 +130,7 @@ impl Observer<'_> {
         }
     }
 
-    fn verdict<T>(&mut self, aspect: Aspect, result: Result<T, Error>) -> Option<T> {
+    pub(super) fn verdict<T>(&mut self, aspect: Aspect, result: Result<T, Error>) -> Option<T> {
         match &result {
             Ok(_) => self.out.add(aspect, NO_PLACE, "", "accepted", ""),
             Err(error) => self.refusal(aspect, error),
@@ -125,7 +138,7 @@ impl Observer<'_> {
         result.ok()
     }
 
-    fn refusal(&mut self, aspect: Aspect, error: &Error) {
+    pub(super) fn refusal(&mut self, aspect: Aspect, error: &Error) {
         let (kind, offset) = (error.kind(), error.offset());
         let fact = format_args!("refused as {kind} at offset {offset}");
         self.out.add(aspect, offset, "", fact, error.message());
@@ -144,6 +157,7 @@ impl Observer<'_> {
         if let Some(world) = world.filter(|_| asks_games) {
             self.games(registry, &world);
         }
+        newer::of_bytes(self, codec);
     }
 
     fn document(&mut self, document: &Document<'_>, site: Site<'_>) {
@@ -152,7 +166,8 @@ impl Observer<'_> {
             let is_kept = document.encode() == self.file.bytes;
             self.out.add(Aspect::Decode, NO_PLACE, "", format_args!("round trip: {is_kept}"), "");
         }
-        let needs_tree = by_row || self.wants(Aspect::Tree) || self.wants(Aspect::Parts);
+        let needs_tree =
+            by_row || [Aspect::Tree, Aspect::Parts, Aspect::Diff].iter().any(|&a| self.wants(a));
         let tree = needs_tree.then(|| document.tree(site));
         match &tree {
             _ if !self.wants(Aspect::Listing) => {}
@@ -166,6 +181,7 @@ impl Observer<'_> {
         if let Some(tree) = &tree {
             self.tree(document, tree);
         }
+        newer::of_document(self, document, tree.as_ref());
         if self.request.aspects.iter().any(|a| (Aspect::Opaque..=Aspect::Flow).contains(a)) {
             let survey = tree.map_or_else(|| document.survey(), |tree| tree.survey);
             if self.wants(Aspect::Opaque) {
@@ -182,7 +198,7 @@ impl Observer<'_> {
         }
     }
 
-    fn text(&mut self, aspect: Aspect, text: &str) {
+    pub(super) fn text(&mut self, aspect: Aspect, text: &str) {
         match self.request.by_row {
             true => text.lines().for_each(|line| self.out.add(aspect, NO_PLACE, "", line, "")),
             false => self.out.add(aspect, NO_PLACE, "", text, ""),

@@ -11,20 +11,20 @@ use opproof_core::{Codec, Registry};
 use serde::{Deserialize, Serialize};
 
 use super::Host;
-use super::cost::{Probe, thread_time};
+use super::cost::{Stretch, thread_time};
 use super::group::Group;
-use super::versions::Versions;
+use super::versions::{Comparison, Versions};
 use super::wire::Aspect;
 use super::wording::Wording;
 use crate::disk;
 use crate::fuzz::harness::REWORDED;
 use crate::fuzz::input::{Input, Kind};
 
-/// A format gives at most so many groups of one aspect. More would only bury them.
+/// The most groups of one aspect that a format gives. More would only bury the first ones.
 pub(super) const GROUPS_PER_ASPECT: usize = 4;
-/// So many reworded messages of one target are logged.
+/// How many reworded messages of one target are logged.
 const REWORDINGS: usize = 2;
-/// The search for slow work gets one part in so many of the time.
+/// The search for slow work gets a seventh of the time.
 const COST_SHARE: u32 = 7;
 /// Larger files are not stretched, since their own cost would hide the growth.
 const STRETCHED_BYTES: usize = 2048;
@@ -50,7 +50,7 @@ pub(super) struct Candidate {
     pub(super) group: Group,
     pub(super) packed: Vec<u8>,
     /// How to stretch it, if it is its cost that differs.
-    pub(super) probe: Option<Probe>,
+    pub(super) stretch: Option<Stretch>,
 }
 
 /// Compares the inputs of one format.
@@ -63,7 +63,7 @@ pub(crate) struct Recorder<'r> {
     inbox: PathBuf,
     skipped: BTreeSet<String>,
     rewordings: usize,
-    probing_time: Duration,
+    cost_time: Duration,
 }
 
 impl Brief {
@@ -79,7 +79,7 @@ impl Brief {
     ) -> Result<Option<Versions<'r>>> {
         let base =
             self.base_library.as_deref().map(|library| host.load_base(library)).transpose()?;
-        Ok(base.map(|base| Versions { registry, base, wording: self.wording.clone() }))
+        Ok(base.map(|base| Versions::new(registry, base, self.wording.clone())))
     }
 
     pub(super) fn candidates(&self) -> Vec<Candidate> {
@@ -119,7 +119,7 @@ impl<'r> Recorder<'r> {
             inbox: brief.inbox.clone(),
             skipped: brief.inbox_files(SKIPPED).filter_map(stem).collect(),
             rewordings: 0,
-            probing_time: Duration::ZERO,
+            cost_time: Duration::ZERO,
         }))
     }
 
@@ -130,38 +130,46 @@ impl<'r> Recorder<'r> {
         }
         let generated =
             (input.kind == Kind::Generated).then(|| input.to_case(&self.codec)).flatten();
-        let (aspects, input) = (input.kind.aspects(), generated.as_ref().unwrap_or(input));
-        let comparison = self.versions.compare(&self.codec, input, aspects);
+        let file = generated.as_ref().unwrap_or(input);
+        let comparison = self.versions.compare(&self.codec, file, input.kind.aspects());
         if let Some((old, new)) =
             comparison.reworded.as_ref().filter(|_| self.rewordings < REWORDINGS)
         {
             self.rewordings += 1;
             eprintln!("{REWORDED}`{}` is now `{}`", printable(old), printable(new));
         }
+        self.note_difference(&comparison, file);
+        // Most changes to a format also change what is generated, which then says nothing new.
+        if generated.is_some() && comparison.differences.is_empty() && self.known.is_empty() {
+            let comparison = self.versions.compare(&self.codec, input, &[Aspect::Generate]);
+            self.note_difference(&comparison, input);
+        }
+    }
+
+    fn note_difference(&mut self, comparison: &Comparison, input: &Input) {
         let difference = comparison.unexplained(&self.codec, &self.known);
-        let group = difference.and_then(|found| found.groups(self.codec.name()).next());
-        if let Some(group) = group {
-            self.note(Candidate { group, packed: input.pack(), probe: None });
+        if let Some(group) = difference.and_then(|found| found.groups(self.codec.name()).next()) {
+            self.note(Candidate { group, packed: input.pack(), stretch: None });
         }
     }
 
     /// Looks whether work on a stretched copy of the input has become slow, if there is time.
-    pub(crate) fn probe_cost(&mut self, input: &Input) {
+    pub(crate) fn compare_cost(&mut self, input: &Input) {
         let is_small_file = input.kind.is_file() && input.body.literal.len() <= STRETCHED_BYTES;
         if !is_small_file || self.found.contains(&Aspect::Cost) || self.skips(input) {
             return;
         }
         let started = thread_time();
-        if self.probing_time * COST_SHARE > started {
+        if self.cost_time * COST_SHARE > started {
             return;
         }
         let seed = started.as_nanos() as u64;
-        if let Some(probe) = self.versions.find_slow_stage(&self.codec, input, seed) {
-            let (row, format) = (probe.stage.to_string(), self.codec.name().to_owned());
+        if let Some(stretch) = self.versions.find_slow_stage(&self.codec, input, seed) {
+            let (row, format) = (stretch.stage.to_string(), self.codec.name().to_owned());
             let group = Group { aspect: Aspect::Cost, row, format };
-            self.note(Candidate { group, packed: input.pack(), probe: Some(probe) });
+            self.note(Candidate { group, packed: input.pack(), stretch: Some(stretch) });
         }
-        self.probing_time += thread_time() - started;
+        self.cost_time += thread_time() - started;
     }
 
     fn skips(&self, input: &Input) -> bool {

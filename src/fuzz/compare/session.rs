@@ -122,7 +122,13 @@ impl<'a> Session<'a> {
         candidates.sort_by_cached_key(|Candidate { group, packed, .. }| {
             let is_effect =
                 !matches!(group.aspect, Aspect::Stored | Aspect::Decode | Aspect::Listing);
-            (is_effect, self.is_container(&group.format), group.aspect, packed.len())
+            (
+                group.aspect == Aspect::Generate,
+                is_effect,
+                self.is_container(&group.format),
+                group.aspect,
+                packed.len(),
+            )
         });
         let formats: BTreeSet<_> =
             candidates.iter().map(|found| found.group.format.clone()).collect();
@@ -133,13 +139,16 @@ impl<'a> Session<'a> {
             let aspect = candidate.group.aspect;
             let of_aspect =
                 report.witnesses.iter().filter(|witness| witness.group.aspect == aspect).count();
+            let is_explained = aspect == Aspect::Generate && !self.worker.brief.known.is_empty();
             let is_known_cost =
                 |group: &Group| group.aspect == aspect && group.row == candidate.group.row;
             if of_aspect >= GROUPS_PER_ASPECT {
                 report
                     .notes
                     .insert(format!("there may be more differences in `{aspect}` than are shown"));
-            } else if aspect != Aspect::Cost || !self.worker.brief.known.iter().any(is_known_cost) {
+            } else if !is_explained
+                && (aspect != Aspect::Cost || !self.worker.brief.known.iter().any(is_known_cost))
+            {
                 self.settle(candidate, saving_root, report)?;
             }
         }
@@ -197,7 +206,7 @@ impl<'a> Session<'a> {
             let group = Group { aspect, row: row.to_owned(), format: codec.name().to_owned() };
             for input in witness::load(self.registry, codec, &path)?.1 {
                 let candidate =
-                    Candidate { group: group.clone(), packed: input.pack(), probe: None };
+                    Candidate { group: group.clone(), packed: input.pack(), stretch: None };
                 let job = Job::Confirm { candidate, shrinks: false };
                 if let Ok(Some(confirmed)) = self.worker.run(&job, INPUT_PATIENCE) {
                     self.add(confirmed, &path, None, report);
@@ -214,7 +223,7 @@ impl<'a> Session<'a> {
         report: &mut Report,
     ) -> Result<()> {
         let codec = self.registry.find(&candidate.group.format)?;
-        let size = Input::unpack(&candidate.packed).bytes().len();
+        let size = Input::unpack(&candidate.packed).size();
         let run = |shrinks| {
             self.worker.run(&Job::Confirm { candidate: candidate.clone(), shrinks }, JOB_PATIENCE)
         };
@@ -231,7 +240,7 @@ impl<'a> Session<'a> {
         match saved::entries(&folder)
             .into_iter()
             .find(is_earlier)
-            .filter(|_| candidate.probe.is_some())
+            .filter(|_| candidate.stretch.is_some())
         {
             Some(path) => self.add(confirmed, &path, None, report),
             None => {
@@ -251,7 +260,7 @@ impl<'a> Session<'a> {
     ) {
         let Confirmed { group, packed, description } = confirmed;
         let (path, size) =
-            (disk::show(&disk::relative(path, self.root)), Input::unpack(&packed).bytes().len());
+            (disk::show(&disk::relative(path, self.root)), Input::unpack(&packed).size());
         self.worker.brief.known.push(group.clone());
         report.witnesses.push(Witness { group, path, size, shrunk_from, description });
     }

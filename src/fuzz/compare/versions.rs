@@ -6,12 +6,12 @@ use opproof_core::{Codec, Options, Registry, Site};
 
 use super::group::{Difference, Group, Sides, first_word_of_line};
 use super::observe::{observe, summary_of};
-use super::wire::{Aspect, Record, records};
+use super::wire::{Aspect, Record, Request, records};
 use super::wording::Wording;
 use crate::fuzz::input::{Input, Kind};
 use crate::text_diff;
 
-/// So many lines of a witness's listing are shown, and so many characters of a line.
+/// How many lines of a witness's listing are shown, and how many characters of a line.
 const SHOWN_LINES: usize = 12;
 const SHOWN_CHARACTERS: usize = 200;
 
@@ -22,6 +22,8 @@ pub(super) struct Versions<'r> {
     pub(super) registry: &'r Registry,
     pub(super) base: Base,
     pub(super) wording: Wording,
+    /// Whether the base was built with `observe_newer.rs`.
+    pub(super) has_newer_aspects: bool,
 }
 
 /// How the two versions differ on one input.
@@ -38,10 +40,10 @@ impl Kind {
     pub(in crate::fuzz) fn aspects(self) -> &'static [Aspect] {
         let up_to = |last: Aspect| &Aspect::ALL[Aspect::Decode as usize..=last as usize];
         match self {
-            Self::Text => &[Aspect::Parse],
+            Self::Text => &[Aspect::Parse, Aspect::Encode],
             Self::Bytes => up_to(Aspect::Listing),
             Self::Case => up_to(Aspect::Trace),
-            Self::Tools | Self::Generated => up_to(Aspect::Parts),
+            Self::Tools | Self::Generated => up_to(Aspect::Probe),
         }
     }
 }
@@ -50,7 +52,8 @@ impl Aspect {
     /// What must be observed to judge this aspect alone.
     pub(super) fn with_its_causes(self) -> Vec<Self> {
         match self {
-            Self::Parse => vec![self],
+            Self::Parse | Self::Generate => vec![self],
+            Self::Encode => vec![Self::Parse, self],
             Self::Decode | Self::Listing | Self::Cost => vec![Self::Decode, Self::Listing],
             Self::Stored => vec![Self::Decode, Self::Listing, Self::Json],
             _ => vec![Self::Decode, Self::Listing, self],
@@ -58,9 +61,20 @@ impl Aspect {
     }
 }
 
-impl Versions<'_> {
+impl<'r> Versions<'r> {
+    pub(super) fn new(registry: &'r Registry, base: Base, wording: Wording) -> Self {
+        let no_file = Request { aspects: Vec::new(), by_row: false, files: Vec::new() };
+        Self { registry, wording, has_newer_aspects: base(&no_file.pack()) == [1], base }
+    }
+
+    /// Whether both versions can observe an aspect.
+    pub(super) fn observes(&self, aspect: Aspect) -> bool {
+        self.has_newer_aspects || !(Aspect::Export..=Aspect::Generate).contains(&aspect)
+    }
+
     /// Compares the aspects of a file or text. Where the base has no answer, nothing differs.
     pub(super) fn compare(&self, codec: &Codec, input: &Input, aspects: &[Aspect]) -> Comparison {
+        let aspects = &Vec::from_iter(aspects.iter().copied().filter(|&a| self.observes(a)));
         let [old, new] = self.answers(codec, input, aspects, false);
         if old.is_empty() || old == new {
             return Comparison::default();
@@ -108,6 +122,9 @@ impl Versions<'_> {
                 String::from_utf8_lossy(&input.bytes()).into_owned(),
                 diff(&[aspect, Aspect::Listing]),
             ),
+            Aspect::Encode => {
+                (String::from_utf8_lossy(&input.bytes()).into_owned(), diff(&[aspect]))
+            }
             Aspect::Stored => {
                 let why = self.broken_listing(codec, input, &old).unwrap_or_default().1;
                 (only(&old, &[Aspect::Listing]), why)

@@ -1,6 +1,6 @@
 //! The bytes in which two versions of the formats are asked about an input, and answer.
 //!
-//! This file and `observe.rs` are also compiled against the merge base. So they may use only the
+//! This file and `observe.rs` are also compiled against any merge base. So they may use only the
 //! standard library and the API of the first release, which `super::api` names.
 
 use std::fmt::{self, Display};
@@ -33,6 +33,20 @@ pub(crate) enum Aspect {
     Json,
     /// What `--select` gives.
     Parts,
+    /// What `decode --as` gives. This aspect and those up to `Generate` are the newer ones.
+    Export,
+    /// The members of an archive, and their bytes.
+    Members,
+    /// What applying a patch gives, and the patches that are made between two files.
+    Patch,
+    /// What a format tells `diff` of two versions of a file.
+    Diff,
+    /// The verdicts of `probe`.
+    Probe,
+    /// What `encode` makes of a listing in its mod, or of a part that goes `--into` a file.
+    Encode,
+    /// The file that a generator makes of its choices.
+    Generate,
     /// The rows of the format's tables, whatever the input.
     Rows,
     /// Whether the base's listing and JSON still give the file. No version observes this alone.
@@ -84,11 +98,11 @@ pub(crate) struct Answer(pub(crate) Vec<u8>);
 
 impl Aspect {
     #[rustfmt::skip]
-    pub(crate) const ALL: [Self; 16] = {
+    pub(crate) const ALL: [Self; 23] = {
         use Aspect::*;
         [
             Parse, Decode, Listing, Opaque, Warnings, Trace, Paths, Flow, Lint, Xref, Tree, Json,
-            Parts, Rows, Stored, Cost,
+            Parts, Export, Members, Patch, Diff, Probe, Encode, Generate, Rows, Stored, Cost,
         ]
     };
 

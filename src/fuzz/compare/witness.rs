@@ -22,7 +22,7 @@ use crate::{disk, text_diff};
 /// The folder of witnesses in `corpus/FORMAT/`.
 pub(crate) const CHANGES_FOLDER: &str = "changes";
 
-/// A snapshot has at most so many lines of one aspect, and so many characters of a line.
+/// The most lines of one aspect in a snapshot, and the most characters of a line.
 const SNAPSHOT_LINES: usize = 120;
 const SNAPSHOT_CHARACTERS: usize = 400;
 
@@ -91,7 +91,10 @@ pub(super) fn load(
     let (aspect, _) =
         named_for(path).context("the name of a witness starts with an aspect, such as `trace-`")?;
     let inputs = match aspect {
-        Aspect::Parse => vec![Input::new(Kind::Text, &disk::read_named(path)?)],
+        Aspect::Generate => vec![Input::new(Kind::Generated, &disk::read_named(path)?)],
+        Aspect::Parse | Aspect::Encode if !path.is_dir() => {
+            vec![Input::new(Kind::Text, &disk::read_named(path)?)]
+        }
         _ => saved::load(registry, codec, path)?,
     };
     Ok((aspect.with_its_causes(), inputs))

@@ -21,27 +21,30 @@ impl Wording {
     const SHORT_LITERAL: usize = 24;
 
     pub(crate) fn of(removed: &[String], added: &[String]) -> Self {
-        let is_code = |line: &&String| !line.trim_start().starts_with("//");
         let [old, new] = [removed, added].map(|lines| {
-            lines.iter().filter(is_code).flat_map(|line| literals(line)).collect::<Vec<_>>()
+            let code = lines.iter().filter(|line| !is_comment(line));
+            code.flat_map(|line| literals(line)).collect::<Vec<_>>()
         });
-        let code = || removed.iter().chain(added).filter(is_code);
-        let characters = code().flat_map(|line| line.split('\'').skip(1).filter(|c| c.len() == 1));
-        let short =
-            old.iter().chain(&new).copied().filter(|text| text.len() <= Self::SHORT_LITERAL);
-        Self {
-            changed_words: unmatched(
-                old.iter().flat_map(|t| words(t)),
-                new.iter().flat_map(|t| words(t)),
-            ),
+        let [old_words, new_words] = [&old, &new].map(|texts| texts.iter().flat_map(|t| words(t)));
+        let mut this = Self {
+            changed_words: unmatched(old_words, new_words),
             changes_a_literal: !unmatched(old.iter().copied(), new.iter().copied()).is_empty(),
-            numbers: code().flat_map(|line| words(line).filter_map(number)).collect(),
-            literals: short
-                .chain(characters)
-                .filter(|text| !text.is_empty())
-                .map(Into::into)
-                .collect(),
+            ..Self::default()
+        };
+        removed.iter().chain(added).for_each(|line| this.add_values(line));
+        this
+    }
+
+    /// Adds the numbers and short literals of a line of Rust.
+    pub(super) fn add_values(&mut self, line: &str) {
+        if is_comment(line) {
+            return;
         }
+        let characters = line.split('\'').skip(1).filter(|character| character.len() == 1);
+        let is_short = |text: &&str| (1..=Self::SHORT_LITERAL).contains(&text.len());
+        let short = literals(line).into_iter().chain(characters).filter(is_short);
+        self.literals.extend(short.map(Into::into));
+        self.numbers.extend(words(line).filter_map(number));
     }
 
     /// Whether the change to a message is explained by a change to a string literal. A message
@@ -51,6 +54,10 @@ impl Wording {
         let is_new_wording = |word: &String| self.changed_words.contains(word);
         differing.iter().any(is_new_wording) || differing.is_empty() && self.changes_a_literal
     }
+}
+
+fn is_comment(line: &str) -> bool {
+    line.trim_start().starts_with("//")
 }
 
 /// The string literals on a line of Rust. One that spans lines takes the whole line with it.

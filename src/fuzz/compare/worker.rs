@@ -122,12 +122,12 @@ fn confirm(
     versions: &Versions<'_>,
     codec: &Codec,
     known: &[Group],
-    Candidate { group, packed, probe }: Candidate,
+    Candidate { group, packed, stretch }: Candidate,
     shrinks: bool,
 ) -> Option<Confirmed> {
     let mut input = Input::unpack(&packed);
-    if let Some(probe) = probe {
-        let (file, growth) = versions.smallest_slow_file(codec, &input, probe)?;
+    if let Some(stretch) = stretch {
+        let (file, growth) = versions.smallest_slow_file(codec, &input, stretch)?;
         return Some(Confirmed { group, packed: file.pack(), description: growth.to_string() });
     }
     let aspects = group.aspect.with_its_causes();

@@ -53,7 +53,9 @@ pub(super) fn gather(
     if files.iter().any(|file| workspace.is_built(file)) {
         eprintln!("building the merge base, unless it is built already");
         match Base::check_out(&commit, formats).and_then(|base| base.library()) {
-            Ok(library) => change.base_library = Some(library),
+            Ok(built) => {
+                (change.base_library, change.base_is_old) = (Some(built.path), built.is_old)
+            }
             Err(error) => change.base_failure = Some(format!("{error:#}")),
         }
     }

@@ -18,6 +18,10 @@ const PLAIN_PACKAGES: [&str; 2] = ["opproof-fuzz", "opproof-tasks"];
 /// The package of the mutator. It is large, and little of the time is spent in it.
 const HARNESS_PACKAGE: &str = "opproof";
 
+/// The package of the laws and the listing's syntax. Its loops over text make most of all
+/// comparisons, and reporting them would double the time of a run for no hint about any format.
+const SHARED_PACKAGE: &str = "opproof-base";
+
 /// What the code of formats gets beside [`COVERAGE`]. With a counter in every block and a table of
 /// lines, the fuzzer can tell which changed lines have run.
 const FOR_FORMATS: [&str; 3] = [
@@ -26,14 +30,15 @@ const FOR_FORMATS: [&str; 3] = [
     "-Cllvm-args=-sanitizer-coverage-prune-blocks=0",
 ];
 
-/// What makes code report its edges and comparisons to libFuzzer.
-const COVERAGE: [&str; 5] = [
+/// What makes code report its edges to libFuzzer.
+const COVERAGE: [&str; 4] = [
     "-Cpasses=sancov-module",
     "-Cllvm-args=-sanitizer-coverage-level=3",
     "-Cllvm-args=-sanitizer-coverage-inline-8bit-counters",
     "-Cllvm-args=-sanitizer-coverage-pc-table",
-    "-Cllvm-args=-sanitizer-coverage-trace-compares",
 ];
+/// What makes code report the operands of its comparisons, which libFuzzer then tries in inputs.
+const COMPARISONS: &str = "-Cllvm-args=-sanitizer-coverage-trace-compares";
 
 /// Builds these programs of the fuzzer's package, and gives their paths.
 pub(super) fn build(formats: &Formats, programs: &[&str]) -> Result<Vec<PathBuf>> {
@@ -73,13 +78,14 @@ fn flags(package: &str, crate_name: &str, is_program: bool) -> Vec<&'static str>
     match package {
         _ if is_program || PLAIN_PACKAGES.contains(&package) => plain.to_vec(),
         HARNESS_PACKAGE => [&plain[..], &COVERAGE].concat(),
-        _ => [&plain[..], &COVERAGE, &FOR_FORMATS].concat(),
+        SHARED_PACKAGE => [&plain[..], &COVERAGE, &FOR_FORMATS].concat(),
+        _ => [&plain[..], &COVERAGE, &FOR_FORMATS, &[COMPARISONS]].concat(),
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{COVERAGE, flags};
+    use super::{COMPARISONS, COVERAGE, flags};
 
     fn is_instrumented(package: &str, crate_name: &str, is_program: bool) -> bool {
         flags(package, crate_name, is_program).contains(&COVERAGE[0])
@@ -89,7 +95,8 @@ mod tests {
     fn the_crate_of_every_format_is_instrumented() {
         for codec in opproof::core::registry().codecs() {
             let name = codec.type_name().split("::").next().unwrap();
-            assert!(is_instrumented(&name.replace('_', "-"), name, false), "{name}");
+            let flags = flags(&name.replace('_', "-"), name, false);
+            assert!(flags.contains(&COVERAGE[0]) && flags.contains(&COMPARISONS), "{name}");
         }
         assert!(is_instrumented("opproof-base", "opproof_base", false));
     }
