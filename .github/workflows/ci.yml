@@ -70,12 +70,21 @@ jobs:
         with:
           fetch-depth: 0
       - uses: ./.github/actions/rust
+      # A cache cannot be written twice, so each run saves its own and starts from the newest.
+      # This step comes after rust-cache, and so saves before that cleans `target/`.
+      - uses: actions/cache@v5
+        with:
+          path: target/fuzz/kept
+          key: fuzz-inputs-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: fuzz-inputs-
       - run: cargo xtask fuzz --changed "$(ci/base "$BEFORE")" --time 120
       - if: failure()
         uses: actions/upload-artifact@v7
         with:
-          name: regressions
-          path: corpus/*/regressions/
+          name: findings
+          path: |
+            corpus/*/changes/
+            corpus/*/regressions/
           overwrite: true
 
   review:

@@ -2,8 +2,10 @@
 
 mod binrw_layouts;
 mod builds;
+mod checkout;
 mod codecs;
 mod cpu;
+mod fuzzing;
 mod measure;
 mod replay;
 mod terranigma;
@@ -31,9 +33,13 @@ const GROUPS: &[Group] = &[
     ("toee", toee::dialogs_and_archives),
 ];
 
-/// These build everything from nothing, twice, so they run only when they are named.
-const BUILD_GROUPS: &[Group] =
-    &[("builds", builds::conformance), ("pull-request", builds::pull_request)];
+/// These build the work tree and the first release, so they run only when they are named. The last
+/// one reuses what the one before it has built.
+const BUILD_GROUPS: &[Group] = &[
+    ("builds", builds::conformance),
+    ("pull-request", builds::pull_request),
+    ("fuzzing", fuzzing::against_release),
+];
 
 fn main() -> ExitCode {
     let words: Vec<_> = std::env::args().skip(1).collect();

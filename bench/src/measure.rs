@@ -21,6 +21,7 @@ pub(crate) struct Figure {
 pub(crate) enum Quantity {
     Time(Duration),
     Bytes(u64),
+    Count(u64),
 }
 
 #[derive(Clone, Copy)]
@@ -29,6 +30,8 @@ pub(crate) enum Target {
     Faster(f64),
     /// We take at most this many times as much as the baseline.
     AtMost(f64),
+    /// We get at least this many times as much done as the baseline.
+    AtLeast(f64),
 }
 
 impl Figure {
@@ -53,7 +56,7 @@ impl Figure {
 
     pub(crate) fn is_met(&self) -> bool {
         match self.target {
-            Target::Faster(times) => self.ratio() >= times,
+            Target::Faster(times) | Target::AtLeast(times) => self.ratio() >= times,
             Target::AtMost(times) => self.ratio() <= times,
         }
     }
@@ -73,7 +76,7 @@ impl Quantity {
     fn amount(self) -> f64 {
         match self {
             Self::Time(time) => time.as_secs_f64(),
-            Self::Bytes(bytes) => bytes as f64,
+            Self::Bytes(count) | Self::Count(count) => count as f64,
         }
     }
 }
@@ -84,8 +87,9 @@ impl fmt::Display for Figure {
         let at_most = |times: &f64| format!("at most {}", (times * 100.0).round() / 100.0);
         let (unit, target) = match (target, ours) {
             (Target::Faster(times), _) => ("as fast", format!("at least {times}")),
+            (Target::AtLeast(times), _) => ("as many", format!("at least {times}")),
             (Target::AtMost(times), Quantity::Time(_)) => ("as long", at_most(times)),
-            (Target::AtMost(times), Quantity::Bytes(_)) => ("as much", at_most(times)),
+            (Target::AtMost(times), _) => ("as much", at_most(times)),
         };
         let (ratio, met) = (self.ratio(), if self.is_met() { "yes" } else { "NO" });
         write!(
@@ -100,6 +104,7 @@ impl fmt::Display for Quantity {
         match self {
             Self::Time(time) => write!(f, "{time:.1?}"),
             Self::Bytes(bytes) => write!(f, "{} MiB", bytes >> 20),
+            Self::Count(count) => write!(f, "{count}"),
         }
     }
 }

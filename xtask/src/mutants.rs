@@ -31,7 +31,7 @@ const CHECKS: [Check; 4] = [
     ("tests of the harness", "test -p opproof --tests --no-run", "test -p opproof --tests"),
 ];
 
-/// A check hangs if it takes so many times longer than with no mutant, and so much more.
+/// A check hangs if it takes more than this multiple of its time with no mutant, plus this margin.
 const SLOWDOWN: (u32, Duration) = (3, Duration::from_secs(20));
 
 /// Measures the tests and snapshots, or the fuzzer: how many small changes to core do they catch? Needs cargo-mutants
@@ -80,7 +80,8 @@ struct Place {
 enum Fate {
     /// It does not compile.
     Unviable,
-    Caught(&'static str),
+    /// By the check or the saved case that it names.
+    Caught(String),
     Survived,
 }
 
@@ -172,22 +173,22 @@ fn trial(bench: &Workbench, package: &str, limits: &[Duration]) -> Result<Fate> 
             return Ok(Fate::Unviable);
         }
         if !passes(check(bench, &run.replace("CRATE", package)), limit)? {
-            return Ok(Fate::Caught(name));
+            return Ok(Fate::Caught(name.to_owned()));
         }
     }
     Ok(Fate::Survived)
 }
 
 fn fuzz_trial(bench: &Workbench, seconds: u32) -> Result<Fate> {
-    let output = bench
-        .fuzz(&format!("--changed HEAD --time {seconds} --first --other-checkout"))?
-        .output()?;
-    let log = String::from_utf8_lossy(&output.stderr);
-    Ok(match output.status.code() {
-        Some(0) => Fate::Survived,
-        Some(1) => Fate::Caught("fuzz --changed"),
-        _ if log.contains("could not compile") => Fate::Unviable,
-        _ => bail!("`fuzz --changed` gave no verdict:\n{log}"),
+    let trial = bench.fuzz_until_found("--changed HEAD", seconds)?;
+    Ok(match trial.finding() {
+        _ if trial.log.contains("could not compile") => Fate::Unviable,
+        _ if !trial.has_run => bail!("`fuzz --changed` gave no verdict:\n{}", trial.log),
+        Some((path, _)) => Fate::Caught(format!("{path} after {:.1} s", trial.seconds())),
+        None => {
+            eprint!("{}", trial.report);
+            Fate::Survived
+        }
     })
 }
 

@@ -17,6 +17,14 @@ pub(crate) struct Workbench {
     files: Vec<(PathBuf, Vec<u8>)>,
 }
 
+/// What one run of the fuzzer printed.
+pub(crate) struct Trial {
+    /// Whether it came to a verdict, as it does not if the code fails to compile.
+    pub(crate) has_run: bool,
+    pub(crate) report: String,
+    pub(crate) log: String,
+}
+
 impl Workbench {
     /// Copies every file that git has or would take there, and commits them.
     pub(crate) fn open() -> Result<Self> {
@@ -46,6 +54,18 @@ impl Workbench {
 
     /// Undoes every change. Files that are right are left alone, so that they are not rebuilt.
     pub(crate) fn reset(&self) -> Result<()> {
+        self.delete_new_files()?;
+        for (path, bytes) in &self.files {
+            if fs::read(path).ok().as_ref() != Some(bytes) {
+                path.parent().map(fs::create_dir_all).transpose()?;
+                fs::write(path, bytes)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Deletes what a run of the fuzzer has saved.
+    pub(crate) fn delete_new_files(&self) -> Result<()> {
         let known: BTreeSet<_> = self.files.iter().map(|(path, _)| path.as_path()).collect();
         let kept = ["target", ".git"].map(|name| self.root.join(name));
         // Each trial starts as a first run does, with no inputs of an earlier one.
@@ -58,12 +78,6 @@ impl Workbench {
                 _ = fs::remove_dir(entry.path());
             } else if !known.contains(entry.path()) {
                 fs::remove_file(entry.path())?;
-            }
-        }
-        for (path, bytes) in &self.files {
-            if fs::read(path).ok().as_ref() != Some(bytes) {
-                path.parent().map(fs::create_dir_all).transpose()?;
-                fs::write(path, bytes)?;
             }
         }
         Ok(())
@@ -90,10 +104,36 @@ impl Workbench {
         Ok(xtask)
     }
 
+    /// Fuzzes the code of the copy until the first finding, for at most so many seconds.
+    pub(crate) fn fuzz_until_found(&self, arguments: &str, seconds: u32) -> Result<Trial> {
+        let arguments = format!("{arguments} --time {seconds} --first --other-checkout");
+        let output = self.fuzz(&arguments)?.output()?;
+        let [report, log] = [&output.stdout, &output.stderr].map(|t| String::from_utf8_lossy(t));
+        let has_run = matches!(output.status.code(), Some(0 | 1));
+        Ok(Trial { has_run, report: report.into_owned(), log: log.into_owned() })
+    }
+
     /// Cargo in the copy, with the words of `arguments`.
     pub(crate) fn cargo(&self, arguments: &str) -> Command {
         let mut cargo = shell::cargo(arguments);
         cargo.current_dir(&self.root).env("CARGO_TARGET_DIR", self.root.join("target"));
         cargo
+    }
+}
+
+impl Trial {
+    /// The path of the first case that it saved, and the rest of that line, which gives its size.
+    pub(crate) fn finding(&self) -> Option<(&str, &str)> {
+        self.report.lines().find_map(|line| line.strip_prefix("FOUND ")?.split_once(' '))
+    }
+
+    pub(crate) fn last_line(&self) -> &str {
+        self.report.lines().last().unwrap_or_default()
+    }
+
+    /// The processor time of all fuzzers. Each says at its end `NAME: ... runs in 1.5 s`.
+    pub(crate) fn seconds(&self) -> f64 {
+        let seconds = |line: &str| line.split_once(" runs in ")?.1.strip_suffix(" s")?.parse().ok();
+        self.log.lines().filter_map(seconds).fold(0.0, |sum, seconds: f64| sum + seconds)
     }
 }
