@@ -164,6 +164,65 @@ fn wrong_ops_traces_and_states_name_their_opcode() {
 }
 
 #[test]
+fn the_whole_step_at_which_two_traces_part_is_shown() {
+    if !has_tool("python3") {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.assemble("a.zzs", "zanzarah-script", "delay.1\nsetCamera.1000\nexit");
+    let command = meddler(&sandbox, "if 'steps' in answer: answer['steps'][1]['operands'] = '7'");
+    let results = adapter(&sandbox, command, "a.zzs --json").exits(1).json();
+    let example = results["against"]["causes"][0]["example"].as_str().unwrap();
+    let steps = example.strip_prefix("step 2 is ").unwrap().split(" in place of ");
+    let steps: Value = steps.map(|step| step.parse::<Value>().unwrap()).collect();
+    assert_eq!(column(&steps, "operands"), ["7", "1000"]);
+    assert_eq!(column(&steps, "op"), ["setCamera"; 2]);
+}
+
+#[test]
+fn a_tool_with_another_generator_follows_the_draws_that_it_is_given() {
+    if !has_tool("python3") {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let script = "label.0\nlabel.1\nlabel.2\nidle\ngotoRandomLabel.3.0";
+    sandbox.assemble("a.zzs", "zanzarah-script", script);
+    let run = |change: &str| {
+        let ask_again = format!(
+            "if 'scenario' in request:
+    request['scenario']['seed'] = 12345
+    {change}
+    ours.stdin.write(json.dumps(request).encode() + b'\\n')
+    answer = json.loads(ours.stdout.readline())"
+        );
+        adapter(&sandbox, meddler(&sandbox, &ask_again), "a.zzs --timeout 120")
+    };
+    run("pass").exits(0);
+    run("del request['scenario']['draws']").exits(1).prints("gotoRandomLabel");
+}
+
+#[test]
+fn an_adapter_that_only_reads_is_tested_for_what_it_takes() {
+    if !has_tool("python3") {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("a.zzs", "%\n").write("b.fbs", [0; 4]).write("cut.fbs", [0; 3]);
+    let verdicts = |change: &str| {
+        let hello = "if request['ask'] == 'hello': answer['formats'] = {'*': ['read']}";
+        let command =
+            meddler(&sandbox, &format!("{hello}\nelse: assert request['ask'] == 'read'\n{change}"));
+        column(&adapter(&sandbox, command, "a.zzs b.fbs cut.fbs --json").json()["cases"], "verdict")
+    };
+    assert_eq!(verdicts("pass"), ["passed"; 3]);
+    assert_eq!(verdicts("answer['status'] = 'ok'"), ["passed", "passed", "accepted_invalid"]);
+    assert_eq!(
+        verdicts("if request.get('hex') == '250a': answer['status'] = 'rejected'")[0],
+        "rejected"
+    );
+}
+
+#[test]
 fn a_bad_hello_fails_every_case_and_another_version_is_refused() {
     if !has_tool("python3") {
         return;

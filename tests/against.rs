@@ -40,6 +40,15 @@ fn assert_none_left(sandbox: &Sandbox) {
 }
 
 #[test]
+fn a_command_that_only_reads_is_judged_by_its_exit_status() {
+    let sandbox = actors();
+    let run = |command| verdicts(&against(&sandbox, command, "mod --read-only --json"));
+    assert_eq!(run("grep -c HeadBoneID"), ["passed", "passed"]);
+    assert_eq!(run("grep -q EffectBoneID {in}"), ["passed", "rejected"]);
+    against(&sandbox, "false", "mod --read-only").exits(1).prints("--read-only");
+}
+
+#[test]
 fn cat_passes_every_valid_case_and_true_and_false_pass_only_empty_ones() {
     let sandbox = Sandbox::new();
     let run =

@@ -8,7 +8,7 @@ use super::protocol::{Answer, AnswerStatus, Ask, Hello, Request};
 use super::tool::{Fault, Tool};
 use crate::process::{Allowance, Event, Piped};
 
-/// An answer may have four times the size of its request, and so many bytes more.
+/// An answer may have four times the size of its request, plus this number of bytes.
 const SPARE_ANSWER: usize = 32 << 20;
 
 pub(super) struct Adapter<'t> {

@@ -2,7 +2,7 @@
 
 use opproof_core::listing::Survey;
 use opproof_core::text::excerpt;
-use opproof_core::trace::{Scenario, Trace};
+use opproof_core::trace::{Answer, Answers, Question, Scenario, Trace};
 use opproof_core::{Document, Runs, Site, Verdicts};
 use serde_json::{Value, json};
 
@@ -12,8 +12,10 @@ use super::protocol::{Ask, Request};
 use super::tool::Fault;
 use super::trial::{Problem, Sample};
 
-/// A trace that is sent to another tool has at most so many steps.
+/// The step limit of a trace that another tool is asked for.
 const STEPS: usize = 1_000;
+/// The most characters that are quoted of one step. Our own steps are far shorter.
+const QUOTED_STEP_CHARS: usize = 4_000;
 /// Each trace sends the file again, so a large container has only some of its programs traced.
 const TRACED_BYTES: usize = 16 << 20;
 
@@ -21,6 +23,38 @@ const TRACED_BYTES: usize = 16 << 20;
 pub(super) struct Reference {
     pub(super) scenario: Scenario,
     pub(super) trace: Trace,
+}
+
+/// Passes a scenario's answers on, and keeps the random numbers among them.
+struct DrawRecorder<A> {
+    answers: A,
+    draws: Vec<Answer>,
+}
+
+impl Reference {
+    /// The scenario gets every random number of the run as `draws`, so that the other tool needs
+    /// no copy of our generator.
+    fn run(document: &Document<'_>, mut scenario: Scenario) -> Option<Self> {
+        let (trace, draws) = {
+            let mut recorder = DrawRecorder { answers: scenario.answers(), draws: Vec::new() };
+            let run = document.start(&scenario, Site::alone()).ok()?;
+            (run.finish(&mut recorder, scenario.max_steps()), recorder.draws)
+        };
+        if !draws.is_empty() {
+            scenario.set("draws", draws);
+        }
+        Some(Self { scenario, trace })
+    }
+}
+
+impl<A: Answers> Answers for DrawRecorder<A> {
+    fn ask(&mut self, question: &Question<'_>) -> Option<Answer> {
+        let answer = self.answers.ask(question);
+        if matches!(question, Question::Draw { .. }) {
+            self.draws.extend(answer.clone());
+        }
+        answer
+    }
 }
 
 /// A trace for each scenario and program. The other tool gets one file, so ours sees no others.
@@ -41,9 +75,7 @@ pub(super) fn references(
             _ => scenarios.push(scenario),
         }
     }
-    let run = |scenario| {
-        Some(Reference { trace: document.trace(&scenario, Site::alone()).ok()?, scenario })
-    };
+    let run = |scenario| Reference::run(document, scenario);
     let stride = scenarios.len().saturating_mul(sample.bytes.len()).div_ceil(TRACED_BYTES).max(1);
     scenarios.into_iter().step_by(stride).filter_map(run).collect()
 }
@@ -82,13 +114,13 @@ pub(super) fn compare_ops(survey: &Survey, theirs: &[Value]) -> Option<Problem> 
 pub(super) fn compare_trace(trace: &Trace, theirs: &[Value], end: &str) -> Option<Problem> {
     let ours = steps_json(trace);
     let (blamed, cause, example) = match first_disagreement(&ours, theirs, &["at", "op"]) {
-        // A step in the wrong place is the doing of the one before it.
+        // A step in the wrong place is caused by the one before it.
         Some((index, None | Some("at"))) => {
-            let example = contrast(ours.get(index), theirs.get(index));
+            let example = contrast_steps(index, &ours, theirs);
             (index.checked_sub(1), "the trace goes another way after".to_owned(), example)
         }
         Some((index, Some(key))) => {
-            let example = contrast(ours[index].get(key), theirs[index].get(key));
+            let example = contrast_steps(index, &ours, theirs);
             (Some(index), format!("the trace has other `{key}` for"), example)
         }
         None if end == trace.end.to_string() => return None,
@@ -163,4 +195,16 @@ fn agrees(ours: &Value, theirs: &Value) -> bool {
 fn contrast(ours: Option<&Value>, theirs: Option<&Value>) -> String {
     let show = |value: Option<&Value>| value.map_or("nothing".into(), |v| excerpt(&v.to_string()));
     format!("{} in place of {}", show(theirs), show(ours))
+}
+
+/// Both versions of the step at which two traces part.
+fn contrast_steps(index: usize, ours: &[Value], theirs: &[Value]) -> String {
+    let show = |steps: &[Value]| {
+        let text = steps.get(index).map_or("nothing".into(), Value::to_string);
+        match text.char_indices().nth(QUOTED_STEP_CHARS) {
+            Some((cut, _)) => format!("{}...", &text[..cut]),
+            None => text,
+        }
+    };
+    format!("step {} is {} in place of {}", index + 1, show(theirs), show(ours))
 }

@@ -8,11 +8,11 @@ use opproof_core::tree::{Mark, Node, Tree};
 use opproof_core::{Op, Site, limits};
 
 use super::trial::{Problem, Sample};
-use super::wording::{self, Fate};
+use super::wording::{self, Change};
 use crate::diff::changed_runs;
 use crate::symptom::outline;
 
-/// A tree takes many times the memory of its file.
+/// The largest file whose differences are explained. Its tree takes many times its size in memory.
 const TREE_BYTES: usize = 8 * limits::WHOLE_LISTING_BYTES;
 
 /// The causes for which `written` is not the valid file that the tool was given.
@@ -54,14 +54,14 @@ fn innermost(message: &str) -> &str {
 /// The cause where the listings are the same, as when a count or padding has changed.
 fn unlisted_change(tree: &Tree, offset: usize) -> String {
     match tree.locate(offset) {
-        Some(place) => wording::cause(Fate::Changed, place.node, place.field),
+        Some(place) => wording::cause(Change::Altered, place.node, place.field),
         None => "it adds bytes at the end".to_owned(),
     }
 }
 
-/// Where a change lies.
+/// The block and the instruction around a change.
 #[derive(Clone, Copy, Default)]
-struct Within<'t> {
+struct Enclosing<'t> {
     /// The outermost block with a key around it, by which changes are counted.
     top: Option<&'t Node>,
     op: Option<Op>,
@@ -74,14 +74,14 @@ struct Comparison<'t>(BTreeMap<String, (Problem, Option<&'t Node>)>);
 impl<'t> Comparison<'t> {
     fn of(old: &'t Tree, new: &'t Tree) -> Vec<Problem> {
         let mut comparison = Self::default();
-        comparison.blocks(&old.nodes, &new.nodes, Within::default());
+        comparison.blocks(&old.nodes, &new.nodes, Enclosing::default());
         let mut problems: Vec<_> = comparison.0.into_values().map(|(problem, _)| problem).collect();
         problems.sort_by_key(|problem| problem.offset);
         problems
     }
 
     /// Lines that are only spelling come and go freely, and must not put the others out of step.
-    fn blocks(&mut self, old: &'t [Node], new: &'t [Node], within: Within<'t>) {
+    fn blocks(&mut self, old: &'t [Node], new: &'t [Node], within: Enclosing<'t>) {
         let split = |nodes: &'t [Node]| -> (Vec<_>, Vec<_>) {
             let listed = nodes.iter().filter(|node| node.mark != Mark::Derived);
             listed.partition(|node| node.mark != Mark::Spelling)
@@ -91,7 +91,7 @@ impl<'t> Comparison<'t> {
         self.lines(&old.1, &new.1, within);
     }
 
-    fn lines(&mut self, old: &[&'t Node], new: &[&'t Node], within: Within<'t>) {
+    fn lines(&mut self, old: &[&'t Node], new: &[&'t Node], within: Enclosing<'t>) {
         let in_order = |a: &&Node, b: &&Node| identity(a) == identity(b);
         if old.len() == new.len() && old.iter().zip(new).all(|(a, b)| in_order(a, b)) {
             return old.iter().zip(new).for_each(|(old, new)| self.nodes(old, new, within));
@@ -113,7 +113,7 @@ impl<'t> Comparison<'t> {
     }
 
     /// Pairs nodes by their names and keys, wherever they stand.
-    fn unaligned(&mut self, old: &[&'t Node], new: &[&'t Node], within: Within<'t>) {
+    fn unaligned(&mut self, old: &[&'t Node], new: &[&'t Node], within: Enclosing<'t>) {
         let mut waiting: HashMap<_, VecDeque<usize>> = HashMap::new();
         for (index, node) in new.iter().enumerate() {
             waiting.entry(identity(node)).or_default().push_back(index);
@@ -133,19 +133,19 @@ impl<'t> Comparison<'t> {
         if lost.len() == added.len() {
             lost.iter().zip(&added).for_each(|(old, new)| self.nodes(old, new, within));
         } else {
-            lost.iter().for_each(|node| self.whole(node, Fate::Lost, within));
-            added.iter().for_each(|node| self.whole(node, Fate::Added, within));
+            lost.iter().for_each(|node| self.whole(node, Change::Lost, within));
+            added.iter().for_each(|node| self.whole(node, Change::Added, within));
         }
         if let Some(node) = first_kept.filter(|_| self.changes() == changes_before) {
-            self.whole(node, Fate::Moved, within);
+            self.whole(node, Change::Moved, within);
         }
     }
 
-    fn nodes(&mut self, old: &'t Node, new: &'t Node, within: Within<'t>) {
+    fn nodes(&mut self, old: &'t Node, new: &'t Node, within: Enclosing<'t>) {
         let within = within.enter(old);
         let example = || format!("`{}` comes back as `{}`", excerpt(&old.text), excerpt(&new.text));
         if old.name != new.name {
-            let cause = wording::cause(Fate::Replaced, old, None);
+            let cause = wording::cause(Change::Replaced, old, None);
             return self.record(cause, old.span.start, within, example);
         }
         let mut others: Vec<_> = new.fields.iter().filter(|f| f.mark != Mark::Derived).collect();
@@ -153,21 +153,21 @@ impl<'t> Comparison<'t> {
         for field in old.fields.iter().filter(|field| field.mark != Mark::Derived) {
             match others.iter().position(|other| other.name == field.name) {
                 Some(index) if others.remove(index).text == field.text => {}
-                Some(_) => changes.push((field, Fate::Changed)),
-                None => changes.push((field, Fate::Lost)),
+                Some(_) => changes.push((field, Change::Altered)),
+                None => changes.push((field, Change::Lost)),
             }
         }
-        changes.extend(others.into_iter().map(|field| (field, Fate::Added)));
-        for (field, fate) in changes {
+        changes.extend(others.into_iter().map(|field| (field, Change::Added)));
+        for (field, change) in changes {
             let offset = if field.span.is_empty() { old.span.start } else { field.span.start };
-            self.record(wording::cause(fate, old, Some(field)), offset, within, example);
+            self.record(wording::cause(change, old, Some(field)), offset, within, example);
         }
         self.blocks(&old.children, &new.children, within);
     }
 
-    fn whole(&mut self, node: &'t Node, fate: Fate, within: Within<'t>) {
-        let cause = wording::cause(fate, node, None);
-        let example = || format!("it {fate} `{}`", excerpt(&node.text));
+    fn whole(&mut self, node: &'t Node, change: Change, within: Enclosing<'t>) {
+        let cause = wording::cause(change, node, None);
+        let example = || format!("it {change} `{}`", excerpt(&node.text));
         self.record(cause, node.span.start, within.enter(node), example);
     }
 
@@ -175,7 +175,7 @@ impl<'t> Comparison<'t> {
         &mut self,
         cause: String,
         offset: usize,
-        within: Within<'t>,
+        within: Enclosing<'t>,
         example: impl Fn() -> String,
     ) {
         let unit = within.top.map(|top| top.about.as_str());
@@ -195,7 +195,7 @@ impl<'t> Comparison<'t> {
     }
 }
 
-impl<'t> Within<'t> {
+impl<'t> Enclosing<'t> {
     fn enter(self, node: &'t Node) -> Self {
         let block = Some(node).filter(|node| node.key.is_some() && !node.children.is_empty());
         Self { top: self.top.or(block), op: node.op.or(self.op) }

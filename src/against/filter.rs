@@ -10,7 +10,7 @@ use opproof_core::{DecodeOption, Options};
 use tempfile::TempDir;
 
 use super::Verdict;
-use super::tool::{Fault, Tool};
+use super::tool::{Fault, Interface, Tool};
 use super::trial::Sample;
 use crate::disk;
 use crate::process::{Allowance, Event};
@@ -21,7 +21,7 @@ const OUT: &str = "{out}";
 /// The one exit status that means "this file is invalid".
 const REJECTED: i32 = 1;
 
-/// A rewritten file may have four times the size of its input, and so many bytes more.
+/// A rewritten file may have four times the size of its input, plus this number of bytes.
 const SPARE_OUTPUT: usize = 1 << 20;
 
 pub(super) struct Filter<'t> {
@@ -35,8 +35,9 @@ impl<'t> Filter<'t> {
         Ok(Self { tool, scratch: super::scratch()? })
     }
 
-    /// The file as the tool writes it back.
-    pub(super) fn round_trip(&self, sample: &Sample) -> Result<Vec<u8>, Fault> {
+    /// The file as the tool writes it back. A tool that only reads gives no bytes.
+    pub(super) fn run(&self, sample: &Sample) -> Result<Vec<u8>, Fault> {
+        let only_reads = self.tool.interface == Interface::Reader;
         let input = self.file_for(IN, sample)?;
         let output = self.file_for(OUT, sample)?;
         input.iter().try_for_each(|path| fs::write(path, &sample.bytes)).map_err(unwritable)?;
@@ -60,14 +61,15 @@ impl<'t> Filter<'t> {
                 _ if written.len() > limit || output.iter().any(is_flooded) => {
                     return Err(Fault::flooded());
                 }
-                // With `{out}`, standard output is the tool's own affair.
-                Event::Wrote(bytes) if output.is_none() => written.extend(bytes),
+                // Standard output is ignored unless the result is expected there.
+                Event::Wrote(bytes) if output.is_none() && !only_reads => written.extend(bytes),
                 Event::Ended(status) => break status,
                 Event::TimedOut => return Err(self.tool.timed_out()),
                 Event::Wrote(_) | Event::Nothing => {}
             }
         };
         let mut fault = match (status.code(), &output) {
+            (Some(0), _) if only_reads => return Ok(Vec::new()),
             (Some(0), None) => return Ok(written),
             (Some(0), Some(path)) => {
                 let unread = |error| Fault::crashed(format!("it left no file at {OUT}: {error}"));
@@ -103,7 +105,7 @@ fn unwritable(error: std::io::Error) -> Fault {
     Fault::crashed(format!("cannot write a temporary file for it: {error}"))
 }
 
-/// Tools go by a file's name, so it is kept, but for whatever a shell in the command would act on.
+/// Keeps a file's name, since tools go by it, but replaces the characters that a shell acts on.
 fn harmless_name(path: &str) -> String {
     let name = path.rsplit('/').next().unwrap_or(path);
     name.replace(|c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c), "_")

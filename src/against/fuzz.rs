@@ -22,18 +22,18 @@ use crate::config::Settled;
 use crate::conformance::{self, Case, CaseResult, Content, Shard};
 use crate::{config, disk, hex, panics};
 
-/// So many files are tried before the findings are gathered.
+/// The number of files that are tried before their findings are merged.
 const BATCH: usize = 512;
-/// A tool whose messages never repeat would have no end of kinds.
+/// The most kinds of failure that are kept. A tool whose messages never repeat needs this limit.
 const KINDS: usize = 500;
-/// Shrinking turns up failures that others had hidden. Those are shrunk too, so many times over.
+/// Rounds of shrinking. One round can turn up new failures, which the next then shrinks.
 const ROUNDS: usize = 3;
-/// A larger case is not mutated.
+/// The size of the largest case that is mutated.
 const SEED_BYTES: usize = 8 << 20;
 /// The longest name of a finding.
 const NAME_CHARS: usize = 60;
 
-/// How long to fuzz, and from what.
+/// The settings for fuzzing a tool and shrinking its failures.
 #[derive(Debug, Clone)]
 pub(crate) struct Fuzzing {
     pub(crate) seed: u64,
@@ -47,7 +47,7 @@ pub(crate) struct Fuzzing {
 /// A case that was replayed, with its size and its trial.
 type Replayed<'a> = (&'a Case, (usize, &'a Trial));
 
-/// The best finding of each kind.
+/// The smallest and plainest finding of each kind.
 #[derive(Default)]
 struct Findings(BTreeMap<(&'static str, Verdict, String), Finding>);
 
@@ -123,7 +123,7 @@ fn search(
 
 fn make(codec: &Codec, seeds: &[&Case], dice: &mut Dice<'_>) -> Option<Sample> {
     let generated = Case::seeded(codec, dice.u32().into(), dice.u32().into());
-    // A changed vector is a false one, so those are only generated.
+    // A mutated CPU vector would expect a wrong state, so vectors are only generated.
     let (case, changes) = match seeds {
         _ if codec.is_suite() => (&generated, 0),
         [_, ..] if dice.one_in(2) => (*dice.pick(seeds), dice.range(1..=3)),

@@ -41,7 +41,7 @@ struct EntryKeys {
     path: Option<String>,
     verdict: Option<Verdict>,
     cause: Option<String>,
-    /// It is for people only.
+    /// A remark for people, which opproof does not read.
     #[serde(rename = "reason")]
     _reason: Option<String>,
 }

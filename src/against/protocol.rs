@@ -15,19 +15,25 @@ pub(super) const VERSION: u32 = 1;
 const ANY_FORMAT: &str = "*";
 
 /// What a [`Hello`] can list for a format.
-const ABILITIES: [(&str, Ask); 4] =
-    [("round_trip", Ask::RoundTrip), ("ops", Ask::Ops), ("trace", Ask::Trace), ("step", Ask::Step)];
+const ABILITIES: [(&str, Ask); 5] = [
+    ("read", Ask::Read),
+    ("round_trip", Ask::RoundTrip),
+    ("ops", Ask::Ops),
+    ("trace", Ask::Trace),
+    ("step", Ask::Step),
+];
 
 /// What an adapter can be asked to do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Ask {
     Hello,
+    Read,
     RoundTrip,
     Ops,
     Trace,
     Step,
-    /// Something that a later opproof knows.
+    /// A request that only a later version of opproof knows.
     #[serde(other)]
     Unknown,
 }
@@ -103,8 +109,8 @@ pub(super) enum AnswerStatus {
 
 impl Hello {
     /// What a command given to `--against` is taken to do.
-    pub(super) fn of_filter() -> Self {
-        let formats = BTreeMap::from([(ANY_FORMAT.to_owned(), vec![Ask::RoundTrip])]);
+    pub(super) fn of_filter(ability: Ask) -> Self {
+        let formats = BTreeMap::from([(ANY_FORMAT.to_owned(), vec![ability])]);
         Self { version: VERSION, name: None, formats, unknown_abilities: BTreeSet::new() }
     }
 

@@ -52,12 +52,12 @@ impl Finding {
         trial.problems.iter().cloned().map(finding).collect()
     }
 
-    /// The lower, the better it shows its kind.
+    /// Orders the findings of one kind: files with no warning come first, and then smaller ones.
     pub(super) fn rank(&self) -> (bool, usize) {
         (self.is_odd, self.sample.bytes.len())
     }
 
-    /// What tells it from other kinds of failure.
+    /// The format, verdict and cause by which findings are grouped.
     pub(super) fn kind(&self) -> (&'static str, Verdict, String) {
         (self.sample.codec.name(), self.problem.verdict, self.problem.cause.clone())
     }

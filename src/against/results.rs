@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::conformance::{CaseResult, CaseStatus};
 
-/// What a tool did with a case. Of two, the later one counts.
+/// What a tool did with a case. If several apply, the one that is listed last counts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -32,7 +32,7 @@ pub enum Verdict {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Judgement {
-    /// The verdict.
+    /// The worst verdict among its causes.
     pub verdict: Verdict,
     /// Each kind of failure in it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -66,7 +66,7 @@ pub struct Cause {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Minimal {
-    /// Its bytes.
+    /// Its bytes, with two hex digits for each.
     pub hex: String,
     /// Its listing, if it decodes.
     pub listing: Option<String>,
@@ -99,7 +99,7 @@ pub struct Against {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct CauseTotal {
-    /// The format.
+    /// The name of the format.
     pub format: String,
     /// The cause, with the counts of all files and the example of `smallest`.
     #[serde(flatten)]
@@ -140,7 +140,7 @@ pub struct KnownEntry {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Fuzzed {
-    /// The seed.
+    /// The value of `--seed`, which repeats the run.
     pub seed: u64,
     /// How many files it tried, apart from shrinking.
     pub runs: usize,

@@ -17,7 +17,7 @@ use crate::conformance::{
 };
 use crate::exit::warn_of_each;
 
-/// The message of a failure names so many of its causes.
+/// The most causes that the message of a failure names.
 const NAMED_CAUSES: usize = 3;
 
 /// What a run needs beside its plan.

@@ -67,6 +67,7 @@ fn work(request: Request, registry: &Registry) -> Result<Answer> {
     let bytes = request.hex.as_deref().and_then(hex::decode).context("the request has no `hex`")?;
     let document = codec.decode(&bytes, &options)?;
     match request.ask {
+        Ask::Read => {}
         Ask::RoundTrip => answer.hex = Some(hex::encode(&document.encode())),
         Ask::Ops => answer.ops = Some(ops_json(&document.survey())),
         Ask::Trace => {

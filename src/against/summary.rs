@@ -10,9 +10,9 @@ use crate::conformance::{self, CaseResult, Results};
 use crate::exit::{BAD, GOOD, ODD};
 use crate::hex;
 
-/// So many causes are shown.
+/// The most causes that the terminal shows.
 const CAUSES: usize = 200;
-/// So many lines of a minimal file are shown.
+/// The most lines that are shown of a minimal file.
 const LISTING_LINES: usize = 12;
 
 /// The causes, the table by opcode, the stale entries and the verdict, with colours.

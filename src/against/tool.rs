@@ -12,15 +12,17 @@ use opproof_core::Codec;
 use super::Verdict;
 use super::adapter::Adapter;
 use super::filter::Filter;
-use super::protocol::Hello;
+use super::protocol::{Ask, Hello};
 use crate::conformance;
 use crate::process::{Piped, lock, strays};
 
-/// How a tool is spoken to.
+/// How opproof hands files to a tool.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Interface {
     /// It runs once for each file, and rewrites it.
     Filter,
+    /// It runs once for each file, and only reads it.
+    Reader,
     /// It keeps running, and answers JSON lines.
     Adapter,
 }
@@ -45,7 +47,7 @@ pub(super) struct Fault {
     pub(super) message: String,
 }
 
-/// One worker's line to the tool.
+/// One worker's connection to the tool.
 pub(super) enum Session<'t> {
     Filter(Filter<'t>),
     Adapter(Adapter<'t>),
@@ -119,12 +121,13 @@ impl<'t> Workers<'t> {
         let pool = conformance::pool(jobs)?;
         let session = |_| {
             Ok(Mutex::new(match tool.interface {
-                Interface::Filter => Session::Filter(Filter::new(tool)?),
+                Interface::Filter | Interface::Reader => Session::Filter(Filter::new(tool)?),
                 Interface::Adapter => Session::Adapter(Adapter::new(tool)),
             }))
         };
         let sessions = (0..pool.current_num_threads()).map(session).collect::<Result<_>>()?;
-        let mut workers = Self { hello: Ok(Hello::of_filter()), pool, sessions };
+        let ability = if tool.interface == Interface::Reader { Ask::Read } else { Ask::RoundTrip };
+        let mut workers = Self { hello: Ok(Hello::of_filter(ability)), pool, sessions };
         if let Session::Adapter(adapter) = &mut *lock(&workers.sessions[0]) {
             workers.hello = adapter.greet();
         }

@@ -16,10 +16,10 @@ use crate::hex;
 use crate::panics;
 use crate::symptom::outline;
 
-/// A tool's message is cut after so many characters.
+/// The most characters that are kept of a tool's message.
 const MESSAGE_CHARS: usize = 200;
 
-/// A file with all that a tool is told of it.
+/// A file, with the options and scenarios that are sent along with it.
 #[derive(Debug, Clone)]
 pub(super) struct Sample {
     pub(super) name: String,
@@ -31,7 +31,7 @@ pub(super) struct Sample {
     pub(super) may_be_kept: bool,
 }
 
-/// What came of giving a sample to the tool.
+/// The result of giving one sample to the tool.
 #[derive(Debug, Default)]
 pub(super) struct Trial {
     /// Whether our own decoder takes it.
@@ -110,7 +110,7 @@ impl Workers<'_> {
                     panics::catch(|| trial.run(session, abilities, sample))
                 })?;
             }
-            Err(fault) => _ = trial.heard::<()>(Err(fault.clone())),
+            Err(fault) => _ = trial.result_or_problem::<()>(Err(fault.clone())),
         }
         Ok(trial)
     }
@@ -125,19 +125,18 @@ impl Trial {
     fn run(&mut self, session: &mut Session<'_>, abilities: &[Ask], sample: &Sample) {
         let document = match sample.read() {
             Ok(document) => document,
-            Err(error) => return self.invalid(session, abilities, sample, &error),
+            Err(error) => return self.expect_rejection(session, abilities, sample, &error),
         };
         self.is_valid = true;
         let survey = document.as_ref().map(Document::survey).unwrap_or_default();
         (self.opaque_bytes, self.is_odd) = (survey.opaque_bytes, !survey.warnings.is_empty());
-        for &ask in [Ask::RoundTrip, Ask::Ops, Ask::Trace, Ask::Step]
-            .iter()
-            .filter(|a| abilities.contains(a))
-        {
+        let order = [Ask::Read, Ask::RoundTrip, Ask::Ops, Ask::Trace, Ask::Step];
+        for ask in order.into_iter().filter(|ask| abilities.contains(ask)) {
             match (ask, &mut *session, &document) {
+                (Ask::Read, session, Some(_)) => self.read(session, sample, &survey),
                 (Ask::RoundTrip, session, _) => self.round_trip(session, sample, &survey),
                 (Ask::Ops, Session::Adapter(adapter), Some(_)) => {
-                    self.list(adapter, sample, &survey)
+                    self.list_ops(adapter, sample, &survey)
                 }
                 (Ask::Trace, Session::Adapter(adapter), Some(document)) => {
                     self.trace(adapter, sample, document, &survey);
@@ -158,15 +157,16 @@ impl Trial {
     }
 
     /// An invalid file is given to the first ability that reads files, which must reject it.
-    fn invalid(
+    fn expect_rejection(
         &mut self,
         session: &mut Session<'_>,
         abilities: &[Ask],
         sample: &Sample,
         error: &Error,
     ) {
-        let reading = [Ask::RoundTrip, Ask::Ops, Ask::Trace].into_iter();
-        let is_kept = match ({ reading }.find(|ask| abilities.contains(ask)), session) {
+        let mut reading = [Ask::Read, Ask::RoundTrip, Ask::Ops, Ask::Trace].into_iter();
+        let is_kept = match (reading.find(|ask| abilities.contains(ask)), session) {
+            (Some(Ask::Read), session) => session.read(sample).map(|()| true),
             (Some(Ask::RoundTrip), session) => {
                 session.round_trip(sample).map(|b| b == sample.bytes)
             }
@@ -178,7 +178,10 @@ impl Trial {
         };
         if is_kept.as_ref().is_err_and(|fault| fault.verdict == Verdict::Rejected) {
             self.is_supported = true;
-        } else if self.heard(is_kept).is_some_and(|is_kept| !(is_kept && sample.may_be_kept)) {
+        } else if self
+            .result_or_problem(is_kept)
+            .is_some_and(|is_kept| !(is_kept && sample.may_be_kept))
+        {
             self.problems.push(Problem {
                 verdict: Verdict::AcceptedInvalid,
                 law: "expect",
@@ -189,8 +192,14 @@ impl Trial {
         }
     }
 
+    fn read(&mut self, session: &mut Session<'_>, sample: &Sample, survey: &Survey) {
+        if self.result_or_problem(session.read(sample)).is_some() {
+            self.ops.extend(survey.ops.iter().map(|&(op, _)| op));
+        }
+    }
+
     fn round_trip(&mut self, session: &mut Session<'_>, sample: &Sample, survey: &Survey) {
-        let Some(written) = self.heard(session.round_trip(sample)) else { return };
+        let Some(written) = self.result_or_problem(session.round_trip(sample)) else { return };
         let ops = survey.ops.iter().map(|&(op, _)| op);
         self.ops.extend(ops.clone());
         if written == sample.bytes {
@@ -201,9 +210,11 @@ impl Trial {
         }
     }
 
-    fn list(&mut self, adapter: &mut Adapter<'_>, sample: &Sample, survey: &Survey) {
+    fn list_ops(&mut self, adapter: &mut Adapter<'_>, sample: &Sample, survey: &Survey) {
         let answer = adapter.ask(sample.request(Ask::Ops));
-        let Some(ops) = self.heard(answer.and_then(|answer| given(answer.ops, "ops"))) else {
+        let Some(ops) =
+            self.result_or_problem(answer.and_then(|answer| required_key(answer.ops, "ops")))
+        else {
             return;
         };
         self.ops.extend(survey.ops.iter().map(|&(op, _)| op));
@@ -222,8 +233,8 @@ impl Trial {
                 Request { scenario: Some(reference.scenario), ..sample.request(Ask::Trace) };
             let answer = adapter
                 .ask(request)
-                .and_then(|a| Ok((given(a.steps, "steps")?, given(a.end, "end")?)));
-            let Some((steps, end)) = self.heard(answer) else {
+                .and_then(|a| Ok((required_key(a.steps, "steps")?, required_key(a.end, "end")?)));
+            let Some((steps, end)) = self.result_or_problem(answer) else {
                 if self.has_failed_whole() {
                     return;
                 }
@@ -244,7 +255,7 @@ impl Trial {
                 [] => Err(Fault::new(Verdict::Unsupported, "")),
                 _ => Ok(verdicts),
             });
-        let Some(verdicts) = self.heard(replayed) else { return };
+        let Some(verdicts) = self.result_or_problem(replayed) else { return };
         let failed = verdicts.failures().count();
         self.vectors =
             Some(Totals { passed: verdicts.ran.len() - failed, failed, skipped: verdicts.skipped });
@@ -276,8 +287,8 @@ impl Trial {
         }
     }
 
-    /// The tool's result, if it gave one. A fault is recorded.
-    fn heard<T>(&mut self, result: Result<T, Fault>) -> Option<T> {
+    /// Gives the tool's result, or records its fault as a problem.
+    fn result_or_problem<T>(&mut self, result: Result<T, Fault>) -> Option<T> {
         let fault = result.as_ref().err();
         if fault.is_none_or(|fault| fault.verdict != Verdict::Unsupported) {
             self.is_supported = true;
@@ -288,11 +299,18 @@ impl Trial {
 }
 
 impl Session<'_> {
+    fn read(&mut self, sample: &Sample) -> Result<(), Fault> {
+        match self {
+            Self::Filter(filter) => filter.run(sample).map(drop),
+            Self::Adapter(adapter) => adapter.ask(sample.request(Ask::Read)).map(drop),
+        }
+    }
+
     fn round_trip(&mut self, sample: &Sample) -> Result<Vec<u8>, Fault> {
         match self {
-            Self::Filter(filter) => filter.round_trip(sample),
+            Self::Filter(filter) => filter.run(sample),
             Self::Adapter(adapter) => {
-                hex::decode(&given(adapter.ask(sample.request(Ask::RoundTrip))?.hex, "hex")?)
+                hex::decode(&required_key(adapter.ask(sample.request(Ask::RoundTrip))?.hex, "hex")?)
                     .ok_or_else(|| {
                         Fault::crashed("the hex of its answer is not pairs of hex digits")
                     })
@@ -336,6 +354,6 @@ impl Problem {
     }
 }
 
-fn given<T>(value: Option<T>, key: &str) -> Result<T, Fault> {
+fn required_key<T>(value: Option<T>, key: &str) -> Result<T, Fault> {
     value.ok_or_else(|| Fault::crashed(format!("its answer lacks the key {key}")))
 }

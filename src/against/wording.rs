@@ -1,4 +1,4 @@
-//! Words a change as its cause. Changes that get the same words are reported as one.
+//! Describes a change in words. Changes with the same description are reported as one cause.
 //!
 //! A tool that pads, respells or strips one instruction does so to all, so those causes leave the
 //! instruction out. The table by opcode still has it.
@@ -9,8 +9,8 @@ use opproof_core::tree::{Field, Mark, Node};
 
 /// What a tool did to a node or a field.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Fate {
-    Changed,
+pub(super) enum Change {
+    Altered,
     Lost,
     Added,
     Moved,
@@ -18,27 +18,29 @@ pub(super) enum Fate {
 }
 
 /// A cause, as in "it changes the second word of a reference cell".
-pub(super) fn cause(fate: Fate, node: &Node, field: Option<&Field>) -> String {
+pub(super) fn cause(change: Change, node: &Node, field: Option<&Field>) -> String {
     let subject = match (field, node.op) {
-        (Some(field), _) if fate == Fate::Changed && is_special(&field.text) => {
+        (Some(field), _) if change == Change::Altered && is_special(&field.text) => {
             "a string with special characters".to_owned()
         }
         (Some(field), Some(op)) => {
             let is_own = op.row().layout.contains(&field.name);
-            match (fate, field.mark) {
-                (Fate::Added, Mark::Meaning) => "operands to a line".to_owned(),
+            match (change, field.mark) {
+                (Change::Added, Mark::Meaning) => "operands to a line".to_owned(),
                 (_, Mark::Spelling) => of(field, "a line"),
-                (Fate::Lost, _) if !is_own => of(field, "a line"),
+                (Change::Lost, _) if !is_own => of(field, "a line"),
                 _ => of(field, &noun(node)),
             }
         }
         (Some(field), None) => of(field, &noun(node)),
-        (None, Some(_)) if matches!(fate, Fate::Added | Fate::Moved) && node.about == node.name => {
+        (None, Some(_))
+            if matches!(change, Change::Added | Change::Moved) && node.about == node.name =>
+        {
             "a line".to_owned()
         }
         (None, _) => noun(node),
     };
-    format!("it {fate} {subject}")
+    format!("it {change} {subject}")
 }
 
 /// Whether a value is a string with escapes, characters beyond ASCII, or space at an end.
@@ -50,7 +52,7 @@ fn is_special(text: &str) -> bool {
 }
 
 fn of(field: &Field, owner: &str) -> String {
-    // One word alone is seldom a noun, so it stands as the name that it is.
+    // A name of one word often reads badly after "the", so it is quoted instead.
     match field.name.replace('_', " ") {
         words if words.contains(' ') && field.mark != Mark::Spelling => {
             format!("the {words} of {owner}")
@@ -69,10 +71,10 @@ fn noun(node: &Node) -> String {
     }
 }
 
-impl fmt::Display for Fate {
+impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Changed => "changes",
+            Self::Altered => "changes",
             Self::Lost => "loses",
             Self::Added => "adds",
             Self::Moved => "moves",

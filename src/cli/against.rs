@@ -18,6 +18,9 @@ pub(super) struct ToolFlags {
     /// Runs this command for each file, from standard input to standard output or from {in} to {out}
     #[arg(long, value_name = "CMD", group = "tool")]
     against: Option<String>,
+    /// The command of --against only reads each file, so that its exit status is all that counts
+    #[arg(long, requires = "against", conflicts_with = "adapter")]
+    read_only: bool,
     /// Keeps this command running, and speaks JSON lines with it
     #[arg(long, value_name = "CMD", group = "tool")]
     adapter: Option<String>,
@@ -67,6 +70,7 @@ impl ToolFlags {
     pub(super) fn words(&self) -> Vec<String> {
         let Some((flag, line, _)) = self.command() else { return Vec::new() };
         let mut words = vec![flag.to_owned(), line.to_owned()];
+        words.extend(self.read_only.then(|| "--read-only".to_owned()));
         if seconds(TIMEOUT) != Ok(self.timeout) {
             words.extend(["--timeout".to_owned(), self.timeout.as_secs_f64().to_string()]);
         }
@@ -74,7 +78,8 @@ impl ToolFlags {
     }
 
     fn command(&self) -> Option<(&'static str, &str, Interface)> {
-        let filter = self.against.as_deref().map(|line| ("--against", line, Interface::Filter));
+        let once = if self.read_only { Interface::Reader } else { Interface::Filter };
+        let filter = self.against.as_deref().map(|line| ("--against", line, once));
         filter.or(self.adapter.as_deref().map(|line| ("--adapter", line, Interface::Adapter)))
     }
 }
