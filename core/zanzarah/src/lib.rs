@@ -1,5 +1,9 @@
 //! ZanZarah: The Hidden Portal.
+//!
+//! [`NpcTable`] walks the NPCs of the database and changes their [`Script`]s, and [`Actor`] reads
+//! and changes an actor file. Each writes back every byte that it was not asked to change.
 
+mod api;
 mod emulator;
 mod flow;
 mod formats;
@@ -13,7 +17,10 @@ mod tables;
 #[cfg(test)]
 mod testing;
 
-use formats::{Aed, Fbs, FbsIndex, Pak, Zanzarah, Zzs};
+use formats::{Aed, Fbs, FbsIndex, Pak, Scn, Zanzarah, Zzs};
+
+pub use api::{Actor, ActorPart, Argument, Bone, Command, Npc, NpcTable, Script};
+pub use tables::{slot::Slot, uid::Uid};
 
 #[doc(hidden)]
 pub use limits::ALL as LIMITS;
@@ -25,5 +32,6 @@ pub fn register(registry: &mut opproof_base::Registry) {
     registry.add::<Fbs>();
     registry.add::<FbsIndex>();
     registry.add::<Pak>();
+    registry.add::<Scn>();
     registry.add_game(Zanzarah);
 }

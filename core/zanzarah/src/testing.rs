@@ -6,6 +6,7 @@ pub(crate) use opproof_testing::real;
 opproof_testing::helpers!(crate::register);
 
 pub(super) const NPCS: &str = "/game/Data/_fb0x05.fbs";
+pub(super) const SCENE: &str = "/game/Resources/Worlds/sc_0007.scn";
 pub(super) const SCRIPT: &str = "/game/Data/test.zzs";
 
 /// A listing in which `;` stands for a line end.
@@ -29,6 +30,13 @@ pub(super) fn npc(uid: &str, [trigger, init, update, win, lose]: [&str; 5]) -> S
          script update {{;{update};}}; script win {{;{win};}}; script lose {{;{lose};}};
          string someone; }};"
     )
+}
+
+/// A scene with these triggers. Each gives its id and its own fields, and lies at the origin.
+pub(super) fn scene(triggers: &[&str]) -> Vec<u8> {
+    let line = |fields| format!("trigger {fields} shape=point direction=0,0,1 position=0,0,0\n");
+    let lines: String = triggers.iter().map(line).collect();
+    assemble("zanzarah-scn", &format!("Triggers {{\n{lines}}}")).0
 }
 
 /// Every table but that of the NPCs, and the actor `guard`.

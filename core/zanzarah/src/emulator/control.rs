@@ -59,11 +59,14 @@ impl Step<'_, '_> {
 
     pub(super) fn if_player_is_close(&mut self, at: &Instruction, limit: i32) -> Result<(), Stop> {
         let given = self.stage.setup.player.distance.map(|distance| distance < limit);
-        self.if_moment(at, given.or((limit < 1).then_some(false)))
+        self.if_player_is_there(at, given.or((limit < 1).then_some(false)))
     }
 
     pub(super) fn if_trigger_is_active(&mut self, at: &Instruction, id: i32) -> Result<(), Stop> {
-        self.if_moment(at, self.stage.setup.triggers.active.as_ref().map(|ids| ids.contains(&id)))
+        self.if_player_is_there(
+            at,
+            self.stage.setup.triggers.active.as_ref().map(|ids| ids.contains(&id)),
+        )
     }
 
     pub(super) fn if_trigger_is_enabled(&mut self, at: &Instruction, id: i32) {
@@ -74,7 +77,7 @@ impl Step<'_, '_> {
 
     /// Tests where the player is. The player moves, so unless the scenario has `given` the place
     /// for the whole run, each test takes an answer of its own.
-    fn if_moment(&mut self, at: &Instruction, given: Option<bool>) -> Result<(), Stop> {
+    fn if_player_is_there(&mut self, at: &Instruction, given: Option<bool>) -> Result<(), Stop> {
         let holds = given.map_or_else(|| self.outside.condition("conditions"), Ok)?;
         self.branch(at, holds);
         Ok(())

@@ -22,8 +22,7 @@ impl Step<'_, '_> {
     }
 
     pub(super) fn talk(&mut self, at: &Instruction) {
-        self.state.last_text = Some(at.uid(0));
-        self.state.pending.has_page = true;
+        self.state.pending.page = Some(at.uid(0));
         self.record("page", at);
     }
 
@@ -39,18 +38,19 @@ impl Step<'_, '_> {
         self.record("buttons", at);
     }
 
-    /// Serves the first thing that is pending, and consumes it.
+    /// Serves the first thing that is pending, and consumes it. Opening a page, a shop or a
+    /// lottery drops the pending choices.
     pub(super) fn wait_for_user(&mut self) -> Result<(), Stop> {
         let pending = &mut self.state.pending;
-        if std::mem::take(&mut pending.has_page) {
-            pending.choices.clear();
+        let choices = std::mem::take(&mut pending.choices);
+        if let Some(text) = pending.page.take() {
+            self.state.last_text = Some(text);
             self.turn_page()
         } else if let Some(shop) = pending.shop.take() {
             self.visit_shop(&shop)
         } else if !pending.lottery.is_empty() {
             self.visit_lottery()
-        } else if !pending.choices.is_empty() {
-            let choices = std::mem::take(&mut pending.choices);
+        } else if !choices.is_empty() {
             let texts: Vec<_> = choices.iter().map(|&(_, text)| self.choice_text(text)).collect();
             let picked = self.ask(&texts)?;
             self.log.way("choice");
@@ -89,6 +89,7 @@ impl Step<'_, '_> {
     }
 
     pub(super) fn sub_game(&mut self, at: &Instruction, won: i32) -> Result<(), Stop> {
+        self.state.pending.choices.clear();
         self.record("sub_game", at);
         match self.result_of("sub_games", &["solved", "cancelled"])? {
             0 => self.jump(won),
@@ -132,7 +133,7 @@ impl Step<'_, '_> {
     }
 
     pub(super) fn start_prelude(&mut self) {
-        if self.state.threads[Lane::Dialog as usize].is_some() {
+        if self.state.threads[Lane::Dialog as usize].is_some() || self.state.is_dialog_closing {
             return self.warn("a dialog is open already".to_owned());
         }
         self.log.event("dialog");

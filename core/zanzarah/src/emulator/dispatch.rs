@@ -50,7 +50,10 @@ impl Step<'_, '_> {
             GivePlayerCards => self.give_player_cards(first, second, third)?,
             GivePlayerPresent => self.give_player_present()?,
             RemovePlayerCards => self.remove_player_cards(first, second, third),
-            KillPlayer => self.record_happening("player_killed", at),
+            KillPlayer => {
+                self.state.is_player_dead = true;
+                self.record_happening("player_killed", at);
+            }
             PlayPlayerAnimation => self.play_player_animation(first),
             ModifyWizform => self.modify_wizform(at, first, second),
 

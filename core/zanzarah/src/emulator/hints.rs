@@ -32,7 +32,7 @@ impl Hints {
             for program in scripts.programs.values() {
                 let mut currency = None;
                 for instruction in &program.instructions {
-                    hints.learn(instruction, &mut currency, library);
+                    hints.note_line(instruction, &mut currency, library);
                 }
                 for row in program.all(Command::ChangeDatabase).map(|change| change.uid(0)) {
                     if seen.len() < limits::HINTED_ROWS && seen.insert(row) {
@@ -44,7 +44,7 @@ impl Hints {
         hints
     }
 
-    fn learn(
+    fn note_line(
         &mut self,
         instruction: &Instruction,
         currency: &mut Option<i32>,
@@ -97,8 +97,7 @@ impl Hints {
     }
 
     /// The default, the values that scripts test for, and one that none of them tests for.
-    pub(super) fn candidates(&self, fact: Fact) -> Vec<i64> {
-        let default = fact.default();
+    pub(super) fn candidates(&self, fact: Fact, default: i32) -> Vec<i64> {
         let mut values = vec![default];
         if let Some(lines) = self.tested.get(&fact) {
             let mut tested: BTreeSet<_> = lines.iter().copied().collect();
@@ -110,7 +109,8 @@ impl Hints {
             }
             values.extend(tested.iter().filter(|&&value| value != default));
             if tested.contains(&default) {
-                values.extend((default..).find(|value| !tested.contains(value)));
+                values
+                    .extend((default..=i32::MAX).chain(0..).find(|value| !tested.contains(value)));
             }
         }
         values.into_iter().map(i64::from).collect()

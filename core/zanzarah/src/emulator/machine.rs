@@ -11,7 +11,7 @@ use super::setup::Setup;
 use super::stage::Stage;
 use super::state::{Lane, Npc, State};
 use super::step::Step;
-use crate::install::Library;
+use crate::install::{Library, selected_row};
 use crate::model::{Opening, Script, Scripts, Table};
 use crate::tables::{Slot, Stock, TableId};
 
@@ -37,7 +37,7 @@ pub(crate) fn start_script<'v>(script: &Script<'_>, start: &Start<'v>) -> Result
 pub(crate) fn start_table<'v>(table: &'v Table<'v>, start: &Start<'v>) -> Result<Run<'v>> {
     let (setup, library) =
         (start.scenario.setup::<Setup>()?, Library::new(start.site, start.options));
-    let opening = Opening::of_table(table, setup.slot, start)?;
+    let opening = Opening::of_table(table, selected_row(table, start)?.as_deref(), setup.slot)?;
     Ok(Emulator::run(Stage::new(setup, opening, library, Some(table))))
 }
 
@@ -56,6 +56,7 @@ impl<'v> Emulator<'v> {
         } else if is_empty {
             log.note(format!("the {slot} script is empty"));
         }
+        self.stage.placement.iter().for_each(|placement| log.note(&placement.note));
         match slot {
             Slot::Init => {
                 state.launch(Lane::Init, slot);
@@ -85,10 +86,11 @@ impl Machine for Emulator<'_> {
         if state.threads.iter().any(Option::is_some) {
             return Ok(());
         }
-        // The run ends in the turn of its last line. A turn later, the explorer would have merged
-        // the paths that end at different lines.
+        // The run must end in the same turn as its last line. One turn later, paths that end at
+        // different lines would have equal states, and the explorer would merge them.
         let stuck = |line| format!("the wait at line {line} has no time limit, and never ends");
-        Err(Stop::new(End::Finished, state.stuck_at.map(stuck).unwrap_or_default()))
+        let dead = state.is_cut_short.then(|| "the player is dead".to_owned());
+        Err(Stop::new(End::Finished, dead.or(state.stuck_at.map(stuck)).unwrap_or_default()))
     }
 
     fn outcome(&self) -> Vec<String> {

@@ -12,6 +12,7 @@ mod hints;
 mod item;
 pub(crate) mod machine;
 mod npc;
+mod placement;
 mod player;
 mod setup;
 mod shop;

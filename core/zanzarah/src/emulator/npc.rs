@@ -114,7 +114,7 @@ impl Step<'_, '_> {
     /// Which waypoint is picked depends on the scene, so the scenario says, with -1 for none.
     pub(super) fn move_system(&mut self, at: &Instruction) -> Result<(), Stop> {
         self.record("move", at);
-        let mut options = self.stage.hints().candidates(Fact::Waypoint);
+        let mut options = self.stage.hints().candidates(Fact::Waypoint, NONE);
         options.extend(self.stage.setup.waypoints.iter().map(|&waypoint| i64::from(waypoint)));
         let answers: Vec<_> = options.iter().copied().map(Answer::Int).collect();
         match self.outside.next("waypoints", &answers)?.map(|picked| options[picked] as i32) {

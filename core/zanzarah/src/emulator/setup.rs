@@ -25,7 +25,7 @@ pub(crate) struct Setup {
     pub(super) elements: Numbers,
     /// The id of the first basic attack spell of each element.
     pub(super) basic_spells: Numbers,
-    /// After so many purchases or rounds the player leaves a shop or a lottery.
+    /// The most purchases or rounds in one visit to a shop or a lottery.
     pub(super) purchases: Option<u32>,
     pub(super) waypoints: Vec<i32>,
     // The machine asks for the items of these lists one by one. They are here to be checked.
@@ -42,7 +42,7 @@ pub(crate) struct Setup {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct NpcSetup {
-    modifier: Option<i32>,
+    pub(super) modifier: Option<i32>,
     waypoint: Option<i32>,
     pub(super) scene: Option<i32>,
     pub(super) trigger: Option<i32>,
@@ -121,6 +121,11 @@ pub(super) type Numbers = BTreeMap<Id, i32>;
 pub(super) struct Id(pub(super) i32);
 
 impl Setup {
+    /// The row and the scene of the NPC that runs a script on its own, as far as they are given.
+    pub(crate) fn npc_place(&self) -> (Option<Uid>, Option<i32>) {
+        (self.npc.row, self.npc.scene)
+    }
+
     /// The starting value of a fact, if the scenario gives it.
     pub(super) fn given(&self, fact: Fact) -> Option<i32> {
         let Self { npc, player, .. } = self;

@@ -4,7 +4,9 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::facts::Fact;
 use super::hints::Hints;
+use super::placement::Placement;
 use super::setup::{Id, Setup};
 use crate::install::Library;
 use crate::model::{Opening, Program, Script, Scripts, Table};
@@ -14,6 +16,8 @@ pub(super) struct Stage<'v> {
     pub(super) setup: Setup,
     pub(super) opening: Opening,
     pub(super) library: Library<'v>,
+    /// The trigger that places the NPC, if a scene at hand has one.
+    pub(super) placement: Option<Placement>,
     /// The table that is being traced. Its rows come before those of the library.
     table: Option<&'v Table<'v>>,
     rows: RefCell<HashMap<Uid, Option<Scripts>>>,
@@ -22,19 +26,31 @@ pub(super) struct Stage<'v> {
 
 impl<'v> Stage<'v> {
     pub(super) fn new(
-        setup: Setup,
+        mut setup: Setup,
         opening: Opening,
         library: Library<'v>,
         table: Option<&'v Table<'v>>,
     ) -> Self {
         let (rows, hints) = Default::default();
-        Self { setup, opening, library, table, rows, hints }
+        let placement = Placement::find(&setup.npc, &opening, library.site());
+        if let Some(placement) = &placement {
+            (setup.npc.scene, setup.npc.trigger) = (placement.scene, Some(placement.trigger));
+        }
+        Self { setup, opening, library, placement, table, rows, hints }
     }
 
     pub(super) fn hints(&self) -> &Hints {
         self.hints.get_or_init(|| {
             Hints::gather(&self.opening.scripts, &self.library, |uid| self.scripts_of(uid))
         })
+    }
+
+    /// The starting value of a fact that the scenario does not give.
+    pub(super) fn default_of(&self, fact: Fact) -> i32 {
+        match (fact, &self.placement) {
+            (Fact::Modifier, Some(placement)) => placement.modifier,
+            _ => fact.default(),
+        }
     }
 
     pub(super) fn has_npc_table(&self) -> bool {

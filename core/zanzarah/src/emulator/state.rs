@@ -19,6 +19,11 @@ pub(super) struct State {
     pub(super) threads: [Option<Thread>; 3],
     /// A duel whose script starts when the dialog has ended.
     pub(super) duel: Option<Duel>,
+    /// Whether the dialog has run its last line, and stays open until the new row's Init is over.
+    pub(super) is_dialog_closing: bool,
+    pub(super) is_player_dead: bool,
+    /// Whether the player's death has kept a script from going on or from starting.
+    pub(super) is_cut_short: bool,
     /// The line at which a script began a wait that never ends.
     pub(super) stuck_at: Option<u32>,
     /// The starting values that the scenario left open, as they were answered.
@@ -57,7 +62,8 @@ pub(super) struct Thread {
 /// What a dialog has set up for waitForUser.
 #[derive(Clone, Default, Hash)]
 pub(super) struct Pending {
-    pub(super) has_page: bool,
+    /// The text of the page that is queued.
+    pub(super) page: Option<Uid>,
     /// The labels of Yes and No, if pages have those buttons.
     pub(super) yes_no: Option<(i32, i32)>,
     pub(super) shop: Option<Shop>,

@@ -29,7 +29,14 @@ impl Step<'_, '_> {
         self.dispatch(command, instruction)?;
         let is_over = match instruction.control(self.context()) {
             Control::End => true,
-            Control::Pause | Control::Halt if lane == Lane::Init => true,
+            Control::Pause if lane == Lane::Init => true,
+            // Update takes over from Init only when the NPC has stopped waiting.
+            Control::Halt if lane == Lane::Init && !self.state.npc.is_removed => {
+                self.state.threads[Lane::Update as usize] = None;
+                self.state.stuck_at = Some(instruction.line);
+                true
+            }
+            Control::Halt if lane == Lane::Init => true,
             Control::Pause | Control::Halt if self.state.npc.is_removed => lane == Lane::Update,
             Control::Halt => {
                 self.state.stuck_at = Some(instruction.line);
@@ -80,10 +87,25 @@ impl Step<'_, '_> {
         if self.state.npc.is_removed {
             self.state.threads[Lane::Update as usize] = None;
         }
-        if lane != Lane::Dialog {
+        match lane {
+            Lane::Dialog if self.state.threads[Lane::Init as usize].is_some() => {
+                self.state.is_dialog_closing = true
+            }
+            Lane::Dialog => self.close_dialog(),
+            Lane::Init if self.state.is_dialog_closing => self.close_dialog(),
+            Lane::Init | Lane::Update => {}
+        }
+    }
+
+    /// Starts the script for the result of the dialog's duel, if the player has lived to fight it.
+    fn close_dialog(&mut self) {
+        let state = &mut *self.state;
+        (state.pending, state.is_dialog_closing) = (Pending::default(), false);
+        if state.is_player_dead {
+            let (update, duel) = (state.threads[Lane::Update as usize].take(), state.duel.take());
+            state.is_cut_short = update.is_some() || duel.is_some();
             return;
         }
-        self.state.pending = Pending::default();
         let (slot, stock) = match self.state.duel.take() {
             None => return,
             Some(Duel::Won) => (Some(Slot::Win), Stock::Won),
@@ -115,7 +137,7 @@ impl Step<'_, '_> {
         if let Some(value) = self.stage.setup.given(fact).or(self.state.asked.get(&fact).copied()) {
             return value;
         }
-        let candidates = self.stage.hints().candidates(fact);
+        let candidates = self.stage.hints().candidates(fact, self.stage.default_of(fact));
         let value = self.outside.number(&fact.to_string(), &candidates) as i32;
         self.state.asked.insert(fact, value);
         value

@@ -8,7 +8,7 @@ use opproof_base::trace::Start;
 
 use super::paths::{Paths, Way};
 use crate::emulator::Setup;
-use crate::install::Library;
+use crate::install::{Library, selected_row};
 use crate::limits;
 use crate::model::{Instruction, LabelSearch, Opening, Program, Script, Scripts, Table, Value};
 use crate::tables::{Command, Control, Slot};
@@ -21,7 +21,7 @@ pub(crate) fn of_script(script: &Script<'_>, start: &Start<'_>) -> Result<Flow> 
 
 pub(crate) fn of_table(table: &Table<'_>, start: &Start<'_>) -> Result<Flow> {
     let setup: Setup = start.scenario.setup()?;
-    let opening = Opening::of_table(table, setup.slot, start)?;
+    let opening = Opening::of_table(table, selected_row(table, start)?.as_deref(), setup.slot)?;
     Ok(draw(&opening, setup.label_search, &Library::new(start.site, start.options)))
 }
 

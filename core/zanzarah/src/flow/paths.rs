@@ -12,6 +12,10 @@ pub(crate) struct Paths {
     /// For each instruction, where it can go on. The end is the place after the last one.
     pub(crate) edges: Vec<BTreeSet<(usize, Way)>>,
     pub(crate) reached: Vec<bool>,
+    /// The talk commands whose page some waitForUser opens.
+    pub(crate) shown_pages: BTreeSet<usize>,
+    /// The offers that some path reaches with no shop started.
+    pub(crate) stray_offers: BTreeSet<usize>,
     /// Whether the walk stayed within its limit. If not, more may be reachable.
     pub(crate) is_complete: bool,
     /// Whether the lines that nothing reaches got their edges within that limit too.
@@ -31,7 +35,8 @@ pub(crate) enum Way {
 /// What is pending for the next waitForUser.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct Pending {
-    page: bool,
+    /// The talk command that queued the page.
+    page: Option<usize>,
     /// The labels of Yes and No, if pages have those buttons.
     yes_no: Option<(i32, i32)>,
     shop: bool,
@@ -41,24 +46,33 @@ struct Pending {
 }
 
 /// The ways on from one instruction.
-struct Onward<'p> {
+struct Successors<'p> {
     program: &'p Program,
     search: LabelSearch,
     next: usize,
     pending: Pending,
-    ways: Vec<(usize, Way, Pending)>,
+    ways: &'p mut Vec<(usize, Way, Pending)>,
 }
 
 impl Paths {
     pub(crate) fn of(program: &Program, search: LabelSearch) -> Self {
         let len = program.instructions.len();
         let (edges, reached) = (vec![BTreeSet::new(); len], vec![false; len]);
-        let mut paths = Self { edges, reached, is_complete: true, has_all_edges: false };
+        let (shown_pages, stray_offers) = Default::default();
+        let mut paths = Self {
+            edges,
+            reached,
+            shown_pages,
+            stray_offers,
+            is_complete: true,
+            has_all_edges: false,
+        };
         let mut work = limits::FLOW_WORK_PER_LINE.saturating_mul(len);
         paths.walk(program, search, &mut work);
         // Lines that nothing reaches still get their edges, for the graph.
+        let mut ways = Vec::new();
         for at in (0..len).filter(|&at| !paths.reached[at]) {
-            let ways = Onward::from(program, search, at, Pending::default());
+            Successors::find(program, search, at, Pending::default(), &mut ways);
             paths.edges[at].extend(ways.iter().map(|&(to, way, _)| (to, way)));
             let Some(left) = work.checked_sub(ways.len()) else { return paths };
             work = left;
@@ -69,18 +83,31 @@ impl Paths {
 
     fn walk(&mut self, program: &Program, search: LabelSearch, work: &mut usize) {
         let (mut open, mut seen) = (vec![(0, Pending::default())], HashSet::new());
+        // Most lines are reached in one state only, so the first of each is kept outside the set.
+        let (mut first_seen, mut ways) = (vec![None; self.reached.len()], Vec::new());
         while let Some((at, pending)) = open.pop() {
-            if at == self.reached.len() || !seen.insert((at, pending)) {
+            let Some(first) = first_seen.get_mut(at) else { continue };
+            if first.is_some_and(|first| first == pending || !seen.insert((at, pending))) {
                 continue;
             }
+            first.get_or_insert(pending);
             self.reached[at] = true;
-            let ways = Onward::from(program, search, at, pending);
+            match program.instructions[at].command {
+                Some(Command::WaitForUser) => self.shown_pages.extend(pending.page),
+                Some(Command::TradingItem | Command::TradingSpell | Command::TradingWizform)
+                    if !pending.shop =>
+                {
+                    self.stray_offers.insert(at);
+                }
+                _ => {}
+            }
+            Successors::find(program, search, at, pending, &mut ways);
             let Some(left) = work.checked_sub(ways.len()) else {
                 self.is_complete = false;
                 return;
             };
             *work = left;
-            for (to, way, pending) in ways {
+            for &(to, way, pending) in &ways {
                 self.edges[at].insert((to, way));
                 open.push((to, pending));
             }
@@ -88,28 +115,30 @@ impl Paths {
     }
 }
 
-impl<'p> Onward<'p> {
-    fn from(
+impl<'p> Successors<'p> {
+    /// Fills `ways` with where the instruction `at` leads, and what is pending there.
+    fn find(
         program: &'p Program,
         search: LabelSearch,
         at: usize,
         pending: Pending,
-    ) -> Vec<(usize, Way, Pending)> {
+        ways: &'p mut Vec<(usize, Way, Pending)>,
+    ) {
+        ways.clear();
         let instruction = &program.instructions[at];
-        let mut onward = Self { program, search, next: at + 1, pending, ways: Vec::new() };
+        let mut successors = Self { program, search, next: at + 1, pending, ways };
         match (instruction.control(program.slot.context()), instruction.command) {
             (Control::End | Control::Halt, _) => {}
             // Update replaces Init at its first pause.
             (Control::Pause, _) if program.slot == Slot::Init => {}
             (Control::Condition, _) => {
-                onward.go(at + 1, Way::Named("true"));
-                onward.go(instruction.skip_to, Way::Named("false"));
+                successors.go(at + 1, Way::Named("true"));
+                successors.go(instruction.skip_to, Way::Named("false"));
             }
-            (Control::Skip, _) => onward.go(instruction.skip_to, Way::On),
-            (_, Some(command)) => onward.follow(command, instruction.ints()),
-            (_, None) => onward.go(at + 1, Way::On),
+            (Control::Skip, _) => successors.go(instruction.skip_to, Way::On),
+            (_, Some(command)) => successors.follow(command, instruction.ints()),
+            (_, None) => successors.go(at + 1, Way::On),
         }
-        onward.ways
     }
 
     fn follow(&mut self, command: Command, [first, second, third]: [i32; 3]) {
@@ -130,6 +159,7 @@ impl<'p> Onward<'p> {
                 return;
             }
             Command::SubGame => {
+                self.pending.choice = None;
                 self.jump(third, Way::Named("solved"));
                 return self.go(self.next, Way::Named("cancelled"));
             }
@@ -140,7 +170,7 @@ impl<'p> Onward<'p> {
                 }
                 self.pending.choice = Some(self.next - 1);
             }
-            Command::Talk => self.pending.page = true,
+            Command::Talk => self.pending.page = Some(self.next - 1),
             Command::SetTalkLabels => self.pending.yes_no = (third == 1).then_some((first, second)),
             Command::TradingCurrency => self.pending.shop = true,
             Command::SetupGambling => self.pending.lottery |= first > 0,
@@ -149,18 +179,19 @@ impl<'p> Onward<'p> {
         self.go(self.next, Way::On);
     }
 
-    /// Follows waitForUser, which serves the first thing that is pending.
+    /// Follows waitForUser, which serves the first thing that is pending. The choices are
+    /// gone afterwards, whether they were shown or not.
     fn serve(&mut self) {
         let pending = &mut self.pending;
-        if std::mem::take(&mut pending.page) {
-            pending.choice = None;
+        let choice = pending.choice.take();
+        if pending.page.take().is_some() {
             if let Some((yes, no)) = pending.yes_no {
                 self.jump(yes, Way::Named("Yes"));
                 return self.jump(no, Way::Named("No"));
             }
         } else if !std::mem::take(&mut pending.shop)
             && !std::mem::take(&mut pending.lottery)
-            && let Some(choice) = pending.choice.take()
+            && let Some(choice) = choice
         {
             return self.jump(self.program.instructions[choice].int(0), Way::Choice(choice));
         }

@@ -41,6 +41,10 @@ impl Format for Aed {
         generate::actor::any(dice)
     }
 
+    fn generate_game_like<'a>(dice: &mut Dice<'_>, _: &mut Setting) -> Option<Actor<'a>> {
+        Some(generate::actor::game_like(dice))
+    }
+
     fn dictionary() -> Vec<Vec<u8>> {
         Actor::keywords()
     }

@@ -43,6 +43,10 @@ impl Format for Pak {
         generate::archive::any(dice)
     }
 
+    fn generate_game_like<'a>(dice: &mut Dice<'_>, _: &mut Setting) -> Option<Archive<'a>> {
+        Some(generate::archive::game_like(dice))
+    }
+
     fn select<'a>(
         archive: &Self::Value<'a>,
         part: &str,
@@ -59,10 +63,10 @@ impl Format for Pak {
     fn insert<'a>(
         archive: &mut Self::Value<'a>,
         edited: Self::Value<'a>,
-        _: &str,
-        _: &Options,
+        part: &str,
+        options: &Options,
     ) -> Result<()> {
-        archive.insert(edited)
+        archive.insert(edited, part, options.code_page.unwrap_or_default())
     }
 
     fn pieces(archive: &Archive<'_>, each: &mut dyn FnMut(Archive<'_>)) -> bool {

@@ -13,7 +13,7 @@ impl Game for Zanzarah {
     }
 
     fn formats(&self) -> &'static [&'static str] {
-        &[names::SCRIPT, names::ACTOR, names::TABLE, names::INDEX, names::ARCHIVE]
+        &[names::SCRIPT, names::ACTOR, names::TABLE, names::INDEX, names::ARCHIVE, names::SCENE]
     }
 
     fn path_flags(&self) -> &'static [PathFlag] {
@@ -21,6 +21,7 @@ impl Game for Zanzarah {
             &[
                 PathFlag::new("database", "DIR", "The folder of ZanZarah's database tables"),
                 PathFlag::new("actors", "DIR", "A folder of ZanZarah's actor files"),
+                PathFlag::new("scenes", "DIR", "A folder or an archive of ZanZarah's scenes"),
             ]
         }
     }

@@ -39,4 +39,8 @@ impl Format for FbsIndex {
     fn generate<'a>(dice: &mut Dice<'_>, _: &mut Setting) -> Index<'a> {
         generate::index::any(dice)
     }
+
+    fn generate_game_like<'a>(dice: &mut Dice<'_>, _: &mut Setting) -> Option<Index<'a>> {
+        Some(generate::index::game_like(dice))
+    }
 }

@@ -4,6 +4,7 @@ mod actor;
 mod archive;
 mod game;
 mod index;
+mod scene;
 mod script;
 mod table;
 
@@ -11,5 +12,6 @@ pub(crate) use actor::Aed;
 pub(crate) use archive::Pak;
 pub(crate) use game::Zanzarah;
 pub(crate) use index::FbsIndex;
+pub(crate) use scene::Scn;
 pub(crate) use script::Zzs;
 pub(crate) use table::Fbs;

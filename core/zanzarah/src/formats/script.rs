@@ -5,6 +5,7 @@ use opproof_base::listing::{Lister, Parser};
 use opproof_base::trace::{Run, Scenario, Start};
 use opproof_base::{Builtin, Dice, Format, Info, Options, Result, Runs, Setting};
 
+use crate::generate::Style;
 use crate::install::Library;
 use crate::model::Script;
 use crate::tables::{COMMANDS, SILVER_SPHERE, SPECS, Stock, names};
@@ -43,7 +44,11 @@ impl Format for Zzs {
     }
 
     fn generate<'a>(dice: &mut Dice<'_>, setting: &mut Setting) -> Script<'a> {
-        generate::script::loose(dice, setting)
+        generate::script::loose(dice, Style::Any, setting)
+    }
+
+    fn generate_game_like<'a>(dice: &mut Dice<'_>, setting: &mut Setting) -> Option<Script<'a>> {
+        Some(generate::script::loose(dice, Style::GameLike, setting))
     }
 
     fn start<'v>(script: &'v Script<'_>, start: &Start<'v>) -> Result<Run<'v>> {

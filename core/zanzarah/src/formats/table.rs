@@ -3,8 +3,10 @@
 use opproof_base::flow::Flow;
 use opproof_base::listing::{Lister, Parser};
 use opproof_base::trace::{Run, Start};
-use opproof_base::{DecodeOption, Dice, Format, Info, Options, Result, Runs, Setting};
+use opproof_base::{DecodeOption, Dice, Format, Info, Options, Result, Runs, Setting, Site};
 
+use crate::generate::Style;
+use crate::install::resolve_row;
 use crate::model::{Row, Table};
 use crate::tables::{COMMANDS, TableId, names};
 use crate::{emulator, flow, generate, limits, listing};
@@ -25,7 +27,7 @@ impl Format for Fbs {
     }
 
     fn options_from_name(name: &str, options: &mut Options) {
-        let table = TableId::ALL.into_iter().find(|table| name.ends_with(&table.file_name()));
+        let table = TableId::ALL.into_iter().find(|table| name.ends_with(table.file_name()));
         options.table = table.map(TableId::number);
     }
 
@@ -46,7 +48,20 @@ impl Format for Fbs {
     }
 
     fn generate<'a>(dice: &mut Dice<'_>, setting: &mut Setting) -> Table<'a> {
-        generate::table::any(dice, setting)
+        generate::table::table(dice, Style::Any, setting)
+    }
+
+    fn generate_game_like<'a>(dice: &mut Dice<'_>, setting: &mut Setting) -> Option<Table<'a>> {
+        Some(generate::table::table(dice, Style::GameLike, setting))
+    }
+
+    fn resolve_part(
+        table: &Table<'_>,
+        part: &str,
+        options: &Options,
+        site: Site<'_>,
+    ) -> Result<String> {
+        resolve_row(table, part, options, site)
     }
 
     fn select<'a>(table: &Self::Value<'a>, part: &str, _: &Options) -> Result<Self::Value<'a>> {
@@ -62,10 +77,10 @@ impl Format for Fbs {
     fn insert<'a>(
         table: &mut Self::Value<'a>,
         edited: Self::Value<'a>,
-        _: &str,
+        part: &str,
         _: &Options,
     ) -> Result<()> {
-        table.insert(edited)
+        table.insert(edited, part)
     }
 
     fn pieces(table: &Table<'_>, each: &mut dyn FnMut(Table<'_>)) -> bool {

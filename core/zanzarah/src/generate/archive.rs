@@ -2,10 +2,8 @@
 
 use opproof_base::Dice;
 
-use super::actor;
-use crate::model::{Archive, ENTRY_MARKER, Entry, EntryData, Stretch};
-
-const TAIL: [u8; 4] = [2, 2, 0, 0];
+use super::{actor, scene};
+use crate::model::{Actor, Archive, ENTRY_MARKER, ENTRY_TAIL, Entry, EntryData, Stretch};
 
 pub(crate) fn any<'a>(dice: &mut Dice<'_>) -> Archive<'a> {
     let mut entries = Vec::new();
@@ -37,13 +35,32 @@ pub(crate) fn any<'a>(dice: &mut Dice<'_>) -> Archive<'a> {
     Archive { stretches }
 }
 
+/// An archive of game-like actors and scenes, with its data in the order of its directory.
+pub(crate) fn game_like<'a>(dice: &mut Dice<'_>) -> Archive<'a> {
+    let count = dice.range(1..=4);
+    let entry = |order: u32| {
+        let (path, content) = if dice.one_in(3) {
+            let mut bytes = ENTRY_MARKER.to_le_bytes().to_vec();
+            scene::game_like(dice).encode(&mut bytes);
+            bytes.extend(ENTRY_TAIL);
+            (format!("..\\RESOURCES\\WORLDS\\SC_{order:04}.SCN"), EntryData::Bytes(bytes.into()))
+        } else {
+            let actor = Actor { trailing: ENTRY_TAIL[..].into(), ..actor::game_like(dice) };
+            let path = format!("..\\RESOURCES\\MODELS\\ACTORSEX\\A{order:03}.AED");
+            (path, EntryData::Actor { marker: ENTRY_MARKER, actor })
+        };
+        Stretch::Entry(Entry { path: path.into_bytes().into(), order, content })
+    };
+    Archive { stretches: (0..count).map(entry).collect() }
+}
+
 fn file<'a>(dice: &mut Dice<'_>, index: u8) -> (String, EntryData<'a>) {
     if dice.one_in(2) {
-        let bytes = [&ENTRY_MARKER.to_le_bytes()[..], &dice.bytes(0..=40), &TAIL].concat();
+        let bytes = [&ENTRY_MARKER.to_le_bytes()[..], &dice.bytes(0..=40), &ENTRY_TAIL].concat();
         return (format!("../Resources/file{index}.bin"), EntryData::Bytes(bytes.into()));
     }
     let mut actor = actor::any(dice);
-    actor.trailing.to_mut().extend(TAIL);
+    actor.trailing.to_mut().extend(ENTRY_TAIL);
     let marker = if dice.one_in(16) { dice.u32() } else { ENTRY_MARKER };
     (
         format!("..\\RESOURCES\\MODELS\\ACTORSEX\\A{index:03}.AED"),

@@ -1,16 +1,25 @@
 //! Makes scripts that run deep: their commands fit the context and their labels exist.
 
+use std::fmt::Write as _;
+
 use opproof_base::{Dice, Setting};
 
 use super::scenario;
-use super::values::random_uid;
+use super::values::{Style, random_uid};
 use crate::model::{LineEnd, Script};
-use crate::tables::{Animation, Command, Context, Control, Kind, SPECS, Slot, Uid};
+use crate::tables::{Animation, Command, Control, Kind, SPECS, Slot, Spec, Uid};
+
+/// The room that is reserved for a line. Most fit into it.
+const USUAL_LINE_BYTES: usize = 24;
 
 /// A script as lines in stored form, on its way to being a value.
 struct Draft<'d, 'e> {
     dice: &'d mut Dice<'e>,
-    context: Context,
+    style: Style,
+    /// The commands of the context, but none of those that give a script its structure.
+    commands: Vec<Command>,
+    /// Those of them that are no conditions.
+    actions: Vec<Command>,
     /// The NPCs that changeDatabase can switch to.
     npcs: &'d [Uid],
     /// The labels are 0 to this.
@@ -20,24 +29,35 @@ struct Draft<'d, 'e> {
 }
 
 /// A script for a file of its own, with the scenario that says where it runs.
-pub(crate) fn loose<'a>(dice: &mut Dice<'_>, setting: &mut Setting) -> Script<'a> {
+pub(crate) fn loose<'a>(dice: &mut Dice<'_>, style: Style, setting: &mut Setting) -> Script<'a> {
     use Slot::{Dance, Init, Lose, Trigger, Update, Use, Win};
-    let slot = *dice.pick(&[Trigger, Trigger, Win, Lose, Init, Update, Update, Use, Dance]);
+    let slots = [Trigger, Trigger, Win, Lose, Init, Update, Update, Use, Dance];
+    // The game has no dance scripts.
+    let slot = *dice.pick(&slots[..slots.len() - usize::from(style == Style::GameLike)]);
     setting.scenario.set("slot", slot.name());
     scenario::fill(dice, &mut setting.scenario);
-    for_slot(dice, slot, 16, &[])
+    for_slot(dice, style, slot, 16, &[])
 }
 
 /// A script for `slot` of up to `most` statements.
 pub(super) fn for_slot<'a>(
     dice: &mut Dice<'_>,
+    style: Style,
     slot: Slot,
     most: usize,
     npcs: &[Uid],
 ) -> Script<'a> {
-    let (context, last_label) = (slot.context(), dice.range(0..=2));
-    let (has_odd_spelling, lines) = (dice.one_in(4), Vec::new());
-    let mut draft = Draft { dice, context, npcs, last_label, has_odd_spelling, lines };
+    let fits = |spec: &&Spec| {
+        spec.contexts.contains(&slot.context())
+            && !matches!(spec.command, Command::Label | Command::Else | Command::EndIf)
+    };
+    let commands: Vec<_> = SPECS.iter().filter(fits).map(|spec| spec.command).collect();
+    let mut actions = commands.clone();
+    actions.retain(|command| command.spec().control != Control::Condition);
+    let last_label = dice.range(0..=2);
+    let (has_odd_spelling, lines) = (style.oddity(dice, 4), Vec::new());
+    let mut draft =
+        Draft { dice, style, commands, actions, npcs, last_label, has_odd_spelling, lines };
     for _ in 0..draft.dice.range(0..=most) {
         draft.statement();
     }
@@ -49,7 +69,7 @@ pub(super) fn for_slot<'a>(
 
 impl Draft<'_, '_> {
     fn statement(&mut self) {
-        let command = self.pick(|_| true);
+        let command = *self.dice.pick(&self.commands);
         if command.spec().control != Control::Condition {
             return self.action(command);
         }
@@ -64,7 +84,7 @@ impl Draft<'_, '_> {
 
     fn block(&mut self) {
         for _ in 0..self.dice.range(1..=2) {
-            let command = self.pick(|control| control != Control::Condition);
+            let command = *self.dice.pick(&self.actions);
             self.action(command);
         }
     }
@@ -84,56 +104,54 @@ impl Draft<'_, '_> {
             }
             SetTalkLabels => self.action(Talk),
             // This can only fault, so it stands where it does not run.
-            Exit if self.dice.one_in(3) => self.push(EvolveWizForm),
+            Exit if self.style.oddity(self.dice, 3) => self.push(EvolveWizForm),
             _ => {}
         }
     }
 
-    /// A command of the context, but none of those that give a script its structure.
-    fn pick(&mut self, allows: fn(Control) -> bool) -> Command {
-        let fitting = SPECS.iter().filter(|spec| {
-            spec.contexts.contains(&self.context)
-                && allows(spec.control)
-                && !matches!(spec.command, Command::Label | Command::Else | Command::EndIf)
-        });
-        let index = self.dice.below(fitting.clone().count());
-        fitting.map(|spec| spec.command).nth(index).unwrap_or(Command::Exit)
-    }
-
     fn push(&mut self, command: Command) {
-        let mut arguments: Vec<_> = match command {
+        let mut line = String::with_capacity(USUAL_LINE_BYTES);
+        line.push(command.spec().byte.into());
+        match command {
             Command::GotoRandomLabel => {
-                vec![self.dice.range(1..=self.last_label + 1).to_string(), "0".to_owned()]
+                push_number(self.dice.range(1..=self.last_label + 1), &mut line);
+                push_number(0, &mut line);
             }
             Command::GotoLabelByRandom => {
-                vec![self.dice.range(0..=100).to_string(), self.argument(Kind::Label)]
+                push_number(self.dice.range(0..=100), &mut line);
+                self.argument(Kind::Label, &mut line);
             }
             Command::DefaultWizForm => {
-                [Kind::Int, Kind::UpTo(4), Kind::Int].map(|kind| self.argument(kind)).into()
+                [Kind::Int, Kind::UpTo(4), Kind::Int]
+                    .into_iter()
+                    .for_each(|kind| self.argument(kind, &mut line));
             }
             Command::ChangeDatabase if !self.npcs.is_empty() => {
-                vec![self.dice.pick(self.npcs).to_string()]
+                _ = write!(line, ".{}", self.dice.pick(self.npcs))
             }
-            _ => command.spec().parameters.iter().map(|p| self.argument(p.kind)).collect(),
-        };
-        if command == Command::Talk && !self.dice.one_in(4) {
-            arguments.pop();
+            _ => command.spec().parameters.iter().for_each(|p| self.argument(p.kind, &mut line)),
         }
-        arguments.insert(0, char::from(command.spec().byte).into());
-        self.lines.push(arguments.join("."));
+        if command == Command::Talk && !self.style.oddity(self.dice, 4) {
+            line.truncate(line.rfind('.').unwrap_or(line.len()));
+        }
+        self.lines.push(line);
     }
 
-    fn argument(&mut self, kind: Kind) -> String {
+    fn argument(&mut self, kind: Kind, line: &mut String) {
         let dice = &mut *self.dice;
         let is_odd = self.has_odd_spelling && dice.one_in(3);
         let number = match kind {
-            Kind::Who if !dice.one_in(3) => return dice.below(2).to_string(),
+            Kind::Who if !dice.one_in(3) => return push_number(dice.below(2) as i32, line),
             Kind::Uid(_) | Kind::Who => {
                 let table = *dice.pick(kind.tables());
                 let uid = random_uid(dice, table);
-                return if is_odd { format!("{:x}", uid.0) } else { uid.to_string() };
+                _ = if is_odd { write!(line, ".{:x}", uid.0) } else { write!(line, ".{uid}") };
+                return;
             }
-            Kind::Word => return format!("a{:03}", dice.u8()),
+            Kind::Word => {
+                _ = write!(line, ".a{:03}", dice.u8());
+                return;
+            }
             Kind::Label => dice.range(0..=self.last_label),
             Kind::UpTo(last) => dice.range(0..=last),
             Kind::Enum(values) | Kind::Flag(values) | Kind::Strict(values) => dice.pick(values).0,
@@ -145,7 +163,7 @@ impl Draft<'_, '_> {
                 _ => dice.range(0..=3),
             },
         };
-        if is_odd { format!("{number:03}") } else { number.to_string() }
+        if is_odd { _ = write!(line, ".{number:03}") } else { push_number(number, line) }
     }
 
     fn place_labels(&mut self) {
@@ -158,10 +176,13 @@ impl Draft<'_, '_> {
 
     /// Gives the lines their ends, with the oddities that tools leave in mods.
     fn finish<'a>(self) -> Script<'a> {
-        let Self { dice, lines, .. } = self;
-        let end =
-            if dice.one_in(8) { *dice.pick(&[LineEnd::CrLf, LineEnd::Cr]) } else { LineEnd::Lf };
-        let has_blanks = dice.one_in(8);
+        let Self { dice, style, lines, .. } = self;
+        let end = if style.oddity(dice, 8) {
+            *dice.pick(&[LineEnd::CrLf, LineEnd::Cr])
+        } else {
+            LineEnd::Lf
+        };
+        let has_blanks = style.oddity(dice, 8);
         let mut script = Script::default();
         for line in &lines {
             if has_blanks && dice.one_in(4) {
@@ -169,10 +190,15 @@ impl Draft<'_, '_> {
             }
             script.push_copied(line.as_bytes(), end);
         }
-        if let Some(last) = script.lines.last_mut().filter(|_| dice.one_in(8)) {
+        if let Some(last) = script.lines.last_mut().filter(|_| style.oddity(dice, 8)) {
             last.end = LineEnd::None;
         }
-        script.nuls = dice.one_in(16).into();
+        script.nuls = style.oddity(dice, 16).into();
         script
     }
+}
+
+fn push_number(number: i32, line: &mut String) {
+    line.push('.');
+    line.push_str(itoa::Buffer::new().format(number));
 }

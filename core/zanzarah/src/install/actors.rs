@@ -1,18 +1,19 @@
 //! Finds actor files by name, loose or in an archive.
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use opproof_base::{Site, World};
 
+use super::places::{archive_at, search_order};
 use crate::model::{Actor, actor_name, read_actor, read_directory};
 use crate::tables::Animation;
 
-/// The actors that a script can name. Earlier sources hide later ones.
+/// The actors that a script can name. Earlier stores hide later ones.
 #[derive(Default)]
 pub(crate) struct Actors {
-    sources: Vec<Arc<ActorStore>>,
+    stores: Vec<Arc<ActorStore>>,
     /// Whether the user has said where the actors are.
     are_named: bool,
 }
@@ -20,7 +21,7 @@ pub(crate) struct Actors {
 /// The actors in one file or folder, by their names in lower case.
 #[derive(Default)]
 struct ActorStore {
-    actors: HashMap<Vec<u8>, Animations>,
+    actors: HashMap<Vec<u8>, Arc<Animations>>,
     has_archive: bool,
 }
 
@@ -28,39 +29,43 @@ struct ActorStore {
 pub(crate) struct Animations(Option<BTreeMap<i32, Vec<u8>>>);
 
 impl Actors {
-    /// The actors in the `own` files, then in the named places, then around the file at `site`.
-    pub(crate) fn around(site: Site<'_>, own: &[&Path]) -> Self {
-        let Some((world, file)) = site.get() else { return Self::default() };
-        let mut places: Vec<PathBuf> = own.iter().map(|path| path.to_path_buf()).collect();
-        for named in world.named("actors") {
-            places.push(named.to_owned());
-            places.extend(installed_below(world, named));
+    /// The actors in a mod's own folders and archives. They are merged once, so that a lookup
+    /// costs the same however many folders the mod has.
+    pub(crate) fn of_mod(world: &World, places: &[&Path]) -> Self {
+        let mut merged = ActorStore::default();
+        for store in places.iter().rev().map(|place| ActorStore::shared(world, place)) {
+            merged.actors.extend(store.actors.clone());
+            merged.has_archive |= store.has_archive;
         }
-        places.extend(file.parent().map(Path::to_owned));
-        // The database lies in `Data`, beside `Resources`.
-        places
-            .extend(file.ancestors().skip(1).take(2).flat_map(|root| installed_below(world, root)));
-        let read = |path: &PathBuf| world.shared(path, || ActorStore::read(world, path));
-        let sources = places.iter().map(read).filter(|source| !source.actors.is_empty()).collect();
-        Self { sources, are_named: world.named("actors").next().is_some() }
+        Self { stores: vec![Arc::new(merged)], are_named: false }
+    }
+
+    /// The mod's `own` actors, then those in the named places, then those around the file at `site`.
+    pub(crate) fn around(site: Site<'_>, own: &Self) -> Self {
+        let Some((world, file)) = site.get() else { return Self::default() };
+        let places = search_order(world, file, "actors", &["Models", "ActorsEx"]);
+        let others = places.iter().map(|place| ActorStore::shared(world, place));
+        let stores = own.stores.iter().cloned().chain(others);
+        let stores = stores.filter(|store| !store.actors.is_empty()).collect();
+        Self { stores, are_named: world.named("actors").next().is_some() }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.sources.is_empty()
+        self.stores.is_empty()
     }
 
     /// Whether they can be taken for all that there are. The game's own are in an archive.
     pub(crate) fn are_complete(&self) -> bool {
-        self.are_named || self.sources.iter().any(|source| source.has_archive)
+        self.are_named || self.stores.iter().any(|store| store.has_archive)
     }
 
     pub(crate) fn find(&self, name: &[u8]) -> Option<&Animations> {
         let name = name.to_ascii_lowercase();
-        self.sources.iter().find_map(|source| source.actors.get(&name))
+        self.stores.iter().find_map(|store| store.actors.get(&name)).map(Arc::as_ref)
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &[u8]> {
-        self.sources.iter().flat_map(|source| source.actors.keys().map(Vec::as_slice))
+        self.stores.iter().flat_map(|store| store.actors.keys().map(Vec::as_slice))
     }
 }
 
@@ -87,24 +92,26 @@ impl Animations {
 }
 
 impl ActorStore {
+    fn shared(world: &World, place: &Path) -> Arc<Self> {
+        world.shared(place, || Self::read(world, place))
+    }
+
     /// Reads an actor file or an archive, or a folder's actor files and its `DATA_0.PAK`.
     fn read(world: &World, path: &Path) -> Self {
-        let mut source = Self::default();
-        source.add_loose(world, path);
-        world.list(path).iter().for_each(|entry| source.add_loose(world, &entry.path));
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pak")) {
-            source.add_archive(world, path);
-        } else if let Some(archive) = world.child(path, "DATA_0.PAK") {
-            source.add_archive(world, &archive.path);
+        let mut store = Self::default();
+        store.add_loose(world, path);
+        world.list(path).iter().for_each(|entry| store.add_loose(world, &entry.path));
+        if let Some(archive) = archive_at(world, path) {
+            store.add_archive(world, &archive);
         }
-        source
+        store
     }
 
     fn add_loose(&mut self, world: &World, path: &Path) {
         let Some(name) = actor_name(path.as_os_str().as_encoded_bytes()) else { return };
         let Some(bytes) = world.read(path) else { return };
         let actor = Actor::read(&bytes).ok();
-        self.actors.insert(name.to_ascii_lowercase(), Animations::of(actor));
+        self.actors.insert(name.to_ascii_lowercase(), Arc::new(Animations::of(actor)));
     }
 
     fn add_archive(&mut self, world: &World, path: &Path) {
@@ -114,15 +121,7 @@ impl ActorStore {
         for entry in directory {
             let Some(name) = actor_name(entry.path) else { continue };
             let read = || Animations::of(read_actor(&bytes[entry.span]).ok().map(|(_, a)| a));
-            self.actors.entry(name.to_ascii_lowercase()).or_insert_with(read);
+            self.actors.entry(name.to_ascii_lowercase()).or_insert_with(|| Arc::new(read()));
         }
     }
-}
-
-/// Where a game that is installed at `root` has its actors: loose ones, then the archive's folder.
-fn installed_below(world: &World, root: &Path) -> Vec<PathBuf> {
-    let Some(resources) = world.child(root, "Resources") else { return Vec::new() };
-    let loose =
-        world.child(&resources.path, "Models").and_then(|m| world.child(&m.path, "ActorsEx"));
-    loose.into_iter().chain([resources]).map(|folder| folder.path).collect()
 }

@@ -11,7 +11,7 @@ use opproof_base::{Options, Site, World};
 
 use super::actors::Actors;
 use crate::limits;
-use crate::model::{Content, Row, Table};
+use crate::model::{Content, Row, read_rows};
 use crate::tables::{TableId, Uid, schema};
 
 /// What can be looked up from one file. Nothing is read until it is asked for.
@@ -30,6 +30,8 @@ pub(crate) struct Library<'w> {
 struct IndexedTable {
     bytes: Vec<u8>,
     rows: HashMap<Uid, Summary>,
+    /// The first row of each card id.
+    cards: HashMap<i32, Uid>,
     /// The elements of fairies by card id.
     elements: HashMap<i32, i32>,
 }
@@ -60,8 +62,12 @@ impl<'w> Library<'w> {
         self.code_page
     }
 
+    pub(crate) fn site(&self) -> Site<'w> {
+        self.site
+    }
+
     pub(crate) fn actors(&self) -> &Actors {
-        self.actors.get_or_init(|| Actors::around(self.site, &[]))
+        self.actors.get_or_init(|| Actors::around(self.site, &Actors::default()))
     }
 
     pub(crate) fn has_table(&self, table: TableId) -> bool {
@@ -87,6 +93,31 @@ impl<'w> Library<'w> {
             &row.name.and_then(|name| self.summary(TableId::Texts, name)).unwrap_or(row).text;
         let cut = if text.len() == limits::QUOTED_TEXT_BYTES { "..." } else { "" };
         (!text.is_empty()).then(|| self.code_page.lossy(text).into_owned() + cut)
+    }
+
+    /// What a row can be selected by: its name in the game, and an NPC's internal name.
+    pub(crate) fn names_of(&self, row: &Row<'_>, table: TableId) -> Vec<String> {
+        let name = match row.content(schema::name_position(table)) {
+            Some(Content::Reference { uid, .. }) => self.text(*uid, &[TableId::Texts]),
+            _ => None,
+        };
+        let internal = match (table, row.content(schema::NPC_INTERNAL_NAME)) {
+            (TableId::Npcs, Some(Content::Text { text, .. })) => {
+                Some(self.code_page.lossy(text).into_owned())
+            }
+            _ => None,
+        };
+        name.into_iter().chain(internal).filter(|name| !name.is_empty()).collect()
+    }
+
+    /// The row of the item, spell or fairy that has this card id.
+    pub(crate) fn card(&self, table: TableId, id: i32) -> Option<Uid> {
+        self.site.get()?;
+        self.stored(table)?.cards.get(&id).copied()
+    }
+
+    pub(crate) fn card_name(&self, table: TableId, id: i32) -> Option<String> {
+        self.text(self.card(table, id)?, &[table])
     }
 
     /// The card id in a row of items, spells or fairies.
@@ -116,18 +147,21 @@ impl<'w> Library<'w> {
 
 impl IndexedTable {
     fn index(bytes: Vec<u8>, table: TableId) -> Option<Self> {
-        let (mut stored, mut offset) = (Self::default(), 4);
-        for row in Table::read(&bytes, &options_of(table)).ok()?.rows {
+        let (mut indexed, mut offset) = (Self::default(), 4);
+        let index_row = |row: Row<'_>| {
             let summary =
-                stored.rows.entry(row.uid).or_insert_with(|| Summary::of(&row, table, offset));
-            if let (TableId::Fairies, Some(id), Some(Content::Integer(element))) =
-                (table, summary.card_id, row.content(schema::FAIRY_ELEMENT))
-            {
-                stored.elements.entry(id).or_insert(*element);
-            }
+                indexed.rows.entry(row.uid).or_insert_with(|| Summary::of(&row, table, offset));
             offset += row.size();
-        }
-        Some(Self { bytes, ..stored })
+            let Some(id) = summary.card_id else { return };
+            indexed.cards.entry(id).or_insert(row.uid);
+            if let (TableId::Fairies, Some(Content::Integer(element))) =
+                (table, row.content(schema::FAIRY_ELEMENT))
+            {
+                indexed.elements.entry(id).or_insert(*element);
+            }
+        };
+        read_rows(&bytes, &options_of(table), index_row).ok()?;
+        Some(Self { bytes, ..indexed })
     }
 }
 
@@ -142,28 +176,30 @@ impl Summary {
             Some(Content::Text { text, .. }) => &text[..text.len().min(limits::QUOTED_TEXT_BYTES)],
             _ => &[],
         };
-        let card_id = match schema::card_position(table).and_then(|position| row.content(position))
-        {
-            Some(Content::Integer(card)) => Some(card >> 16),
-            _ => None,
-        };
-        Self { offset, name, text: text.to_vec(), card_id }
+        Self { offset, name, text: text.to_vec(), card_id: row.card_id(table) }
     }
 }
 
-fn options_of(table: TableId) -> Options {
+pub(crate) fn options_of(table: TableId) -> Options {
     let mut options = Options::default();
     options.table = Some(table.number());
     options
 }
 
-/// Finds a table in the named folders or beside `file`, or in a `Data` folder of theirs.
-fn locate(world: &World, file: &Path, table: TableId) -> Option<PathBuf> {
+/// Finds a table in the named folders or beside `file`, or in a `Data` folder of theirs. For a scene
+/// in `Resources/Worlds`, it also looks in the game that these folders belong to.
+pub(super) fn locate(world: &World, file: &Path, table: TableId) -> Option<PathBuf> {
     let name = table.file_name();
     let within = |folder: &Path| {
-        world
-            .child(folder, &name)
-            .or_else(|| world.child(&world.child(folder, "Data")?.path, &name))
+        world.child(folder, name).or_else(|| world.child(&world.child(folder, "Data")?.path, name))
     };
-    world.named("database").chain(file.parent()).find_map(within).map(|entry| entry.path)
+    let is_worlds =
+        |folder: &&Path| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("Worlds"));
+    let game = file.parent().filter(is_worlds).and_then(|worlds| worlds.ancestors().nth(2));
+    world
+        .named("database")
+        .chain(file.parent())
+        .chain(game)
+        .find_map(within)
+        .map(|entry| entry.path)
 }

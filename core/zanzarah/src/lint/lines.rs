@@ -27,6 +27,15 @@ pub(super) fn check(script: &PlacedScript, report: &mut Report) {
         if let Some(message) = command.miscount(instruction.count) {
             add(&ARGUMENT_COUNT, message);
         }
+        if command == Command::IfPlayerHasCards && instruction.int(0) < 0 {
+            let count = instruction.int(0);
+            add(
+                &DISPUTED_COUNT,
+                format!(
+                    "the sources disagree on what ifPlayerHasCards tests with the count {count}"
+                ),
+            );
+        }
         if let Some(message) = missing_labels(instruction, program) {
             add(&MISSING_LABEL, message);
         }

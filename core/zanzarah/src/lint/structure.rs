@@ -2,22 +2,80 @@
 
 use opproof_base::game::Report;
 
+use super::deck;
 use super::rules::*;
 use super::walk::PlacedScript;
 use crate::flow::Paths;
 use crate::model::Program;
-use crate::tables::{Command, Control, Slot};
+use crate::tables::{Command, Context, Control, Slot};
 
-pub(super) fn check(script: &PlacedScript, report: &mut Report) {
-    duplicate_labels(script, report);
-    nested_conditions(script, report);
-    let paths = Paths::of(&script.program, script.search);
-    if !paths.is_complete {
-        return report
-            .note("a script has too many paths to look for unreachable lines and endless loops");
+/// Checks the scripts of one NPC or item.
+pub(super) fn check(scripts: &[&PlacedScript], report: &mut Report) {
+    // The deck slots that Init can fill, and its line that keeps Update from ever running.
+    let (mut deck_after_init, mut endless_wait) = (None, None);
+    for script in scripts {
+        duplicate_labels(script, report);
+        nested_conditions(script, report);
+        let (program, paths) = (&script.program, Paths::of(&script.program, script.search));
+        if !paths.is_complete {
+            report.note(
+                "a script has too many paths to look for unreachable lines and endless loops",
+            );
+            continue;
+        }
+        unreachable_lines(script, &paths, report);
+        endless_loops(script, &paths, report);
+        pending_mistakes(script, &paths, report);
+        if program.slot == Slot::Init {
+            deck_after_init = Some(deck::check(script, &paths, 0, report));
+            endless_wait = unavoidable_halt(program, &paths);
+        } else if let (Slot::Update, Some(filled)) =
+            (program.slot, deck_after_init.or(deck::of_loose_script(program)))
+        {
+            deck::check(script, &paths, filled, report);
+        }
+        if let (Slot::Update, Some(line), Some(first)) =
+            (program.slot, endless_wait, program.instructions.first())
+        {
+            let message = format!(
+                "nothing leads to the update script: the wait on line {line} of init has no time limit"
+            );
+            report.add(&UNREACHABLE, script.place_of(first), message);
+        }
     }
-    unreachable_lines(script, &paths, report);
-    endless_loops(script, &paths, report);
+}
+
+/// The line of a wait with no time limit, if no path through Init ends in any other way.
+fn unavoidable_halt(init: &Program, paths: &Paths) -> Option<u32> {
+    let (end, mut halt) = (init.instructions.len(), None);
+    for (at, instruction) in
+        init.instructions.iter().enumerate().filter(|&(at, _)| paths.reached[at])
+    {
+        match instruction.control(Context::Npc) {
+            Control::Halt => halt = halt.or(Some(instruction.line)),
+            Control::Pause | Control::End => return None,
+            _ if paths.edges[at].iter().any(|&(to, _)| to == end) => return None,
+            _ => {}
+        }
+    }
+    halt
+}
+
+/// Reports the pages that are never opened, and the offers that have no shop to go into.
+fn pending_mistakes(script: &PlacedScript, paths: &Paths, report: &mut Report) {
+    if script.program.slot.context() != Context::Dialog {
+        return;
+    }
+    for (at, instruction) in script.program.instructions.iter().enumerate() {
+        if instruction.is(Command::Talk) && paths.reached[at] && !paths.shown_pages.contains(&at) {
+            let message = "no waitForUser opens this page before it is replaced or the script ends";
+            report.add(&TALK_NEVER_SHOWN, script.place_of(instruction), message.to_owned());
+        }
+        if paths.stray_offers.contains(&at) {
+            let message = "this offer can be reached with no tradingCurrency before it";
+            report.add(&OFFER_WITHOUT_CURRENCY, script.place_of(instruction), message.to_owned());
+        }
+    }
 }
 
 fn duplicate_labels(script: &PlacedScript, report: &mut Report) {

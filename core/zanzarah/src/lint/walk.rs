@@ -7,12 +7,12 @@ use opproof_base::World;
 use opproof_base::game::{Mod, ModFile, Place};
 
 use crate::emulator::Setup;
-use crate::install::Library;
+use crate::install::{Library, scene_number};
 use crate::model::{
-    CELL_HEAD, Cell, Content, Instruction, LabelSearch, Program, ROW_HEAD, Row, Script, Table,
-    likely_slot,
+    CELL_HEAD, Cell, Content, Instruction, LabelSearch, Program, ROW_HEAD, Record, Row, Scene,
+    Script, Table, likely_slot,
 };
-use crate::tables::{Slot, TableId, names};
+use crate::tables::{Slot, TRIGGERS, TableId, names};
 
 /// A row, and where it lies.
 pub(super) struct PlacedRow<'a> {
@@ -29,6 +29,10 @@ pub(super) struct PlacedScript {
     pub(super) search: LabelSearch,
     /// Whether its slot was only guessed from its commands.
     pub(super) is_guess: bool,
+    /// Whether it is a cell of a row, and not a file of its own.
+    pub(super) is_in_table: bool,
+    /// Says that it was saved in an encoding that the game does not read.
+    pub(super) encoding_complaint: Option<&'static str>,
     place: Place,
 }
 
@@ -48,7 +52,7 @@ pub(super) fn listed<'m>(
     files.files.iter().filter(move |file| file.format == format)
 }
 
-/// The tables of a mod by their numbers.
+/// The tables of a mod by their numbers. Those of one number are sorted by their folders.
 pub(super) struct OwnTables(BTreeMap<TableId, Vec<PathBuf>>);
 
 impl OwnTables {
@@ -59,15 +63,23 @@ impl OwnTables {
                 tables.entry(table).or_default().push(file.path.clone());
             }
         }
+        tables.values_mut().for_each(|paths| paths.sort_by(|a, b| a.parent().cmp(&b.parent())));
         Self(tables)
+    }
+
+    /// Whether the mod has at most one such table, so that all its other files go with that.
+    pub(super) fn is_unambiguous(&self, table: TableId) -> bool {
+        self.0.get(&table).is_none_or(|paths| paths.len() == 1)
     }
 
     /// The library of a file: the tables beside it, then those that the mod has only once.
     pub(super) fn library<'m>(&self, file: &'m ModFile, world: &'m World) -> Library<'m> {
         let pick = |table: TableId| {
             let own = self.0.get(&table).map_or(&[][..], Vec::as_slice);
-            let beside = own.iter().find(|path| path.parent() == file.path.parent()).cloned();
-            let unnamed = || Some(world.child(file.path.parent()?, &table.file_name())?.path);
+            let folder = file.path.parent();
+            let nearest = own.get(own.partition_point(|path| path.parent() < folder));
+            let beside = nearest.filter(|path| path.parent() == folder).cloned();
+            let unnamed = || Some(world.child(folder?, table.file_name())?.path);
             let only = own.first().filter(|_| own.len() == 1).cloned();
             Some((table, beside.or_else(unnamed).or(only)?))
         };
@@ -111,7 +123,15 @@ impl<'a> PlacedRow<'a> {
             let location = format!("{}, {slot}", self.place.location);
             let place = Place::new(&self.place.path, offset + CELL_HEAD, location);
             let program = Program::new(slot.name(), *slot, script);
-            Some(PlacedScript { program, search, is_guess: false, place })
+            let encoding_complaint = script.encoding_complaint();
+            Some(PlacedScript {
+                program,
+                search,
+                is_guess: false,
+                is_in_table: true,
+                encoding_complaint,
+                place,
+            })
         };
         self.cells().filter_map(script).collect()
     }
@@ -123,7 +143,15 @@ impl PlacedScript {
         let slot = known.unwrap_or_else(|| likely_slot(script));
         let place = Place::new(path, 0, known.map_or("script", Slot::name));
         let program = Program::new(slot.name(), slot, script);
-        Self { program, search: setup.label_search, is_guess: known.is_none(), place }
+        let (search, encoding_complaint) = (setup.label_search, script.encoding_complaint());
+        Self {
+            program,
+            search,
+            is_guess: known.is_none(),
+            is_in_table: false,
+            encoding_complaint,
+            place,
+        }
     }
 
     pub(super) fn place_of(&self, instruction: &Instruction) -> Place {
@@ -135,4 +163,18 @@ impl PlacedScript {
 /// The scenario keys that go with a file. Tracing it reports those that are wrong.
 pub(super) fn setup_of(file: &ModFile) -> Setup {
     file.setting.scenario.setup().unwrap_or_default()
+}
+
+/// A scene's triggers with their places.
+pub(super) fn triggers<'a>(
+    scene: &'a Scene<'a>,
+    file: &'a ModFile,
+) -> impl Iterator<Item = (&'a Record<'a>, Place)> {
+    let stem = file.path.file_stem().unwrap_or_default().to_string_lossy();
+    let name = scene_number(&stem, Some(scene))
+        .map_or("scene".to_owned(), |number| format!("scene {number}"));
+    scene.items_of(TRIGGERS).map(move |(offset, trigger)| {
+        let id = trigger.number("id").unwrap_or_default();
+        (trigger, Place::new(&file.path, offset, format!("{name}, trigger {id}")))
+    })
 }

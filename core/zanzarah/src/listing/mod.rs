@@ -5,6 +5,8 @@ pub(crate) mod archive;
 pub(crate) mod assembler;
 mod blocks;
 pub(crate) mod index;
+mod record;
+pub(crate) mod scene;
 pub(crate) mod script;
 pub(crate) mod table;
 pub(crate) mod table_parser;

@@ -10,13 +10,18 @@ use crate::tables::{Command, Control, Parameter};
 
 pub(crate) fn show(script: &Script<'_>, library: &Library<'_>, out: &mut Lister<'_>) {
     let mut in_block = false;
-    for line in &script.lines {
+    // In a script in UTF-16 every line is raw, and one warning says it all.
+    let has_one_cause = script.encoding_complaint().is_some();
+    for (index, line) in script.lines.iter().enumerate() {
         out.indent(in_block.into());
         match &line.body {
             Body::Blank => _ = out.line("blank").about("blank line").mark(Mark::Spelling),
             Body::Raw(text) => {
                 out.line("raw").about("raw line").arg("text", Atom::Text(text));
-                out.opaque(0..text.len()).warn(raw_complaint(text));
+                out.opaque(0..text.len());
+                if index == 0 || !has_one_cause {
+                    out.warn(raw_complaint(text));
+                }
             }
             Body::Command(command, arguments) => {
                 // Blocks do not nest, so there is one level of indentation at most.
@@ -47,15 +52,19 @@ fn show_command(
     out: &mut Lister<'_>,
 ) {
     out.line(command.name()).joined_by('.').op(command.op());
-    let (mut start, mut all_parse) = (2, true);
+    let (mut start, mut all_parse, mut numbers) = (2, true, [0; 3]);
     for (position, argument) in arguments.iter().enumerate() {
         let parameter = command.parameter(position);
         show_argument(parameter, argument, out);
-        out.span(start..start + argument.size());
-        start += argument.size() + 1;
+        let size = argument.size();
+        out.span(start..start + size);
+        start += size + 1;
         match argument.value(parameter.kind) {
             Some(Value::Int(value)) => {
                 out.means(value);
+                if let Some(number) = numbers.get_mut(position) {
+                    *number = value;
+                }
                 if let Some(name) = parameter.kind.name_of(value) {
                     out.comment(name);
                 }
@@ -75,6 +84,11 @@ fn show_command(
     }
     if !all_parse {
         out.named("as_is", true).spelling();
+    } else if arguments.len() >= command.needed_arguments()
+        && let Some(name) =
+            command.card(numbers).and_then(|(table, id)| library.card_name(table, id))
+    {
+        out.comment(name);
     }
     if let Some(message) = command.miscount(arguments.len()) {
         out.warn(message);
@@ -86,7 +100,9 @@ fn show_argument(parameter: &Parameter, argument: &Argument<'_>, out: &mut Liste
         |word: &&str| word.bytes().all(|b| b.is_ascii_alphanumeric() || b"_-".contains(&b));
     match argument {
         Argument::Int(value) => out.arg(parameter.name, *value),
-        Argument::Uid(uid) => out.arg(parameter.name, format_args!("{uid}")),
+        Argument::Uid(uid) => {
+            out.arg(parameter.name, str::from_utf8(&uid.digits()).unwrap_or_default())
+        }
         Argument::Spelt(text) => {
             let word = str::from_utf8(text).ok().filter(is_plain);
             out.arg(parameter.name, word.map_or(Atom::Text(text), Atom::Word))

@@ -6,11 +6,14 @@ use opproof_base::tree::Mark;
 use super::blocks::show_trailing;
 use super::script;
 use crate::install::Library;
-use crate::model::{CELL_HEAD, Cell, Content, ROW_HEAD, Row, Table};
-use crate::tables::{TableId, Uid, schema};
+use crate::model::{CELL_HEAD, Cell, Content, ROW_HEAD, Row, Table, code_page_hint};
+use crate::tables::{TableId, Uid, element_name, schema};
 
 pub(crate) fn show(table: &Table<'_>, out: &mut Lister<'_>) {
     let library = Library::new(out.site(), out.options());
+    if let Some(hint) = code_page_hint(table, out.options()) {
+        out.warn(hint);
+    }
     if table.missing_rows == 0 {
         out.derived("row count", 4);
     } else {
@@ -87,16 +90,43 @@ fn explain(
     out: &mut Lister<'_>,
 ) {
     let usual = schema::usual(table, position).filter(|usual| usual.kind == content.kind());
-    match (usual.map_or("", |usual| usual.role), content) {
-        ("" | "script", _) => {}
-        ("card id", Content::Integer(card)) => _ = out.comment(format_args!("card {}", card >> 16)),
-        ("NPC", Content::Integer(uid)) => _ = out.comment(format_args!("NPC {}", Uid(*uid as u32))),
-        (role, _) => _ = out.comment(role),
+    let label = usual.map_or("", |usual| usual.label);
+    let detail = match *content {
+        Content::Script { .. } => return,
+        Content::Integer(card) if schema::card_position(table) == Some(position) => {
+            out.comment(format_args!("card {}", card >> 16));
+            return;
+        }
+        Content::Integer(uid) if (table, position) == (TableId::Dialog, schema::DIALOG_SPEAKER) => {
+            out.comment(format_args!("NPC {}", Uid(uid as u32)));
+            return;
+        }
+        Content::Integer(number) if table == TableId::Fairies => {
+            fairy_detail(position, number, library)
+        }
+        Content::Reference { uid, .. } => library.text(uid, &[TableId::Texts]),
+        _ => None,
+    };
+    for comment in [label, detail.as_deref().unwrap_or_default()] {
+        if !comment.is_empty() {
+            out.comment(comment);
+        }
     }
-    if let Content::Reference { uid, .. } = content
-        && let Some(text) = library.text(*uid, &[TableId::Texts])
-    {
-        out.comment(text);
+}
+
+/// What the number in a cell of a fairy stands for.
+fn fairy_detail(position: usize, number: i32, library: &Library<'_>) -> Option<String> {
+    match position {
+        schema::FAIRY_ELEMENT => element_name(number).map(str::to_owned),
+        schema::FAIRY_EVOLUTION => library.card_name(TableId::Fairies, number),
+        _ if schema::FAIRY_LEVELS.contains(&position) && number >= 0 => {
+            let (level, slot) = (number >> 16, number >> 12 & 3);
+            let [first, second, third] = [8, 4, 0].map(|shift| number >> shift & 15);
+            Some(format!(
+                "from level {level}, spell slot {slot} takes elements {first}, {second}, {third}"
+            ))
+        }
+        _ => None,
     }
 }
 

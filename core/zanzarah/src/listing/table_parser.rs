@@ -4,23 +4,25 @@ use opproof_base::listing::{Line, Parser, Token};
 use opproof_base::{Error, ErrorKind, Options, Result};
 
 use super::assembler;
-use super::blocks::bytes_block;
+use super::assembler::NewTexts;
+use super::blocks::{bytes_block, removal};
 use crate::model::{Cell, Content, Row, Table};
 use crate::tables::{Slot, TableId, Uid, schema};
 
 const CELLS: [&str; 7] = ["string", "script", "integer", "reference", "byte", "buffer", "cell"];
 
 pub(crate) fn parse<'a>(listing: &mut Parser<'_>, options: &Options) -> Result<Table<'a>> {
-    let (mut table, mut count_offset) = (Table::default(), 0);
+    let (mut table, mut count_offset, mut texts) = (Table::default(), 0, NewTexts::default());
     listing.lines(|listing, line| {
         match line.name() {
-            "row" => table.rows.push(row(listing, line, options)?),
+            "row" => table.rows.push(row(listing, line, options, &mut texts)?),
+            "remove" => table.removals.push(Uid::parse(removal(listing, line)?)?),
             "trailing" => table.trailing.to_mut().extend(bytes_block(listing, line)?),
             "missing_rows" => {
                 table.missing_rows = line.arg("a count")?.int()?;
                 count_offset = line.offset();
             }
-            _ => return Err(line.unknown("line", ["row", "trailing", "missing_rows"])),
+            _ => return Err(line.unknown("line", ["row", "remove", "trailing", "missing_rows"])),
         }
         Ok(())
     })?;
@@ -29,6 +31,7 @@ pub(crate) fn parse<'a>(listing: &mut Parser<'_>, options: &Options) -> Result<T
         return Err(Error::new(ErrorKind::Mismatch, count_offset, message));
     }
     table.check_row_count(count_offset)?;
+    texts.finish(listing)?;
     Ok(table)
 }
 
@@ -36,34 +39,31 @@ fn row<'a, 't>(
     listing: &mut Parser<'t>,
     line: &mut Line<'t>,
     options: &Options,
+    texts: &mut NewTexts,
 ) -> Result<Row<'a>> {
     let mut row = Row { uid: Uid::parse(line.arg("a UID")?)?, cells: Vec::new() };
     listing.block(line, |listing, line| {
         let (table, position) = (row.table(options), row.cells.len());
-        let usual = table.and_then(|table| schema::usual(table, position));
-        let usual = usual.map_or(schema::UNKNOWN_COLUMN, |usual| usual.column);
-        let column = line.named_or("column", usual, Token::int)?;
-        row.cells.push(Cell { column, content: content(listing, line, table, position)? });
+        let column = line.named_or("column", schema::usual_column(table, position), Token::int)?;
+        let content = match line.name() {
+            "script" => Content::Script {
+                slot: slot(line.arg("a slot")?, table, position)?,
+                has_nul: line.named_or("nul", true, Token::flag)?,
+                script: assembler::parse_block(listing, line, row.uid, texts)?.into(),
+            },
+            _ => plain_content(listing, line)?,
+        };
+        row.cells.push(Cell { column, content });
         Ok(())
     })?;
     Ok(row)
 }
 
-fn content<'a, 't>(
-    listing: &mut Parser<'t>,
-    line: &mut Line<'t>,
-    table: Option<TableId>,
-    position: usize,
-) -> Result<Content<'a>> {
+fn plain_content<'a, 't>(listing: &mut Parser<'t>, line: &mut Line<'t>) -> Result<Content<'a>> {
     Ok(match line.name() {
         "string" => Content::Text {
             text: line.arg("a text")?.text()?.into(),
             has_nul: line.named_or("nul", true, Token::flag)?,
-        },
-        "script" => Content::Script {
-            slot: slot(line.arg("a slot")?, table, position)?,
-            has_nul: line.named_or("nul", true, Token::flag)?,
-            script: assembler::parse_block(listing, line)?.into(),
         },
         "integer" => Content::Integer(line.arg("a number")?.int()?),
         "reference" => Content::Reference {

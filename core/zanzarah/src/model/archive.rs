@@ -51,6 +51,8 @@ pub(crate) struct DirectoryRecord<'a> {
 
 /// The word with which every entry starts.
 pub(crate) const ENTRY_MARKER: u32 = 0x101;
+/// The end of an entry as zzio writes it.
+pub(crate) const ENTRY_TAIL: [u8; 4] = [2, 2, 0, 0];
 /// The zero word and the number of entries.
 pub(crate) const ARCHIVE_HEAD: usize = 8;
 /// The length of the path, the offset and the size.
@@ -89,9 +91,14 @@ pub(crate) fn read_directory(bytes: &[u8]) -> Result<(Vec<DirectoryRecord<'_>>, 
 
 /// The name of the actor file at `path`, without its folders and extension.
 pub(crate) fn actor_name(path: &[u8]) -> Option<&[u8]> {
+    stem_before(b".aed", path)
+}
+
+/// The name of the file at `path` without its folders, if it has this extension in any case.
+pub(crate) fn stem_before<'p>(extension: &[u8; 4], path: &'p [u8]) -> Option<&'p [u8]> {
     let name = path.rsplit(|byte| matches!(byte, b'\\' | b'/')).next()?;
-    let (stem, extension) = name.split_last_chunk::<4>()?;
-    extension.eq_ignore_ascii_case(b".aed").then_some(stem)
+    let (stem, ending) = name.split_last_chunk::<4>()?;
+    ending.eq_ignore_ascii_case(extension).then_some(stem)
 }
 
 /// Decodes the actor file in an entry's bytes, after their marker.

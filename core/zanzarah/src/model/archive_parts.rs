@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use opproof_base::Result;
-use opproof_base::text::{CodePage, excerpt, nearest};
+use opproof_base::text::{CodePage, excerpt, nearest, printable};
 
 use super::archive::{Archive, Entry, EntryData, Stretch};
-use super::part::part_error;
+use super::part::{part_error, taken_error};
 use crate::limits;
 
 impl<'a> Archive<'a> {
@@ -50,8 +50,9 @@ impl<'a> Archive<'a> {
         Ok((entry, span.clone()))
     }
 
-    /// Replaces the entries that have the paths of those in `edited`, and adds the others.
-    pub(crate) fn insert(&mut self, edited: Self) -> Result<()> {
+    /// Replaces the entry that `part` names, and adds the other entries of `edited`.
+    pub(crate) fn insert(&mut self, edited: Self, part: &str, code_page: CodePage) -> Result<()> {
+        let selected = self.find(part, code_page).ok().map(|(entry, _)| normalise(&entry.path));
         let refusal = || part_error("a part of an archive must hold entries or actors only".into());
         if edited.stretches.is_empty() {
             return Err(refusal());
@@ -59,12 +60,23 @@ impl<'a> Archive<'a> {
         for stretch in edited.stretches {
             match stretch {
                 Stretch::Entry(entry) if !matches!(entry.content, EntryData::Overlap { .. }) => {
+                    if selected != Some(normalise(&entry.path)) && self.would_lose_bytes(&entry) {
+                        let path = code_page.lossy(&normalise(&entry.path)).into_owned();
+                        return Err(taken_error("entry", printable(&path), part));
+                    }
                     self.put(entry);
                 }
                 _ => return Err(refusal()),
             }
         }
         self.check_size(0)
+    }
+
+    /// Whether the path of `entry` is taken by one with other contents.
+    fn would_lose_bytes(&self, entry: &Entry<'_>) -> bool {
+        let (path, directory) = (normalise(&entry.path), self.directory());
+        let old = directory.iter().find(|(_, old, _)| normalise(&old.path) == path);
+        old.is_some_and(|(_, old, _)| old.content != entry.content)
     }
 
     fn put(&mut self, entry: Entry<'a>) {
@@ -83,7 +95,8 @@ impl<'a> Archive<'a> {
         let (index, span) = (*index, span.clone());
         let stretch = Stretch::Entry(Entry { order: old.order, ..entry });
         if !is_shared {
-            return self.stretches[index] = stretch;
+            self.stretches[index] = stretch;
+            return;
         }
         let mut bytes = Vec::new();
         stretch.encode(&mut bytes);

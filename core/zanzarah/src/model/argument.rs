@@ -26,13 +26,25 @@ pub(crate) enum Value<'s> {
 }
 
 impl<'a> Argument<'a> {
-    pub(crate) fn read(text: Cow<'a, [u8]>, kind: Kind) -> Self {
-        match Value::read(&text, kind) {
-            Some(Value::Int(value)) if itoa::Buffer::new().format(value).as_bytes() == &*text => {
-                Self::Int(value)
-            }
-            Some(Value::Uid(uid)) if uid.digits() == *text => Self::Uid(uid),
-            _ => Self::Spelt(text),
+    /// `keep` borrows or copies the text, if that is not the usual spelling of a value.
+    pub(crate) fn read<'t>(
+        text: &'t [u8],
+        kind: Kind,
+        keep: fn(&'t [u8]) -> Cow<'a, [u8]>,
+    ) -> Self {
+        let is_padded = matches!(text, [b'+', ..] | [b'0', _, ..] | [b'-', b'0', ..]);
+        match Value::read(text, kind) {
+            Some(Value::Int(value)) if !is_padded => Self::Int(value),
+            Some(Value::Uid(uid)) if uid.digits() == text => Self::Uid(uid),
+            _ => Self::Spelt(keep(text)),
+        }
+    }
+
+    pub(crate) fn into_owned(self) -> Argument<'static> {
+        match self {
+            Self::Int(value) => Argument::Int(value),
+            Self::Uid(uid) => Argument::Uid(uid),
+            Self::Spelt(text) => Argument::Spelt(text.into_owned().into()),
         }
     }
 
@@ -48,7 +60,9 @@ impl<'a> Argument<'a> {
     /// Says that it does not parse.
     pub(crate) fn complaint(&self, parameter: &Parameter) -> String {
         let (name, wanted) = (parameter.name, parameter.kind.looks_like());
-        format!("{name} must be {wanted}, but is `{}`", excerpt(&self.to_string()))
+        let mut spelling = String::new();
+        self.spell(&mut spelling);
+        format!("{name} must be {wanted}, but is `{}`", excerpt(&spelling))
     }
 
     pub(crate) fn encode(&self, out: &mut Vec<u8>) {
@@ -59,21 +73,24 @@ impl<'a> Argument<'a> {
         }
     }
 
-    pub(crate) fn size(&self) -> usize {
+    /// Appends it as a listing spells it, with bytes that are not plain ASCII escaped.
+    pub(crate) fn spell(&self, out: &mut String) {
         match self {
-            Self::Int(value) => itoa::Buffer::new().format(*value).len(),
-            Self::Uid(_) => 8,
-            Self::Spelt(text) => text.len(),
+            Self::Int(value) => out.push_str(itoa::Buffer::new().format(*value)),
+            Self::Uid(uid) => out.extend(uid.digits().map(char::from)),
+            Self::Spelt(text) => out.extend(text.escape_ascii().map(char::from)),
         }
     }
-}
 
-impl std::fmt::Display for Argument<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    pub(crate) fn size(&self) -> usize {
         match self {
-            Self::Int(value) => value.fmt(f),
-            Self::Uid(uid) => uid.fmt(f),
-            Self::Spelt(text) => text.escape_ascii().fmt(f),
+            Self::Int(value) => {
+                usize::from(*value < 0)
+                    + value.unsigned_abs().checked_ilog10().unwrap_or(0) as usize
+                    + 1
+            }
+            Self::Uid(_) => 8,
+            Self::Spelt(text) => text.len(),
         }
     }
 }
@@ -98,11 +115,18 @@ mod tests {
 
     #[test]
     fn only_an_unusual_spelling_is_kept_as_text() {
-        let read = |text: &'static str, kind| Argument::read(text.as_bytes().into(), kind);
+        let read = |text: &'static str, kind| Argument::read(text.as_bytes(), kind, Cow::Borrowed);
         assert_eq!(read("-7", Kind::Int), Argument::Int(-7));
         assert_eq!(read("1", Kind::Who), Argument::Int(1));
         assert_eq!(read("0000A004", Kind::Who), Argument::Uid(Uid(0xA004)));
-        for (text, kind) in [("+7", Kind::Int), ("0000a004", Kind::Who), ("7", Kind::Word)] {
+        assert_eq!(read("0", Kind::Int), Argument::Int(0));
+        for (text, kind) in [
+            ("+7", Kind::Int),
+            ("07", Kind::Int),
+            ("-0", Kind::Int),
+            ("0000a004", Kind::Who),
+            ("7", Kind::Word),
+        ] {
             assert_eq!(read(text, kind), Argument::Spelt(text.as_bytes().into()));
         }
     }

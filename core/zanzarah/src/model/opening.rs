@@ -67,10 +67,10 @@ impl Opening {
     /// The selected row. Its slot is the selected one, or the `given` one, or its first with a script.
     pub(crate) fn of_table(
         table: &Table<'_>,
+        part: Option<&str>,
         given: Option<Slot>,
-        start: &Start<'_>,
     ) -> Result<Self> {
-        let (row, selected) = table.scripted_row(start.scenario.part())?;
+        let (row, selected) = table.scripted_row(part)?;
         let scripts = Scripts::of_row(row);
         let first = scripts.programs.keys().next().copied();
         let slot = selected.or(given).or(first).or(row.scripts().next().map(|(slot, _)| slot));

@@ -10,7 +10,7 @@ use opproof_base::text::excerpt;
 
 use super::argument::{Argument, Value};
 use super::script::{Body, Script, raw_complaint};
-use crate::tables::{Command, Context, Control, Slot, Uid};
+use crate::tables::{Command, Context, Control, Slot, TableId, Uid};
 
 pub(crate) struct Program {
     /// What traces call it. It tells the programs of one run apart.
@@ -60,6 +60,9 @@ pub(crate) enum LabelSearch {
     /// The next one after the jump, or else the first.
     Forward,
 }
+
+/// The longest spelling of a line's arguments that a trace shows in full, in bytes.
+const SHORT_SPELLING: usize = 40;
 
 /// The longest time limit, in tenths of a second. A longer one is no limit.
 const LONGEST_WAIT: i32 = 200;
@@ -146,7 +149,14 @@ impl Instruction {
 
     fn fill(&mut self, command: Command, arguments: &[Argument<'_>]) {
         (self.command, self.count) = (Some(command), arguments.len());
-        self.spelling = excerpt(&arguments.iter().map(|a| format!(".{a}")).collect::<String>());
+        self.spelling.reserve_exact(arguments.iter().map(|argument| 1 + argument.size()).sum());
+        for argument in arguments {
+            self.spelling.push('.');
+            argument.spell(&mut self.spelling);
+        }
+        if self.spelling.len() > SHORT_SPELLING {
+            self.spelling = excerpt(&self.spelling);
+        }
         let given = command.spec().parameters.iter().zip(arguments);
         for (operand, (parameter, argument)) in self.operands.iter_mut().zip(given) {
             match argument.value(parameter.kind) {
@@ -185,6 +195,13 @@ impl Instruction {
         if let Some(Value::Uid(uid)) = self.value(position) { uid } else { Uid(0) }
     }
 
+    /// The item, spell or fairy that it names, if all its arguments are there and parse.
+    pub(crate) fn card(&self) -> Option<(TableId, i32)> {
+        let command =
+            self.command.filter(|c| self.flaw.is_none() && self.count >= c.needed_arguments())?;
+        command.card(self.ints())
+    }
+
     /// Its first argument as a word.
     pub(crate) fn word(&self) -> Arc<[u8]> {
         if let Operand::Word(word) = &self.operands[0] { word.clone() } else { b"0"[..].into() }
@@ -208,7 +225,7 @@ impl Instruction {
     /// The line as a listing shows it.
     pub(crate) fn text(&self) -> String {
         match self.command {
-            Some(command) => format!("{}{}", command.name(), self.spelling),
+            Some(command) => [command.name(), &self.spelling].concat(),
             None => format!("raw \"{}\"", self.spelling),
         }
     }

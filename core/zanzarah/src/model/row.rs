@@ -6,12 +6,13 @@ use opproof_base::bytes::{Put, Reader};
 use opproof_base::{Options, Result};
 
 use super::script::Script;
-use crate::tables::{BUFFER, BYTE, INTEGER, REFERENCE, STRING, Slot, TableId, Uid};
+use crate::tables::{BUFFER, BYTE, INTEGER, REFERENCE, STRING, Slot, TableId, Uid, schema};
 
 /// The UID and the number of cells.
 pub(crate) const ROW_HEAD: usize = 8;
 /// The type, the column id and the size.
 pub(crate) const CELL_HEAD: usize = 12;
+const INTEGER_CELL: usize = CELL_HEAD + 4;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Row<'a> {
@@ -57,30 +58,48 @@ impl<'a> Row<'a> {
         Ok(row)
     }
 
-    /// Each kind is stored in place. A cell that was returned would be copied at the largest size.
     fn read_cells(&mut self, reader: &mut Reader<'a>, options: &Options) -> Result<()> {
         let count = reader.count(CELL_HEAD, "the number of cells")?;
-        self.cells.resize_with(count, || Cell { column: 0, content: Content::Byte(0) });
-        for position in 0..count {
-            let (kind, cell) = (reader.u32("a cell's type")?, &mut self.cells[position]);
-            cell.column = reader.u32("a cell's column id")?;
-            match (kind, reader.sized("a cell's value")?) {
-                (INTEGER, &[a, b, c, d]) => {
-                    cell.content = Content::Integer(i32::from_le_bytes([a, b, c, d]));
-                }
-                (REFERENCE, &[a, b, c, d, e, f, g, h]) => {
-                    let [uid, second_word] = [[a, b, c, d], [e, f, g, h]].map(u32::from_le_bytes);
-                    cell.content = Content::Reference { uid: Uid(uid), second_word };
-                }
-                (BYTE, &[value]) => cell.content = Content::Byte(value),
-                (BUFFER, bytes) => cell.content = Content::Buffer(bytes.into()),
-                (STRING, bytes) => {
-                    let slot = Slot::of_cell(self.table(options), position);
-                    self.cells[position].content = Content::string(bytes, slot);
-                }
-                (_, bytes) => cell.content = Content::Opaque { kind, bytes: bytes.into() },
+        self.cells.reserve_exact(count);
+        while self.cells.len() < count {
+            self.read_integers(reader, count)?;
+            if self.cells.len() < count {
+                self.read_cell(reader, options)?;
             }
         }
+        Ok(())
+    }
+
+    /// Reads a run of integer cells at once. Most cells of the largest tables lie in such runs.
+    fn read_integers(&mut self, reader: &mut Reader<'a>, count: usize) -> Result<()> {
+        let word =
+            |cell: &[u8; INTEGER_CELL], index: usize| u32::from_le_bytes(cell.as_chunks().0[index]);
+        let cells = reader.rest().as_chunks().0;
+        let wanted = cells.iter().take(count - self.cells.len());
+        let run = wanted.take_while(|cell| word(cell, 0) == INTEGER && word(cell, 2) == 4).count();
+        self.cells.extend(cells[..run].iter().map(|cell| Cell {
+            column: word(cell, 1),
+            content: Content::Integer(word(cell, 3) as i32),
+        }));
+        reader.take(run * INTEGER_CELL, "a cell").map(drop)
+    }
+
+    /// Reads a cell that is no integer of four bytes.
+    fn read_cell(&mut self, reader: &mut Reader<'a>, options: &Options) -> Result<()> {
+        let (kind, column) = (reader.u32("a cell's type")?, reader.u32("a cell's column id")?);
+        let content = match (kind, reader.sized("a cell's value")?) {
+            (REFERENCE, &[a, b, c, d, e, f, g, h]) => {
+                let [uid, second_word] = [[a, b, c, d], [e, f, g, h]].map(u32::from_le_bytes);
+                Content::Reference { uid: Uid(uid), second_word }
+            }
+            (BYTE, &[value]) => Content::Byte(value),
+            (BUFFER, bytes) => Content::Buffer(bytes.into()),
+            (STRING, bytes) => {
+                Content::string(bytes, Slot::of_cell(self.table(options), self.cells.len()))
+            }
+            (_, bytes) => Content::Opaque { kind, bytes: bytes.into() },
+        };
+        self.cells.push(Cell { column, content });
         Ok(())
     }
 
@@ -97,13 +116,26 @@ impl<'a> Row<'a> {
     }
 
     pub(crate) fn encode(&self, out: &mut Vec<u8>) {
-        out.put_u32(self.uid.0);
-        out.put_len(self.cells.len());
-        self.cells.iter().for_each(|cell| cell.encode(out));
+        out.put_u32s([self.uid.0, self.cells.len() as u32]);
+        for cell in &self.cells {
+            // The common case is tested first, and so stays clear of the jump table for the others.
+            match cell.content {
+                Content::Integer(value) => out.put_u32s([INTEGER, cell.column, 4, value as u32]),
+                _ => cell.encode(out),
+            }
+        }
     }
 
     pub(crate) fn content(&self, position: usize) -> Option<&Content<'a>> {
         self.cells.get(position).map(|cell| &cell.content)
+    }
+
+    /// The id by which scripts name the item, spell or fairy of this row.
+    pub(crate) fn card_id(&self, table: TableId) -> Option<i32> {
+        match self.content(schema::card_position(table)?)? {
+            Content::Integer(card) => Some(card >> 16),
+            _ => None,
+        }
     }
 
     pub(crate) fn scripts(&self) -> impl Iterator<Item = (Slot, &Script<'a>)> {
@@ -119,7 +151,7 @@ impl<'a> Row<'a> {
 }
 
 impl Cell<'_> {
-    #[inline]
+    #[inline(never)]
     fn encode(&self, out: &mut Vec<u8>) {
         let head = || [self.content.kind(), self.column, self.content.size() as u32];
         match &self.content {

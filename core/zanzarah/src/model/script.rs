@@ -44,10 +44,14 @@ impl<'a> Script<'a> {
     /// Reads any bytes: what does not fit the grammar is kept as raw lines.
     pub(crate) fn read(bytes: &'a [u8]) -> Self {
         let nuls = bytes.iter().rev().take_while(|&&byte| byte == 0).count();
-        let mut script = Self { nuls, ..Self::default() };
+        let count = |byte| bytes.iter().filter(|&&other| other == byte).count();
+        let (lines, arguments) =
+            (Vec::with_capacity(count(b'\n')), Vec::with_capacity(count(b'.')));
+        let mut script = Self { lines, arguments, nuls };
         let mut rest = &bytes[..bytes.len() - nuls];
         while !rest.is_empty() {
-            let len = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+            let len =
+                rest.iter().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(rest.len());
             let end = match rest[len..] {
                 [] => LineEnd::None,
                 [b'\r', b'\n', ..] => LineEnd::CrLf,
@@ -82,9 +86,31 @@ impl<'a> Script<'a> {
         &self.arguments[range.clone()]
     }
 
+    pub(crate) fn into_owned(self) -> Script<'static> {
+        let own_line = |ScriptLine { body, end }| {
+            let body = match body {
+                Body::Blank => Body::Blank,
+                Body::Command(command, arguments) => Body::Command(command, arguments),
+                Body::Raw(text) => Body::Raw(text.into_owned().into()),
+            };
+            ScriptLine { body, end }
+        };
+        let lines = self.lines.into_iter().map(own_line).collect();
+        let arguments = self.arguments.into_iter().map(Argument::into_owned).collect();
+        Script { lines, arguments, nuls: self.nuls }
+    }
+
     /// Whether it has nothing to run.
     pub(crate) fn is_empty(&self) -> bool {
         self.lines.iter().all(|line| line.body == Body::Blank)
+    }
+
+    /// Says that an editor has saved it in an encoding that the game does not read.
+    pub(crate) fn encoding_complaint(&self) -> Option<&'static str> {
+        match &self.lines.first()?.body {
+            Body::Raw(text) => encoding_complaint(text),
+            _ => None,
+        }
     }
 
     /// The bytes of a line, with its end.
@@ -117,7 +143,7 @@ impl<'a> Script<'a> {
                 let first = self.arguments.len();
                 let texts = rest.split(|&byte| byte == b'.').skip(1).enumerate();
                 self.arguments.extend(texts.map(|(position, text)| {
-                    Argument::read(keep(text), command.parameter(position).kind)
+                    Argument::read(text, command.parameter(position).kind, keep)
                 }));
                 Body::Command(command, first..self.arguments.len())
             }
@@ -155,6 +181,9 @@ impl LineEnd {
 
 /// Why a raw line is no command.
 pub(crate) fn raw_complaint(text: &[u8]) -> String {
+    if let Some(complaint) = encoding_complaint(text) {
+        return complaint.to_owned();
+    }
     let word = text.trim_ascii_start().split(|byte| matches!(byte, b'.' | b' ')).next();
     let long = word.and_then(|word| Command::from_name(str::from_utf8(word).ok()?));
     let first = text.first().copied().unwrap_or_default();
@@ -167,5 +196,21 @@ pub(crate) fn raw_complaint(text: &[u8]) -> String {
             format!("junk follows `{}` ({}) in place of a dot", char::from(first), command.name())
         }
         (None, None) => format!("`{}` is no command", first.escape_ascii()),
+    }
+}
+
+fn encoding_complaint(line: &[u8]) -> Option<&'static str> {
+    let pairs = line.as_chunks::<2>().0;
+    let all_pairs = |nul: usize| pairs.iter().all(|pair| pair[nul] == 0 && pair[1 - nul] != 0);
+    let is_utf_16 = matches!(line, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])
+        || (!pairs.is_empty() && (all_pairs(0) || all_pairs(1)));
+    if is_utf_16 {
+        Some("the script is in UTF-16, which the game does not read; save it as ANSI")
+    } else if line.starts_with(b"\xEF\xBB\xBF") {
+        Some(
+            "the script starts with a UTF-8 byte order mark, which is no command; save it as ANSI or without the mark",
+        )
+    } else {
+        None
     }
 }

@@ -9,7 +9,7 @@ use opproof_base::bytes::{Put, Reader};
 use opproof_base::text::{excerpt, nearest};
 use opproof_base::{Error, Options, Result};
 
-use super::part::part_error;
+use super::part::{part_error, taken_error};
 use super::row::Row;
 use crate::limits;
 use crate::tables::{Slot, Uid};
@@ -20,6 +20,8 @@ pub(crate) struct Table<'a> {
     /// By how much the stored count exceeds the rows that are there.
     pub(crate) missing_rows: u32,
     pub(crate) trailing: Cow<'a, [u8]>,
+    /// The UIDs of the rows that the listing of a part takes out of its container.
+    pub(crate) removals: Vec<Uid>,
     first_rows: FirstRows,
 }
 
@@ -29,14 +31,9 @@ struct FirstRows(OnceCell<HashMap<Uid, usize>>);
 
 impl<'a> Table<'a> {
     pub(crate) fn read(bytes: &'a [u8], options: &Options) -> Result<Self> {
-        let mut reader = Reader::new(bytes);
-        let mut table = Self { missing_rows: reader.u32("the number of rows")?, ..Self::default() };
-        while table.missing_rows > 0 && !reader.rest().is_empty() {
-            table.rows.push(Row::read(&mut reader, options)?);
-            table.missing_rows -= 1;
-        }
-        table.trailing = reader.rest().into();
-        Ok(table)
+        let mut rows = Vec::new();
+        let end = read_rows(bytes, options, |row| rows.push(row))?;
+        Ok(Self { rows, ..end })
     }
 
     pub(crate) fn encode(&self, out: &mut Vec<u8>) {
@@ -45,19 +42,30 @@ impl<'a> Table<'a> {
         out.put(&self.trailing);
     }
 
-    pub(crate) fn insert(&mut self, edited: Self) -> Result<()> {
-        if edited.rows.is_empty() || edited.missing_rows > 0 || !edited.trailing.is_empty() {
+    /// Removes what `edited` asks for, replaces the row that `part` names, and adds the others.
+    pub(crate) fn insert(&mut self, edited: Self, part: &str) -> Result<()> {
+        if edited.missing_rows > 0 || !edited.trailing.is_empty() {
             return Err(part_error("a part of a table must hold rows, and nothing else".into()));
         }
+        if edited.rows.is_empty() && edited.removals.is_empty() {
+            return Err(part_error(
+                "a part of a table must hold rows; to remove one, write `remove UID`".into(),
+            ));
+        }
         let kinds: HashSet<_> = self.rows.iter().map(|row| row.uid.table()).collect();
-        let mut seen = HashSet::new();
+        self.remove(&edited.removals)?;
+        let (selected, mut seen) =
+            (part.split('/').next().and_then(Uid::from_text), HashSet::new());
+        if let Some(row) = edited.rows.iter().find(|row| !seen.insert(row.uid)) {
+            return Err(part_error(format!("the part holds row {} twice", row.uid)));
+        }
         for row in edited.rows {
             let uid = row.uid;
             match self.position(uid) {
-                _ if !seen.insert(uid) => {
-                    return Err(part_error(format!("the part holds row {uid} twice")));
+                Some(position) if selected == Some(uid) || self.rows[position] == row => {
+                    self.rows[position] = row
                 }
-                Some(position) => self.rows[position] = row,
+                Some(_) => return Err(taken_error("row", uid, part)),
                 None if kinds.is_empty() || kinds.contains(&uid.table()) => self.rows.push(row),
                 None => {
                     let cause = "the last digit of a UID names its table, and no row here ends so";
@@ -67,6 +75,17 @@ impl<'a> Table<'a> {
         }
         self.first_rows = FirstRows::default();
         self.check_row_count(0)
+    }
+
+    /// Takes out every row that has one of these UIDs.
+    fn remove(&mut self, uids: &[Uid]) -> Result<()> {
+        if let Some(uid) = uids.iter().find(|&&uid| self.row(uid).is_none()) {
+            return Err(part_error(format!("there is no row {uid} to remove")));
+        }
+        let uids: HashSet<_> = uids.iter().collect();
+        self.rows.retain(|row| !uids.contains(&row.uid));
+        self.first_rows = FirstRows::default();
+        Ok(())
     }
 
     pub(crate) fn of_rows(rows: Vec<Row<'a>>) -> Self {
@@ -139,4 +158,19 @@ impl fmt::Debug for FirstRows {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("..")
     }
+}
+
+/// Hands each row to `each`, and returns the table without them. So a large table is never held whole.
+pub(crate) fn read_rows<'a>(
+    bytes: &'a [u8],
+    options: &Options,
+    mut each: impl FnMut(Row<'a>),
+) -> Result<Table<'a>> {
+    let mut reader = Reader::new(bytes);
+    let mut missing_rows = reader.u32("the number of rows")?;
+    while missing_rows > 0 && !reader.rest().is_empty() {
+        each(Row::read(&mut reader, options)?);
+        missing_rows -= 1;
+    }
+    Ok(Table { missing_rows, trailing: reader.rest().into(), ..Table::default() })
 }

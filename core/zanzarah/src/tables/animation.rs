@@ -1,7 +1,7 @@
 //! The animation types, which actor files and two commands share.
 
 use opproof_base::listing::{Atom, Token};
-use opproof_base::{Behaviour, Op, Result, Row, Table};
+use opproof_base::{Behaviour, Error, Op, Result, Row, Table};
 
 pub(crate) static ANIMATIONS: Table = Table::new("zanzarah-animations", || {
     (0..).zip(NAMES).map(|(code, name)| Row::new(name, code, Behaviour::Data)).collect()
@@ -35,10 +35,16 @@ impl Animation {
         if token.word().starts_with(|c: char| c == '-' || c.is_ascii_digit()) {
             return token.int().map(Self);
         }
+        Self::from_name(token.word()).map_err(|error| error.at(token.offset()))
+    }
+
+    /// The type of this name, in any letter case.
+    pub(crate) fn from_name(name: &str) -> Result<Self> {
         // zzdocs spells this one with a single `l`.
-        if token.word().eq_ignore_ascii_case("UseSeaShel") {
-            return Ok(Self(32));
-        }
-        token.choose("animation type", NAMES).map(|index| Self(index as i32))
+        let usual = if name.eq_ignore_ascii_case("UseSeaShel") { "UseSeaShell" } else { name };
+        let index = NAMES.iter().position(|known| known.eq_ignore_ascii_case(usual));
+        index
+            .map(|index| Self(index as i32))
+            .ok_or_else(|| Error::unknown_name(0, "animation type", name, NAMES))
     }
 }

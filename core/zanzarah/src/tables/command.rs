@@ -5,6 +5,7 @@ use opproof_base::{Op, Row, Table};
 use super::commands::{ALIASES, Command, Control, SPECS, Spec};
 use super::parameter::{Kind, Parameter};
 use super::slot::{Context, Slot};
+use super::uid::TableId;
 
 pub(crate) static COMMANDS: Table =
     Table::new("zanzarah-commands", || SPECS.iter().map(Spec::row).collect());
@@ -43,10 +44,34 @@ impl Command {
         self.spec().parameters.get(position).unwrap_or(extra)
     }
 
+    /// How many arguments it must be given.
+    pub(crate) fn needed_arguments(self) -> usize {
+        self.spec().parameters.iter().filter(|p| p.kind != Kind::Optional).count()
+    }
+
+    /// The item, spell or fairy that it names by card id, given its arguments as numbers.
+    pub(crate) fn card(self, [first, second, third]: [i32; 3]) -> Option<(TableId, i32)> {
+        const TRANSFORM: i32 = 7;
+        let tables = [TableId::Items, TableId::Spells, TableId::Fairies];
+        match self {
+            Self::GivePlayerCards | Self::IfPlayerHasCards | Self::RemovePlayerCards => {
+                Some((*tables.get(usize::try_from(second).ok()?)?, third))
+            }
+            Self::SetupGambling if second == 1 => Some((TableId::Spells, third)),
+            Self::Spell => Some((TableId::Spells, third)),
+            Self::Wizform => Some((TableId::Fairies, second)),
+            Self::DefaultWizForm if first >= 0 => Some((TableId::Fairies, first)),
+            Self::IfIsWizform => Some((TableId::Fairies, first)),
+            Self::ModifyWizform if first == TRANSFORM => Some((TableId::Fairies, second)),
+            Self::CreateDynamicItems => Some((TableId::Items, first)),
+            _ => None,
+        }
+    }
+
     /// What is wrong with giving it `count` arguments, if anything.
     pub(crate) fn miscount(self, count: usize) -> Option<String> {
         let parameters = self.spec().parameters;
-        let needed = parameters.iter().filter(|p| p.kind != Kind::Optional).count();
+        let needed = self.needed_arguments();
         if (needed..=parameters.len()).contains(&count) {
             return None;
         }

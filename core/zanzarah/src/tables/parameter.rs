@@ -39,6 +39,11 @@ pub(crate) enum Kind {
 }
 
 impl Parameter {
+    /// Whether it names a row of dialog, so that a listing can give the text in its place.
+    pub(crate) fn takes_text(&self) -> bool {
+        self.kind.tables().contains(&TableId::Dialog)
+    }
+
     /// Says that `value` is not among those listed for it.
     pub(crate) fn misfit(&self, value: i32) -> Option<String> {
         let allowed = match self.kind {

@@ -22,8 +22,16 @@ pub(crate) const SECTION_KINDS: [(&str, Shape, &str); 9] = [
     ("[EffectBoneID]", Shape::Number, "the bone that carries effects"),
 ];
 
-/// The index of `[AnimationFilename_Body]` in [`SECTION_KINDS`].
+// Indexes into [`SECTION_KINDS`], which is in the order of the game's files.
+pub(crate) const BODY_MODEL: usize = 0;
+pub(crate) const BODY_POOL: usize = 1;
 pub(crate) const BODY_ANIMATION: usize = 2;
+pub(crate) const WINGS_MODEL: usize = 3;
+pub(crate) const WINGS_POOL: usize = 4;
+pub(crate) const WINGS_ANIMATION: usize = 5;
+pub(crate) const WINGS_BONE: usize = 6;
+pub(crate) const HEAD_BONE: usize = 7;
+pub(crate) const EFFECT_BONE: usize = 8;
 
 pub(crate) static SECTIONS: Table = Table::new("zanzarah-sections", || {
     let row = |(kind, (_, shape, summary)): (usize, (&str, Shape, &str))| {

@@ -5,16 +5,24 @@ use std::path::Path;
 
 use super::uid::TableId;
 
-/// Where a script runs. The rhythm game's `Dance` has no cell in the database.
+/// When a script runs, which decides the commands that it can use.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Slot {
+#[non_exhaustive]
+pub enum Slot {
+    /// When the player addresses the NPC.
     Trigger,
+    /// When the NPC spawns, up to its first pause.
     Init,
+    /// After Init, for as long as the NPC is in the scene.
     Update,
+    /// When the player has won a duel against the NPC.
     Win,
+    /// When the player has lost a duel against the NPC.
     Lose,
+    /// When an item is used on a fairy.
     Use,
+    /// In the unused rhythm game. No cell of the database holds such a script.
     Dance,
 }
 
@@ -74,8 +82,12 @@ impl Slot {
         }
     }
 
+    /// The slot that a cell of a table holds, if it holds a script.
     pub(crate) fn of_cell(table: Option<TableId>, position: usize) -> Option<Self> {
-        let cell = Some((table?, position));
+        let cell = Some((
+            table.filter(|table| matches!(table, TableId::Npcs | TableId::Items))?,
+            position,
+        ));
         Self::ALL.into_iter().find(|slot| slot.cell() == cell)
     }
 }

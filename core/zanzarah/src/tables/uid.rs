@@ -5,10 +5,12 @@ use std::fmt;
 use opproof_base::Result;
 use opproof_base::listing::Token;
 
-/// The identity of a row. Its low four bits should be its table's number minus one.
+/// The identity of a row of the database. Its low four bits should be its table's number minus one.
+///
+/// It is shown as eight hex digits, and converts to and from a `u32`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize)]
 #[serde(try_from = "String")]
-pub(crate) struct Uid(pub(crate) u32);
+pub struct Uid(pub(crate) u32);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum TableId {
@@ -38,6 +40,11 @@ impl Uid {
         Self::from_text(token.word()).ok_or_else(|| token.expected("a UID of up to 8 hex digits"))
     }
 
+    /// A UID of `table` that has the upper 28 of these bits.
+    pub(crate) fn in_table(bits: u32, table: TableId) -> Self {
+        Self(bits & !0xF | u32::from(table.number() - 1))
+    }
+
     /// Its usual spelling.
     pub(crate) fn digits(self) -> [u8; 8] {
         std::array::from_fn(|index| b"0123456789ABCDEF"[(self.0 >> (28 - 4 * index)) as usize & 15])
@@ -46,6 +53,18 @@ impl Uid {
     /// The table that its low bits name.
     pub(crate) fn table(self) -> Option<TableId> {
         TableId::from_number((self.0 & 0xF) as u8 + 1)
+    }
+}
+
+impl From<u32> for Uid {
+    fn from(bits: u32) -> Self {
+        Self(bits)
+    }
+}
+
+impl From<Uid> for u32 {
+    fn from(uid: Uid) -> Self {
+        uid.0
     }
 }
 
@@ -75,8 +94,16 @@ impl TableId {
         self as u8
     }
 
-    pub(crate) fn file_name(self) -> String {
-        format!("_fb0x{:02}.fbs", self.number())
+    pub(crate) fn file_name(self) -> &'static str {
+        const NAMES: [&str; 6] = [
+            "_fb0x01.fbs",
+            "_fb0x02.fbs",
+            "_fb0x03.fbs",
+            "_fb0x04.fbs",
+            "_fb0x05.fbs",
+            "_fb0x06.fbs",
+        ];
+        NAMES[usize::from(self.number() - 1)]
     }
 
     /// What one of its rows is called.

@@ -53,3 +53,17 @@ pub(crate) fn camera(mode: i32) -> Option<&'static str> {
         _ => return None,
     })
 }
+
+/// The name of a fairy's or a spell's element.
+pub(crate) fn element_name(element: i32) -> Option<&'static str> {
+    const NAMES: [&str; 12] = [
+        "nature", "air", "water", "light", "energy", "psi", "stone", "ice", "fire", "dark",
+        "chaos", "metal",
+    ];
+    NAMES.get(usize::try_from(element).ok()?.checked_sub(1)?).copied()
+}
+
+/// The number of the camera trigger that a camera mode uses, if it uses one.
+pub(crate) fn camera_number(mode: i32) -> Option<i32> {
+    matches!(mode, 0..=99 | 3000..=3099 | 5000..=5099).then_some(mode % 100)
+}

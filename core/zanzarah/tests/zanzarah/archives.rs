@@ -77,9 +77,26 @@ fn a_selected_overlap_takes_its_bytes_from_all_that_it_covers() {
 fn an_entry_that_shares_nothing_is_replaced_where_it_lies() {
     let before = archive(&[("a", 0, 2), ("b", 3, 3), ("c", 5, 1), ("d", 7, 2)], b"aa-bbc-dd-");
     let first = archive(&[("A", 0, 1), ("b", 2, 3), ("c", 4, 1), ("d", 6, 2)], b"!-bbc-dd-");
-    assert_eq!(insert("pak", &before, "entry A {; bytes 21;}"), Ok(first));
+    assert_eq!(insert_as("a", "pak", &before, "entry A {; bytes 21;}"), Ok(first));
     let last = archive(&[("a", 0, 2), ("b", 3, 3), ("c", 5, 1), ("d", 7, 1)], b"aa-bbc-!-");
-    assert_eq!(insert("pak", &before, "entry d {; bytes 21;}"), Ok(last));
+    assert_eq!(insert_as("d", "pak", &before, "entry d {; bytes 21;}"), Ok(last));
+}
+
+#[test]
+fn a_copy_does_not_replace_the_entry_whose_path_it_is_given() {
+    let before = archive(&[("a", 0, 1), ("b", 1, 1)], b"ab");
+    let error = insert_as("a", "pak", &before, "entry B {; bytes 61;}").unwrap_err();
+    assert!(error.message().starts_with("entry b is there already"), "{error}");
+}
+
+#[test]
+fn a_member_that_has_an_end_marker_loses_a_tail_of_any_length() {
+    let members = codec("pak").info().archive.unwrap().members;
+    for (path, file) in [("a.aed", assemble("aed", "")), ("a.SCN", assemble("scn", ""))] {
+        let entry = [&words(&[0x101]), &file[..], &[2, 2, 0, 0, 7, 7, 7, 7]].concat();
+        let packed = archive(&[(path, 0, entry.len() as u32)], &entry);
+        assert_eq!(members(&packed, &Options::default()).unwrap()[0].read(&packed).unwrap(), file);
+    }
 }
 
 #[test]

@@ -43,7 +43,7 @@ fn outcomes(text: &str) -> Vec<(u32, String)> {
 fn paths_that_end_at_different_lines_or_texts_are_different_outcomes() {
     assert_eq!(outcomes("subGame.0.1.1 # exit label.1 delay.1"), [(5, "".into()), (3, "".into())]);
     assert_eq!(
-        outcomes("R.50.1 say.15.0 goto.2 label.1 talk.25 label.2 exit"),
+        outcomes("R.50.1 say.15.0 goto.2 label.1 say.25.0 label.2 exit"),
         [(7, "last text: 00000015".into()), (7, "last text: 00000025".into())]
     );
 }

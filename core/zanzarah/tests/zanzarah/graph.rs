@@ -88,15 +88,15 @@ fn wait_for_user_leads_where_the_first_thing_pending_does() {
         ("setTalkLabels.1.2.1; say.15.0", "3 >4, 4 >6"),
         ("choice.1.15; choice.2.25", "3 >6 choice.1.15 >8 choice.2.25, 4 >6"),
         ("choice.2.15; talk.15", "3 >4, 4 >6"),
-        ("choice.2.15; tradingCurrency.13", "3 >4, 4 >8 choice.2.15"),
-        ("choice.2.15; setupGambling.1.3.0", "3 >4, 4 >8 choice.2.15"),
+        ("choice.2.15; tradingCurrency.13", "3 >4, 4 >6"),
+        ("choice.2.15; setupGambling.1.3.0", "3 >4, 4 >6"),
         ("choice.2.15; setupGambling.0.3.0", "3 >8 choice.2.15, 4 >6"),
     ] {
         let script = format!("{pending}; #; #; label.1; exit; label.2; exit");
         draws(&script, "", &format!("1 >2, 2 >3, {expected}, 6, 8"));
     }
     let all = "choice.1.15; B.1.3.0; B.0.3.0; tradingCurrency.13; #; #; #; label.1; exit";
-    draws(all, "", "1 >2, 2 >3, 3 >4, 4 >5, 5 >6, 6 >7, 7 >9 choice.1.15, 9");
+    draws(all, "", "1 >2, 2 >3, 3 >4, 4 >5, 5 >6, 6 >7, 7 >9, 9");
 }
 
 #[test]

@@ -1,14 +1,18 @@
 //! ZanZarah's listings, dialects and edits, against bytes that are built here field by field.
 
+mod api;
 mod archives;
 mod definitions;
 mod exploring;
+mod game_like;
 mod graph;
 mod real;
 mod refusals;
+mod scenes;
 mod scripts;
 mod surroundings;
 mod tables;
+mod texts;
 mod tree;
 
 use std::path::Path;
@@ -25,6 +29,16 @@ fn modules_import_only_from_earlier_layers() {
 
 fn registry() -> opproof_base::Registry {
     opproof_testing::registry_of(opproof_zanzarah::register)
+}
+
+/// The one real scene, which has another name in the repository that it is fetched from.
+fn real_scene() -> Option<Vec<u8>> {
+    let files = std::fs::read_dir(opproof_testing::real("zanzarah-scenes")?).unwrap();
+    let mut paths = files.map(|file| file.unwrap().path());
+    Some(
+        std::fs::read(paths.find(|path| path.extension() == Some("scn".as_ref())).unwrap())
+            .unwrap(),
+    )
 }
 
 fn codec(name: &str) -> Codec {
@@ -80,7 +94,12 @@ fn edit(
 
 /// Puts the lines of a part, in which `;` stands for a line end, into a container.
 fn insert(format: &str, container: &[u8], lines: &str) -> Result<Vec<u8>> {
-    let part = format!("//! opproof 1 zanzarah-{format} part=any\n{}", lines.replace(';', "\n"));
+    insert_as("any", format, container, lines)
+}
+
+/// As [`insert`], for a listing that was made from the part `name`.
+fn insert_as(name: &str, format: &str, container: &[u8], lines: &str) -> Result<Vec<u8>> {
+    let part = format!("//! opproof 1 zanzarah-{format} part={name}\n{}", lines.replace(';', "\n"));
     codec(format).insert(container, &Source::read(&part)?, &Options::default())
 }
 

@@ -50,17 +50,18 @@ fn columns(uid: &str, cells: &str) -> Vec<String> {
 #[test]
 fn cells_get_their_usual_column_ids_and_say_what_they_are_for() {
     let fairy = "string a; reference 11; integer 3; integer 0x50200; integer 0;".to_owned()
-        + &"integer 0;".repeat(10)
+        + &"integer 0x723A0;".repeat(10)
         + "reference 21; integer 0";
     let fairy = columns("10", &fairy);
-    assert_eq!(fairy[..5], ["6 actor", "3 name", "7 element", "4 card 5", "19"]);
-    assert_eq!(fairy[5..15], (9..=18).map(|id| format!("{id} level data")).collect::<Vec<_>>());
-    assert_eq!(fairy[15..], ["5 description", "19"]);
+    assert_eq!(fairy[..5], ["6 actor", "3 name", "7 element; water", "4 card 5", "19"]);
+    let level = |id| format!("{id} level data; from level 7, spell slot 2 takes elements 3, 10, 0");
+    assert_eq!(fairy[5..15], (9..=18).map(level).collect::<Vec<_>>());
+    assert_eq!(fairy[15..], ["5 description", "19 max HP (MHP)"]);
 
     assert_eq!(columns("11", "string a; integer 0; string b"), ["0 text", "1 group", "2 symbol"]);
     assert_eq!(
         columns("12", "reference 11; integer 0; integer 0x70100"),
-        ["3 name", "19", "4 card 7"]
+        ["3 name", "19 type", "4 card 7"]
     );
     assert_eq!(
         columns(
@@ -118,7 +119,10 @@ fn a_row_is_selected_by_its_uid_in_any_spelling() {
     }
     for (part, message) in [
         ("000000A5", "no row has the UID `000000A5`; did you mean 000000A4?"),
-        ("guard", "no row has the UID `guard`"),
+        (
+            "guard",
+            "no row has the UID or the name `guard`; names are in _fb0x02.fbs, so give its folder with --database",
+        ),
         ("14/triger", "unknown slot `triger`; did you mean `trigger`?"),
     ] {
         let error = select(part).unwrap_err();
@@ -129,7 +133,8 @@ fn a_row_is_selected_by_its_uid_in_any_spelling() {
 #[test]
 fn a_part_holds_rows_only_and_each_once() {
     let refusal = |part| insert("fbs", &table(&[npc(0x14, b"")]), part).unwrap_err().to_string();
-    for part in ["", "row 14 {;}; missing_rows 1", "row 14 {;}; trailing {; bytes 00;}"] {
+    assert!(refusal("").ends_with("to remove one, write `remove UID`"));
+    for part in ["row 14 {;}; missing_rows 1", "row 14 {;}; trailing {; bytes 00;}"] {
         assert_eq!(refusal(part), "a part of a table must hold rows, and nothing else");
     }
     assert_eq!(refusal("row 24 {;}; row 24 {;}"), "the part holds row 00000024 twice");
@@ -137,11 +142,54 @@ fn a_part_holds_rows_only_and_each_once() {
 
 #[test]
 fn a_part_replaces_some_rows_and_adds_others() {
-    let merged = insert("fbs", &table(&[npc(0x14, b""), npc(0x24, b"")]), "row 34 {;}; row 14 {;}");
+    let merged =
+        insert_as("14", "fbs", &table(&[npc(0x14, b""), npc(0x24, b"")]), "row 34 {;}; row 14 {;}");
     assert_eq!(merged, Ok(table(&[words(&[0x14, 0]), npc(0x24, b""), words(&[0x34, 0])])));
     assert_eq!(insert("fbs", &words(&[0]), "row 15 {;}"), Ok(words(&[1, 0x15, 0])));
     let full = insert("fbs", &words(&[u32::MAX]), "row 15 {;}");
     assert_eq!(full.unwrap_err().kind(), ErrorKind::Limit);
+}
+
+#[test]
+fn a_copy_does_not_replace_the_row_whose_uid_it_is_given() {
+    let before = table(&[npc(0x14, b"%\n"), npc(0x24, b"")]);
+    let copy = |uid| edit("fbs", &before, &Options::default(), "14", ["row 00000014", uid]);
+    assert!(copy("row 24").unwrap_err().message().starts_with("row 00000024 is there already"));
+    assert_eq!(copy("row 34"), Ok(table(&[npc(0x14, b"%\n"), npc(0x24, b""), npc(0x34, b"%\n")])));
+}
+
+#[test]
+fn a_part_removes_the_rows_that_it_names() {
+    let before = table(&[npc(0x14, b""), npc(0x24, b""), npc(0x14, b"%\n")]);
+    assert_eq!(insert("fbs", &before, "remove 14"), Ok(table(&[npc(0x24, b"")])));
+    let error = insert("fbs", &before, "remove 34").unwrap_err();
+    assert_eq!(error.message(), "there is no row 00000034 to remove");
+    assert!(encode("fbs", "remove 14").unwrap_err().message().contains("--into"));
+}
+
+#[test]
+fn a_table_that_looks_like_another_code_page_gets_a_hint_unless_one_is_named() {
+    let hints = |text: &[u8], code_page: &str| {
+        let bytes = [words(&[1, 0x11, 1]), string(0, text)].concat();
+        let mut options = Options::default();
+        options.code_page = code_page.parse().ok();
+        let survey = codec("fbs").decode(&bytes, &options).unwrap().survey();
+        survey.warnings.iter().any(|warning| warning.message.contains("--code-page"))
+    };
+    // Russian in 1251, Polish in 1250, Japanese in 932, and UTF-8.
+    for text in [
+        &b"\xCF\xF0\xE8\xE2\xE5\xF2"[..],
+        b"ma\xB3y",
+        b"\x82\xB1\x82\xF1\x82\xC9",
+        "Grüße".as_bytes(),
+    ] {
+        assert!(hints(text, "") && !hints(text, "1252"), "{text:?}");
+    }
+    for text in
+        [&b"Gr\xFC\xDFe"[..], b"cr\xE9\xE9 l\x92\xE9t\xE9", b"\x93\xC9t\xE9\x85\x94", b"plain"]
+    {
+        assert!(!hints(text, ""), "{text:?}");
+    }
 }
 
 #[test]

@@ -158,7 +158,7 @@ fn an_item_heals_within_bounds_and_only_records_the_unused_changes() {
 fn a_wait_with_no_limit_is_the_reason_for_the_end() {
     let trace = alone("idle; lookAtPlayer.0.1; idle", "");
     assert_eq!(trace.reason, "the wait at line 2 has no time limit, and never ends");
-    assert_eq!(alone("lookAtPlayer.0.1", "slot = 'init'").reason, "");
+    assert_eq!(alone("lookAtPlayer.200.1", "slot = 'init'").reason, "");
 }
 
 #[test]

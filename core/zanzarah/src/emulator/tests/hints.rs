@@ -96,7 +96,7 @@ fn the_tests_of_up_to_32_other_rows_count() {
 
 #[test]
 fn an_outcome_quotes_its_last_text() {
-    let (world, bytes) = (world(game()), script("say.25.0; talk.15"));
+    let (world, bytes) = (world(game()), script("say.25.0; talk.15; waitForUser; talk.35"));
     let document =
         registry().find("zanzarah-script").unwrap().decode(&bytes, &Default::default()).unwrap();
     let found = explore(&document, &Scenario::default(), world.site(Path::new(SCRIPT))).unwrap();

@@ -1,9 +1,11 @@
 //! The expectations here are worked out from the documented rules, not recorded from the emulator.
 
+mod dialog_ends;
 mod edges;
 mod effects;
 mod hints;
 mod order;
+mod placement;
 
 use std::path::Path;
 

@@ -131,7 +131,7 @@ fn wait_for_user_serves_the_first_thing_pending() {
         "choices = [1, 2, 1]",
     );
     let ways: Vec<_> = all.steps.iter().filter_map(|step| step.way).collect();
-    assert_eq!(ways, ["shop", "lottery", "choice", "click"]);
+    assert_eq!(ways, ["shop", "lottery", "click", "click"]);
 }
 
 #[test]

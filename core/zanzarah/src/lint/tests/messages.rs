@@ -20,13 +20,13 @@ fn check(slot: &str, cases: &[(&str, &[&str])]) {
 #[rustfmt::skip]
 fn arguments_out_of_range() {
     check("update", &[
-        ("spell.4.3.0; spell.0.0.0; lookAtPlayer.5.0", &[]),
-        ("spell.-1.4.0", &["1 !deckSlot is -1, which is not from 0 to 4", "1 !spellSlot is 4, which is not from 0 to 3"]),
+        ("spell.4.3.7; spell.0.0.7; lookAtPlayer.5.0", &[]),
+        ("spell.-1.4.7", &["1 !deckSlot is -1, which is not from 0 to 4", "1 !spellSlot is 4, which is not from 0 to 3"]),
         ("moveSystem.3.0", &["1 !mode is 3, which is not one of 0, 1, 2"]),
         ("setCollision.2", &["1 solid is 2, which is not one of 0, 1"]),
         ("playAnimation.-1.0", &["1 animation is -1, which is not a known animation type"]),
-        ("W.0.0.1; W.0.4.1; W.-1.9.1", &[]),
-        ("W.0.5.1", &["1 !deckSlot is 5, which is not from 0 to 4"]),
+        ("W.5.0.1; W.5.4.1; W.-1.9.1", &[]),
+        ("W.5.5.1", &["1 !deckSlot is 5, which is not from 0 to 4"]),
         ("R.0.1; $.1; R.100.1", &[]),
         ("R.101.1; $.1", &["1 stayPercent is 101, which is not from 0 to 100"]),
         ("R.-1.1; $.1", &["1 stayPercent is -1, which is not from 0 to 100"]),
@@ -103,9 +103,9 @@ fn each_endless_loop_is_reported_once_at_its_jump() {
 #[rustfmt::skip]
 fn uids_and_actors() {
     check("trigger", &[
-        ("talk.25", &["1 !_fb0x06.fbs has no dialog row 00000025"]),
+        ("say.25.0", &["1 !_fb0x06.fbs has no dialog row 00000025"]),
         ("choice.0.21; choice.0.2F; $.0", &["1 !_fb0x02.fbs has no text row 00000021", "2 !_fb0x06.fbs has no dialog row 0000002F"]),
-        ("talk.14", &["1 00000014 is a row of _fb0x05.fbs, not of _fb0x06.fbs"]),
+        ("say.14.0", &["1 00000014 is a row of _fb0x05.fbs, not of _fb0x06.fbs"]),
     ]);
     check("update", &[
         ("setModel.Gaurd", &["1 there is no actor file gaurd.aed among the loose ones; did you mean guard?"]),
@@ -149,4 +149,19 @@ fn a_name_is_shown_in_the_code_page_of_its_file() {
         ([ModFile::new(SCRIPT, "zanzarah-script", setting)], Report::default());
     Zanzarah.lint(&Mod::new(&files, &[], &world), &mut report);
     assert_eq!(messages(&report), ["there is no actor file да.aed among the loose ones"]);
+}
+
+#[test]
+fn a_script_in_another_encoding_gets_one_finding_that_says_so() {
+    let utf_16 =
+        |order: fn(u16) -> [u8; 2], text: &str| text.encode_utf16().flat_map(order).collect();
+    for (bytes, cause) in [
+        (b"\xEF\xBB\xBF$.1\r\nK.1\r\n".to_vec(), "byte order mark"),
+        (utf_16(u16::to_le_bytes, "\u{FEFF}Q.1\r\n%\r\n"), "UTF-16"),
+        (utf_16(u16::to_be_bytes, "\u{FEFF}Q.1\n%\n"), "UTF-16"),
+        (utf_16(u16::to_le_bytes, "Q.1\n%\n"), "UTF-16"),
+    ] {
+        let found = messages(&lint(game(), "/a.trigger.zzs", bytes));
+        assert!(matches!(&found[..], [only] if only.contains(cause)), "{found:?}");
+    }
 }

@@ -3,6 +3,7 @@
 mod messages;
 mod mods;
 mod rules;
+mod scenes;
 
 use std::path::PathBuf;
 
@@ -40,4 +41,13 @@ fn lint_mod(world: &World, paths: &[&str]) -> Report {
 fn messages(report: &Report) -> Vec<String> {
     let mark = |severity| if severity == Severity::Error { "!" } else { "" };
     report.findings.iter().map(|f| format!("{}{}", mark(f.severity), f.message)).collect()
+}
+
+/// The rule and the place of each finding. `!` marks an error.
+fn summary(report: &Report) -> Vec<String> {
+    let line = |f: &opproof_base::game::Finding| {
+        let mark = if f.severity == Severity::Error { "!" } else { "" };
+        format!("{}{mark} at {}", f.rule.name, f.place.location.rsplit(", ").next().unwrap())
+    };
+    report.findings.iter().map(line).collect()
 }

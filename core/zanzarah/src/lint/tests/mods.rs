@@ -8,6 +8,11 @@ fn actor(listing: &str) -> Vec<u8> {
     assemble("zanzarah-aed", listing).0
 }
 
+/// The listing of a text with its three cells, and `more` after them.
+fn text_row(uid: &str, more: &str) -> String {
+    format!("row {uid} {{; string \"\"; integer 0; string \"\"; {more};}};")
+}
+
 /// The offset and the message of the only finding in a file.
 #[track_caller]
 fn only(path: &str, bytes: &[u8]) -> (usize, String) {
@@ -18,15 +23,15 @@ fn only(path: &str, bytes: &[u8]) -> (usize, String) {
 
 #[test]
 fn a_wrong_count_points_at_itself_or_at_the_first_row_beyond_it() {
-    // Each row has 8 bytes and a cell of 13.
-    let mut bytes = table(2, "row 11 {; byte 0;}; row 21 {; byte 0;}; row 31 {; byte 0;}");
-    for (count, offset) in [(4, 0), (2, 46), (1, 25)] {
+    // Each row has 8 bytes, and cells of 13, 16 and 13.
+    let mut bytes = table(2, &["11", "21", "31"].map(|uid| text_row(uid, "")).concat());
+    for (count, offset) in [(4, 0), (2, 104), (1, 54)] {
         bytes[0] = count;
         let message = format!("the row count is {count}, but the table holds 3");
         assert_eq!(only("/a.fbs", &bytes), (offset, message));
     }
     bytes.push(0);
-    assert_eq!(only("/a.fbs", &bytes), (25, "43 bytes follow the last row".into()));
+    assert_eq!(only("/a.fbs", &bytes), (54, "101 bytes follow the last row".into()));
 }
 
 #[test]
@@ -40,11 +45,11 @@ fn trailing_bytes_are_counted_from_where_they_start() {
 
 #[test]
 fn a_finding_in_a_table_points_at_its_row_or_its_cell() {
-    let bytes = table(2, "row 11 {; string abc;}; row 11 {; byte 0; reference 91;}");
+    let bytes = table(2, &(text_row("11", "") + &text_row("11", "reference 91")));
     let report = lint(game(), "/game/Data/my_fb0x02.fbs", bytes);
     let places: Vec<_> =
         report.findings.iter().map(|f| (f.place.offset, &*f.place.location)).collect();
-    assert_eq!(places, [(28, "text 00000011"), (49, "text 00000011, cell 1")]);
+    assert_eq!(places, [(54, "text 00000011"), (104, "text 00000011, cell 3")]);
     let expected = ["an earlier row has the UID 00000011", "_fb0x02.fbs has no text row 00000091"];
     assert_eq!(messages(&report), expected);
 }

@@ -2,16 +2,8 @@
 
 use super::*;
 use crate::testing::real;
-use opproof_base::trace::Step;
-use opproof_base::{Dice, Site};
-
-fn summary(report: &Report) -> Vec<String> {
-    let line = |f: &opproof_base::game::Finding| {
-        let mark = if f.severity == Severity::Error { "!" } else { "" };
-        format!("{}{mark} at {}", f.rule.name, f.place.location.rsplit(", ").next().unwrap())
-    };
-    report.findings.iter().map(line).collect()
-}
+use opproof_base::trace::{End, Scenario, Step, explore};
+use opproof_base::{Dice, Generated, Site};
 
 /// Checks the findings of a script in a slot. `!` marks an error.
 #[track_caller]
@@ -55,18 +47,24 @@ fn a_script_of_no_known_slot_must_only_fit_some_context() {
 #[test]
 fn argument_count() {
     check("trigger", "say.15; exit.1", &["argument-count at line 1", "argument-count at line 2"]);
-    check("trigger", "talk.15; talk.15.0", &[]);
+    check("trigger", "talk.15; #; talk.15.0; #", &[]);
 }
 
 #[test]
 fn bad_argument() {
-    for text in ["delay.x as_is=yes", "setGlobal.49.0", "givePlayerCards.1.3.0", "L.0.0"] {
+    for text in [
+        "delay.x as_is=yes",
+        "setGlobal.49.0",
+        "givePlayerCards.1.3.0",
+        "L.0.0",
+        "changeDatabase.15",
+    ] {
         check("trigger", text, &["bad-argument! at line 1"]);
     }
-    for text in ["playAnimation.41.0", "lockUserInput.3", "changeDatabase.15"] {
+    for text in ["playAnimation.41.0", "lockUserInput.3", "say.14.0"] {
         check("trigger", text, &["bad-argument at line 1"]);
     }
-    check("init", "defaultWizForm.1.5.1", &["bad-argument! at line 1"]);
+    check("init", "defaultWizForm.5.5.1", &["bad-argument! at line 1"]);
     check("init", "defaultWizForm.-1.5.1; setGlobal.48.007; playAnimation.40.0; &.2101", &[]);
 }
 
@@ -132,8 +130,8 @@ fn endless_loop() {
 fn dangling_uid() {
     check("trigger", "say.25.0; P.1.24", &["dangling-uid! at line 1", "dangling-uid! at line 2"]);
     check("trigger", "say.15.0; P.1.14; P.1.1; choice.0.11; label.0", &[]);
-    check_table(table(5, "row 14 {; reference 21; }"), &["dangling-uid at cell 0"]);
-    check_table(table(5, "row 14 {; reference 11; }"), &[]);
+    check_table(table(5, &npc("14", [""; 5]).replace("11", "21")), &["dangling-uid at cell 0"]);
+    check_table(table(5, &npc("14", [""; 5])), &[]);
 }
 
 #[test]
@@ -145,8 +143,9 @@ fn what_is_not_at_hand_gets_one_note() {
 
 #[test]
 fn duplicate_uid() {
-    check_table(table(5, "row 14 {;}; row 14 {;}"), &["duplicate-uid at NPC 00000014"]);
-    check_table(table(5, "row 14 {;}; row 24 {;}"), &[]);
+    let with = |uid| table(5, &(npc("14", [""; 5]) + &npc(uid, [""; 5])));
+    check_table(with("14"), &["duplicate-uid at NPC 00000014"]);
+    check_table(with("24"), &[]);
 }
 
 #[test]
@@ -183,7 +182,7 @@ fn missing_actor() {
     let fairies = table(1, "row 10 {; string ghost; }");
     assert_eq!(
         summary(&lint(game(), "/game/Data/_fb0x01.fbs", fairies)),
-        ["missing-actor at cell 0"]
+        ["malformed-row at fairy 00000010", "missing-actor at cell 0"]
     );
 }
 
@@ -212,6 +211,127 @@ fn missing_animation() {
     let playing = |line| table(5, &npc("14", [line, "setModel.guard", "", "", ""]));
     check_table(playing("playAnimation.Run.0"), &["missing-animation at line 1"]);
     check_table(playing("playAnimation.Talk0.0"), &[]);
+}
+
+#[test]
+fn malformed_row() {
+    check_table(
+        table(5, "row 14 {; reference 11; string \"\"; }"),
+        &["malformed-row! at NPC 00000014"],
+    );
+    let replacing = |old, new| table(5, &npc("14", [""; 5]).replace(old, new));
+    check_table(replacing("script win {;;}", "integer 0"), &["malformed-row! at cell 4"]);
+    check_table(replacing("string someone", "integer 0"), &["malformed-row at cell 6"]);
+    check_table(replacing("string someone", "string a; integer 0"), &[]);
+}
+
+#[test]
+fn uid_of_another_table() {
+    check_table(table(5, &npc("E5000001", [""; 5])), &["uid-of-another-table at NPC E5000001"]);
+    check_table(table(5, &npc("E5000004", [""; 5])), &[]);
+}
+
+#[test]
+fn unknown_card() {
+    for text in ["givePlayerCards.1.0.77", "givePlayerCards.1.1.4", "setupGambling.1.1.8"] {
+        check("trigger", text, &["unknown-card! at line 1"]);
+    }
+    check("init", "wizform.0.7.1", &["unknown-card! at line 1"]);
+    check("trigger", "ifPlayerHasCards.1.0.77", &["unknown-card at line 1"]);
+    check("trigger", "1.1.0.4; 1.1.1.7; 1.1.2.5; setupGambling.1.0.77", &[]);
+}
+
+#[test]
+fn duplicate_card_id() {
+    let item = |uid, card: i32| {
+        format!(
+            "row {uid} {{; reference 11; integer {}; reference 11; byte 0; string \"\";}};",
+            card << 16
+        )
+    };
+    let findings = |card| {
+        summary(&lint(game(), "/game/Data/_fb0x04.fbs", table(4, &(item(13, 8) + &item(23, card)))))
+    };
+    assert_eq!(findings(8), ["duplicate-card-id at item 00000023"]);
+    assert_eq!(findings(9), [""; 0]);
+}
+
+#[test]
+fn disputed_count() {
+    check("trigger", "ifPlayerHasCards.-1.2.5", &["disputed-count at line 1"]);
+    check("trigger", "ifPlayerHasCards.0.0.4", &[]);
+}
+
+#[test]
+fn offer_without_currency() {
+    for (text, line) in [
+        ("tradingItem.5.13; #", 1),
+        ("U.1; tradingCurrency.13; endIf; tradingSpell.5.12; #", 4),
+        ("tradingCurrency.13; #; tradingWizform.5.10; #", 3),
+    ] {
+        check("trigger", text, &[&format!("offer-without-currency! at line {line}")]);
+    }
+    // The page is served first, and the shop stays pending.
+    check("trigger", "tradingCurrency.13; talk.15; #; tradingItem.5.13; #", &[]);
+}
+
+#[test]
+fn talk_never_shown() {
+    let expected = ["talk-never-shown at line 1", "talk-never-shown at line 4"];
+    check("trigger", "talk.15; talk.15; #; talk.15", &expected);
+    check("trigger", "talk.15; U.1; #; endIf", &[]);
+}
+
+#[test]
+fn spell_in_empty_slot() {
+    check("init", "spell.0.0.7; wizform.0.5.1", &["spell-in-empty-slot at line 1"]);
+    check(
+        "init",
+        "defaultDeck.0.9.0; spell.2.0.7; spell.3.0.7",
+        &["spell-in-empty-slot at line 3"],
+    );
+    check("init", "U.1; wizform.1.5.1; endIf; spell.1.0.7", &[]);
+    let after = |init| table(5, &npc("14", ["", init, "spell.1.0.7", "", ""]));
+    check_table(after("wizform.0.5.1"), &["spell-in-empty-slot at line 1"]);
+    check_table(after("wizform.1.5.1"), &[]);
+    check_table(after(""), &["spell-in-empty-slot at line 1"]);
+}
+
+#[test]
+fn update_is_unreachable_if_init_always_waits_for_ever() {
+    let after = |init| table(5, &npc("14", ["", init, "idle", "", ""]));
+    check_table(after("lookAtPlayer.0.1"), &["unreachable at line 1"]);
+    check_table(after("U.1; lookAtPlayer.0.1; endIf"), &[]);
+    check_table(after("lookAtPlayer.5.1"), &[]);
+}
+
+/// Only the crash on a first fairy depends on the player's state, and it needs the fairies' table.
+#[test]
+fn every_fault_that_some_path_reaches_is_an_error() {
+    let codec = registry().find("zanzarah-script").unwrap().clone();
+    let mut faulty = 0;
+    for index in 0..200 {
+        let entropy = Dice::entropy(4, index);
+        let mut dice = Dice::new(&entropy);
+        let Generated { bytes, setting, .. } = codec.generate(&mut dice);
+        let mut lines: Vec<_> = bytes.split_inclusive(|&byte| byte == b'\n').take(14).collect();
+        if !lines.is_empty() {
+            lines.remove(dice.below(lines.len()));
+        }
+        let (bytes, slot) = (lines.concat(), setting.scenario.get("slot").unwrap());
+        let path = format!("/a.{}.zzs", slot.as_str().unwrap());
+        let mut scenario = Scenario::default();
+        scenario.set("slot", slot.clone()).set("max_steps", 40);
+        let script = codec.decode(&bytes, &setting.options).unwrap();
+        let outcomes = explore(&script, &scenario, Site::alone()).unwrap().outcomes;
+        if let Some(fault) = outcomes.iter().find(|outcome| outcome.end == End::Fault) {
+            let report = lint(MemoryFiles::default(), &path, bytes.clone());
+            let has_error = report.findings.iter().any(|f| f.severity == Severity::Error);
+            assert!(has_error, "{}{fault:?}", script.listing(Site::alone()));
+            faulty += 1;
+        }
+    }
+    assert!(faulty > 20, "{faulty}");
 }
 
 #[test]
@@ -290,5 +410,6 @@ fn the_game_lists_its_rules() {
     let expected = "unknown-command wrong-context argument-count bad-argument missing-label \
         duplicate-label nested-condition unreachable endless-loop dangling-uid duplicate-uid \
         wrong-row-count trailing-bytes missing-actor missing-animation";
-    assert_eq!((Zanzarah.name(), &*names.join(" ")), ("zanzarah", expected));
+    // Users name rules in `opproof.toml`, so those of the first release keep their names.
+    assert!(names.join(" ").starts_with(expected), "{names:?}");
 }
