@@ -2,6 +2,7 @@
 //!
 //! A `console` block is run, and must print what it shows, with `...` for any lines. The commands
 //! in `sh` blocks and in `--help` need files of the reader's, so only their flags are checked.
+//! A `text file=NAME` block is one that the reader is told to save, so it is saved first.
 
 #![cfg(unix)]
 
@@ -62,6 +63,10 @@ fn console_blocks_print_what_they_show() {
         let sandbox = Sandbox::new();
         for folder in ["adapters", "corpus", "snapshots"] {
             std::os::unix::fs::symlink(repository(folder), sandbox.path(folder)).unwrap();
+        }
+        for saved in fs::read_to_string(&page).unwrap().split("```text file=").skip(1) {
+            let (name, rest) = saved.split_once('\n').unwrap();
+            sandbox.write(name, rest.split("```").next().unwrap());
         }
         for block in blocks(&page, "console") {
             for session in format!("\n{block}").split("\n$ ").skip(1) {
