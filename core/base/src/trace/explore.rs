@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
-use super::trail::{Probe, Trail};
+use super::trail::{Trail, TurnAnswerer};
 use super::{End, Log, Run, Scenario, Step};
 use crate::flow::FlowNode;
 use crate::{Document, Error, ErrorKind, Result, Site, limits};
@@ -199,10 +199,10 @@ impl<'v> Explorer<'v> {
                     return;
                 }
             }
-            let mut probe = Probe::new(self.given, trail);
-            let (mut next, mut goes_on) = self.turn(&walker, &mut probe);
-            if !probe.had_choice() {
-                self.stretches[walker.stretch].trail = probe.trail();
+            let mut answerer = TurnAnswerer::new(self.given, trail);
+            let (mut next, mut goes_on) = self.turn(&walker, &mut answerer);
+            if !answerer.had_choice() {
+                self.stretches[walker.stretch].trail = answerer.trail();
                 if !goes_on {
                     return;
                 }
@@ -211,31 +211,31 @@ impl<'v> Explorer<'v> {
             }
             loop {
                 next.stretch = self.stretches.len();
-                let (trail, before) = (probe.trail(), vec![walker.stretch]);
+                let (trail, before) = (answerer.trail(), vec![walker.stretch]);
                 self.stretches.push(Stretch { trail, before, ..Stretch::default() });
                 self.queue.extend(goes_on.then_some(next));
-                if !probe.advance() {
+                if !answerer.advance() {
                     self.stretches[walker.stretch].is_open = true;
                     return;
                 }
                 if self.turns >= limits::EXPLORED_STEPS || self.queue.len() >= limits::OPEN_PATHS {
                     return;
                 }
-                (next, goes_on) = self.turn(&walker, &mut probe);
+                (next, goes_on) = self.turn(&walker, &mut answerer);
             }
         }
     }
 
     /// Lets a copy of the machine take one turn. Gives that copy, and whether it can go on.
-    fn turn(&mut self, walker: &Walker<'v>, probe: &mut Probe<'_>) -> (Walker<'v>, bool) {
+    fn turn(&mut self, walker: &Walker<'v>, answerer: &mut TurnAnswerer<'_>) -> (Walker<'v>, bool) {
         let (mut run, mut log) = (walker.run.clone(), Log::new());
-        let result = run.step(probe, &mut log);
+        let result = run.step(answerer, &mut log);
         // One turn may be a whole function of a script.
-        self.turns += log.steps().len().max(1);
+        self.turns += (log.steps().len() + log.hidden_steps).max(1);
         let mut places = log.steps().iter().map(|step| (Arc::clone(&step.within), step.at));
         let known = self.reached.len();
         self.reached.extend(places.clone());
-        self.routes.extend((self.reached.len() > known).then(|| probe.trail()));
+        self.routes.extend((self.reached.len() > known).then(|| answerer.trail()));
         let last = places.next_back().or_else(|| walker.last.clone());
         let next =
             Walker { run, stretch: walker.stretch, steps: walker.steps + log.steps().len(), last };
@@ -249,7 +249,7 @@ impl<'v> Explorer<'v> {
             Ok(()) => return (next, true),
         };
         let order = self.endings.len();
-        self.endings.entry(ending).or_insert_with(|| (order, probe.trail()));
+        self.endings.entry(ending).or_insert_with(|| (order, answerer.trail()));
         (next, false)
     }
 

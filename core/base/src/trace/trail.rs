@@ -10,29 +10,32 @@ use super::{Answer, Answers, Question, Scenario};
 /// The answers along one path. Copies are cheap, however long the path is.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Trail {
-    /// The last item that it added to a list.
-    last: Option<Rc<Item>>,
-    known: Rc<Known>,
+    /// The last answer that it added to a list.
+    last: Option<Rc<ListAnswer>>,
+    learnt: Rc<LearntFacts>,
 }
 
+/// An answer that goes into one of the scenario's lists, linked to the one before it.
 #[derive(Debug)]
-struct Item {
+struct ListAnswer {
     key: String,
     answer: Answer,
-    before: Option<Rc<Item>>,
+    before: Option<Rc<ListAnswer>>,
 }
 
+/// The answers that hold for the whole path, in whatever order they were asked for.
 #[derive(Debug, Clone, Default)]
-struct Known {
+struct LearntFacts {
     /// Each fact, and whether it is its default.
     facts: BTreeMap<String, (Answer, bool)>,
+    /// For a list such as `global_flags` and a number: whether the list holds that number.
     held: BTreeMap<(String, i64), bool>,
     /// How many answers came from each list of the user's scenario.
     given_used: BTreeMap<String, usize>,
 }
 
 /// Answers the questions of one turn, in each combination, as an odometer counts.
-pub(super) struct Probe<'s> {
+pub(super) struct TurnAnswerer<'s> {
     given: &'s Scenario,
     start: Trail,
     trail: Trail,
@@ -44,7 +47,7 @@ pub(super) struct Probe<'s> {
 impl Trail {
     /// Two equal states go on alike only if as many of the user's own answers are left for both.
     pub(super) fn given_used(&self) -> usize {
-        self.known.given_used.values().sum()
+        self.learnt.given_used.values().sum()
     }
 
     /// The user's scenario with these answers.
@@ -58,11 +61,12 @@ impl Trail {
             answers.reverse();
             scenario.set(key, answers);
         }
-        for (key, (answer, _)) in self.known.facts.iter().filter(|(_, (_, is_default))| !is_default)
+        for (key, (answer, _)) in
+            self.learnt.facts.iter().filter(|(_, (_, is_default))| !is_default)
         {
             scenario.set(key, answer.clone());
         }
-        for ((key, item), _) in self.known.held.iter().filter(|(_, held)| **held) {
+        for ((key, item), _) in self.learnt.held.iter().filter(|(_, held)| **held) {
             let mut items =
                 scenario.get(key).and_then(Value::as_array).cloned().unwrap_or_default();
             items.push((*item).into());
@@ -72,7 +76,7 @@ impl Trail {
     }
 }
 
-impl<'s> Probe<'s> {
+impl<'s> TurnAnswerer<'s> {
     pub(super) fn new(given: &'s Scenario, trail: Trail) -> Self {
         Self { given, start: trail.clone(), trail, picks: Vec::new(), asked: 0 }
     }
@@ -110,24 +114,24 @@ impl<'s> Probe<'s> {
         self.picks[self.asked - 1].0
     }
 
-    fn learn(&mut self) -> &mut Known {
-        Rc::make_mut(&mut self.trail.known)
+    fn learn(&mut self) -> &mut LearntFacts {
+        Rc::make_mut(&mut self.trail.learnt)
     }
 
     fn next(&mut self, key: &str, options: &[Answer]) -> Option<Answer> {
-        let used = self.trail.known.given_used.get(key).copied().unwrap_or(0);
+        let used = self.trail.learnt.given_used.get(key).copied().unwrap_or(0);
         let given = self.given.get(key).and_then(|list| list.get(used)).map(Answer::from);
         if given.is_some() {
             self.learn().given_used.insert(key.to_owned(), used + 1);
         }
         let answer = given.or_else(|| options.get(self.pick(options.len())).cloned())?;
         let (key, before) = (key.to_owned(), self.trail.last.take());
-        self.trail.last = Some(Rc::new(Item { key, answer: answer.clone(), before }));
+        self.trail.last = Some(Rc::new(ListAnswer { key, answer: answer.clone(), before }));
         Some(answer)
     }
 
     fn fact(&mut self, key: &str, candidates: &[Answer]) -> Option<Answer> {
-        let known = self.trail.known.facts.get(key).map(|(answer, _)| answer.clone());
+        let known = self.trail.learnt.facts.get(key).map(|(answer, _)| answer.clone());
         if let Some(answer) = self.given.get(key).map(Answer::from).or(known) {
             return Some(answer);
         }
@@ -155,13 +159,13 @@ impl<'s> Probe<'s> {
         if given.is_some_and(|items| items.contains(&item.into())) {
             return true;
         }
-        let held = self.trail.known.held.get(&key).copied().unwrap_or_else(|| self.pick(2) == 1);
+        let held = self.trail.learnt.held.get(&key).copied().unwrap_or_else(|| self.pick(2) == 1);
         self.learn().held.insert(key, held);
         held
     }
 }
 
-impl Answers for Probe<'_> {
+impl Answers for TurnAnswerer<'_> {
     fn ask(&mut self, question: &Question<'_>) -> Option<Answer> {
         match *question {
             Question::Next { key, options } => self.next(key, options),
@@ -178,7 +182,7 @@ impl Answers for Probe<'_> {
     }
 }
 
-impl Drop for Item {
+impl Drop for ListAnswer {
     /// Dropping a long chain link by link, as would happen, overflows the stack.
     fn drop(&mut self) {
         while let Some(mut before) = self.before.take().and_then(Rc::into_inner) {
