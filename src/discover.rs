@@ -161,13 +161,6 @@ impl Discovery {
         Ok(this)
     }
 
-    /// Drops the files of no known format, except those that `is_wanted`. These count for their paths.
-    pub(crate) fn keep_known_and(&mut self, is_wanted: impl Fn(&Path) -> bool) {
-        self.found.retain(|file| file.is_known() || is_wanted(&file.path));
-        let above: HashSet<_> = self.found.iter().flat_map(|file| file.path.ancestors()).collect();
-        self.empty_roots.retain(|root| !above.contains(&*root.path));
-    }
-
     /// Refuses a path that adds nothing to a run, since the user takes it to be checked.
     pub(crate) fn refuse_empty_roots(&self, overrides: &Overrides) -> Result<()> {
         let Some(root) = self.empty_roots.first() else { return Ok(()) };

@@ -28,6 +28,7 @@ fn keep() -> Sandbox {
 fn check_trace(ran: Ran) {
     let trace = ran.exits(0).json();
     let steps = trace["steps"].as_array().unwrap().iter();
+    let steps = steps.filter(|step| step["events"][0]["kind"] == "attachment");
     let step =
         |step: &Value| format!("{} {} {}", step["at"], step["op"], step["events"][1]["kind"]);
     let expected = [r#"9 "san_dialog" "call""#, r#"12 "san_dying" "missing_function""#];
@@ -50,6 +51,8 @@ fn named_layers_count_for_standard_input() {
     let sandbox = keep();
     let line =
         "trace - --json --format toee-mob --scripts Modules/keep_CORE --protos Modules/keep_CORE";
+    // The named layers count as all that there are, so each import must be among them.
+    sandbox.write("Modules/keep_CORE/SCR/consts.py", "sn_get = 4\n");
     let guard = sandbox.read(&format!("{MAP}/{GUID}.MOB"));
     check_trace(sandbox.pipe(&Vec::from_iter(line.split(' ')), &guard));
 }

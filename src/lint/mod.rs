@@ -52,12 +52,11 @@ impl<'r> Files<'r> {
     ) -> Result<Self> {
         let roots: Vec<_> = paths.iter().map(|path| Root::typed(path)).collect();
         let mut configs = Configs::new(registry);
-        let mut discovery = Discovery::with_members(&roots, None, overrides, &mut configs)?;
-        let is_source = |path: &Path| registry.games().any(|game| game.has_source(path));
-        discovery.keep_known_and(|path| overrides.codec.is_none() && is_source(path));
+        let discovery = Discovery::with_members(&roots, None, overrides, &mut configs)?;
         // A misspelt rule is a likely reason why nothing was found.
         discovery.refuse_empty_roots(overrides).inspect_err(|_| configs.warn_of_unused_rules())?;
-        let found = discovery.found;
+        let mut found = discovery.found;
+        found.retain(Found::is_known);
         if found.is_empty() {
             bail!("no file of a known format was found; `opproof formats` lists them");
         }
@@ -123,7 +122,7 @@ impl<'r> Files<'r> {
                 vec![(Place::new(&file.path, offset, format!("offset {offset}")), cause)]
             })
         };
-        self.found.par_iter().filter(|file| file.is_known()).flat_map_iter(refusals).collect()
+        self.found.par_iter().flat_map_iter(refusals).collect()
     }
 
     /// The members that an archive's listing would show in a format of their own, if they decoded.
@@ -162,11 +161,9 @@ impl<'r> Files<'r> {
     fn each_game(&self, mut visit: impl FnMut(&dyn Game, &Mod<'_>)) -> Result<()> {
         for game in self.registry.games() {
             let of_game = |file: &Found| {
-                let format = file.settled.codec.as_ref().map(Codec::name);
-                let is_own =
-                    format.map_or_else(|| game.has_source(&file.path), |f| game.has_format(f));
+                let format = file.settled.codec.as_ref()?.name();
                 let setting = || file.settled.setting.clone();
-                is_own.then(|| ModFile::new(&file.path, format.unwrap_or_default(), setting()))
+                game.has_format(format).then(|| ModFile::new(&file.path, format, setting()))
             };
             let mut files: Vec<_> = self.found.iter().filter_map(of_game).collect();
             files.sort_by(|a, b| a.path.cmp(&b.path));

@@ -23,12 +23,6 @@ pub trait Game: Send + Sync {
         }
     }
 
-    /// Whether it checks a file that has no format, such as a script's helper module. A folder
-    /// that holds only such files is a mod too.
-    fn has_source(&self, _path: &Path) -> bool {
-        false
-    }
-
     /// The flags by which users name the game's other files. [`World::named`] gives their paths.
     fn path_flags(&self) -> &'static [PathFlag] {
         &[]
@@ -82,7 +76,7 @@ pub struct Mod<'a> {
 pub struct ModFile {
     /// Its absolute path.
     pub path: PathBuf,
-    /// The name of its format. It is empty for a file that only [`Game::has_source`] claims.
+    /// The name of its format.
     pub format: &'static str,
     /// How to decode and run it.
     pub setting: Setting,

@@ -13,7 +13,6 @@ mod limits;
 mod lint;
 mod listing;
 mod model;
-#[allow(dead_code, unused_imports)]
 mod python;
 mod tables;
 #[cfg(test)]
@@ -21,7 +20,7 @@ mod testing;
 #[cfg(test)]
 mod tests;
 
-use formats::{Dat, Dlg, Mob, Protos, Sec, Toee};
+use formats::{Dat, Dlg, Mob, Protos, Py, Sec, Toee};
 
 pub use api::{Archive, Attachment, Event, Object, PrototypeTable, Sector};
 #[doc(hidden)]
@@ -34,5 +33,6 @@ pub fn register(registry: &mut opproof_base::Registry) {
     registry.add::<Protos>();
     registry.add::<Dlg>();
     registry.add::<Dat>();
+    registry.add::<Py>();
     registry.add_game(Toee);
 }

@@ -53,6 +53,8 @@ pub struct Start<'a> {
 pub struct Log {
     notes: Vec<String>,
     steps: Vec<Step>,
+    /// Work that shows in no step, counted in steps.
+    pub(super) hidden_steps: usize,
     /// Takes the events that come before any step.
     discarded: Event,
 }
@@ -140,6 +142,11 @@ impl Log {
         };
     }
 
+    /// Counts work that shows in no step as so many steps, against the budget of a search.
+    pub fn costs(&mut self, steps: usize) {
+        self.hidden_steps += steps;
+    }
+
     /// Says once what the whole run rests on.
     pub fn note(&mut self, note: impl Into<String>) {
         let note = note.into();
@@ -152,6 +159,7 @@ impl Log {
         Self {
             notes: Vec::new(),
             steps: Vec::new(),
+            hidden_steps: 0,
             discarded: Event { kind: "", data: Vec::new() },
         }
     }

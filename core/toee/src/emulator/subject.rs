@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::install::Install;
+use crate::install::{IDS, Install};
 use crate::model::attachment::Attachment;
 use crate::model::owner::{OwnerKind, Placed, ScriptOwner, Slot, attached, prototype_label};
 use crate::tables::event::San;
@@ -18,7 +18,12 @@ pub(super) struct Subject {
     /// The prototype whose attachments it starts with, unless it has its own.
     prototype: Option<u32>,
     slots: Vec<Slot>,
+    /// The events that it gets unless the scenario lists some.
+    usual_events: Vec<San>,
 }
+
+/// The id of a script or a dialog that is traced alone, and whose name has none. No file has it.
+pub(super) const NO_ID: i32 = *IDS.end() + 1;
 
 /// A subject's attachments as handlers change them.
 #[derive(Clone, Hash)]
@@ -42,7 +47,18 @@ impl Subject {
             OwnerKind::Prototype(number) => (Some(number), owner.slots),
             OwnerKind::Object(_) | OwnerKind::Ground => (None, owner.slots),
         };
-        Self { label: owner.label.into(), object_type, is_ground, prototype, slots }
+        let usual_events = attached(&slots).map(|slot| slot.san).collect();
+        Self { label: owner.label.into(), object_type, is_ground, prototype, slots, usual_events }
+    }
+
+    /// An object that stands in for whatever has the script `id`. It has that for `san_dialog`, which
+    /// picks the dialog, and for the `handled` events.
+    pub(super) fn with_script(id: i32, handled: &[San], usual_events: Vec<San>) -> Self {
+        let attachment = Attachment { script: id, ..Attachment::default() };
+        let slot = |&san| Slot { san, attachment, offset: 0 };
+        let slots = handled.iter().chain([&San::DIALOG]).map(slot).collect();
+        let (object_type, prototype) = (None, None);
+        Self { label: "npc".into(), object_type, is_ground: false, prototype, slots, usual_events }
     }
 
     /// The event of a turn: one of those `listed`, or else of those that have a script.
@@ -53,7 +69,7 @@ impl Subject {
                 listed.iter().copied().filter(|&san| san == San::USE).nth(turn)
             }
             Some(listed) => listed.get(turn).copied(),
-            None => attached(&self.slots).nth(turn).map(|slot| slot.san),
+            None => self.usual_events.get(turn).copied(),
         }
     }
 

@@ -1,11 +1,13 @@
 //! One event from start to end: the trap check, the attachment, and what its caller makes of it.
 
+use super::python::Value;
 use super::setup::Heartbeat;
 use super::state::{Plan, State};
 use super::subject::Subject;
 use crate::limits;
 use crate::model::attachment::{Attachment, Counters};
 use crate::model::owner::prototype_label;
+use crate::python::ast::Name;
 use crate::tables::event::{Caller, San};
 use crate::tables::field::ObjectType;
 use opproof_base::trace::{Datum, End, Log, Outside, Stop};
@@ -24,8 +26,19 @@ pub(super) struct Turn<'t, 'o> {
     pub(super) new_sid: Option<i32>,
     /// The slot that `game.counters` reaches, which is not restored after a nested event.
     pub(super) counters_of: San,
+    /// The event that the turn began with, and the one whose handler is running.
+    pub(super) first: San,
+    pub(super) running: San,
+    /// Whom a script has named as the triggerer of the event that it raises.
+    pub(super) triggerer: Option<Value>,
+    pub(super) has_ended_combat: bool,
+    /// Whether Python has read or changed anything of the game since this was last cleared.
+    pub(super) has_used_game: bool,
+    /// The last answer that was shown, and the step that showed it.
+    pub(super) last_answer: Option<(usize, Name)>,
+    pub(super) python_depth: usize,
     depth: usize,
-    steps: usize,
+    pub(super) steps: usize,
 }
 
 /// Who raised an event.
@@ -48,11 +61,28 @@ impl<'t, 'o> Turn<'t, 'o> {
         outside: &'t mut Outside<'o>,
         log: &'t mut Log,
     ) -> Self {
-        let (new_sid, counters_of) = (None, San::USE);
-        Self { plan, subject, state, outside, log, new_sid, counters_of, depth: 0, steps: 0 }
+        Self {
+            plan,
+            subject,
+            state,
+            outside,
+            log,
+            new_sid: None,
+            counters_of: San::USE,
+            first: San::DIALOG,
+            running: San::DIALOG,
+            triggerer: None,
+            has_ended_combat: false,
+            has_used_game: false,
+            last_answer: None,
+            python_depth: 0,
+            depth: 0,
+            steps: 0,
+        }
     }
 
     pub(super) fn play(mut self, san: San) -> Result<(), Stop> {
+        self.first = san;
         self.raise(san, Cause::Scenario).map(drop)
     }
 
@@ -96,8 +126,12 @@ impl<'t, 'o> Turn<'t, 'o> {
     /// Starts a step of the trace.
     pub(super) fn begin(&mut self, san: San, operands: String) -> Result<(), Stop> {
         self.log.step(&self.subject.label, san.number(), san.op()).operands(operands);
-        // Handlers can raise far more events within one turn than the whole trace may have.
         self.steps += 1;
+        self.check_steps()
+    }
+
+    /// Handlers can take far more steps within one turn than the whole trace may have.
+    pub(super) fn check_steps(&self) -> Result<(), Stop> {
         if self.steps > self.plan.max_steps {
             return Err(Stop::new(End::Budget, format!("max_steps is {}", self.plan.max_steps)));
         }
@@ -137,6 +171,18 @@ impl<'t, 'o> Turn<'t, 'o> {
     /// Records something that tells this path from others.
     pub(super) fn remember(&mut self, change: std::fmt::Arguments<'_>) {
         self.state.outcome.push(format!("{}: {change}", self.subject.label));
+    }
+
+    /// The same for what a loop may do again and again, so that only the last time stays.
+    pub(super) fn remember_once(&mut self, change: std::fmt::Arguments<'_>) {
+        const RECENT: usize = 16;
+        self.remember(change);
+        let outcome = &mut self.state.outcome;
+        let earlier =
+            outcome.iter().rev().skip(1).take(RECENT).position(|own| Some(own) == outcome.last());
+        if let Some(back) = earlier {
+            outcome.remove(outcome.len() - 2 - back);
+        }
     }
 
     /// Shows the result, and the caller's reaction, which is reported and not played out.

@@ -2,13 +2,15 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::model::dialog::{Line, Loaded};
+use crate::install::DialogFile;
+use crate::model::dialog::Line;
 use crate::tables::dialog::{Bound, ENGINE_KEYS, Goto, Speaker};
 use opproof_base::flow::{Flow, FlowNode};
 use opproof_base::text::CodePage;
 
-/// The graph of a dialog whose steps are `within` a file, and which starts at the key `start`.
-pub(crate) fn dialog_flow(dialog: &Loaded, within: &str, start: i32, code_page: CodePage) -> Flow {
+/// The graph of a dialog, which starts at the key `start` if that is known.
+pub(crate) fn dialog_flow(file: &DialogFile, start: Option<i32>, code_page: CodePage) -> Flow {
+    let (dialog, within) = (&file.loaded, &*file.name());
     let mut flow = Flow::default();
     flow.nodes = dialog.lines().iter().map(|line| node(line, within, code_page)).collect();
     let (mut missing, mut targets) = (BTreeMap::new(), HashSet::new());
@@ -30,7 +32,7 @@ pub(crate) fn dialog_flow(dialog: &Loaded, within: &str, start: i32, code_page: 
         targets.insert(target);
     }
 
-    let start = dialog.find(start);
+    let start = start.and_then(|key| dialog.find(key));
     flow.entries.extend(start.map(|place| ("start".to_owned(), place)));
     for (place, line) in dialog.lines().iter().enumerate() {
         if line.speaker() == Speaker::Npc && !targets.contains(&place) && Some(place) != start {

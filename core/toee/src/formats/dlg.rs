@@ -1,14 +1,16 @@
 //! Dialogs, such as `dlg/00010guard.dlg`.
 
+use crate::emulator;
 use crate::flow::dialog_flow;
 use crate::generate::{generate_conversation, generate_dialog};
+use crate::install::{DialogFile, dialog_id};
 use crate::model::dialog::Dialog;
 use crate::tables::dialog::DIALOG_LINES;
 use crate::tables::format_names;
 use opproof_base::flow::Flow;
 use opproof_base::listing::{Lister, Parser};
-use opproof_base::trace::Start;
-use opproof_base::{Dice, Format, Info, Options, Result, Setting};
+use opproof_base::trace::{Run, Start};
+use opproof_base::{Dice, Format, Info, Options, Result, Runs, Setting};
 
 pub(crate) struct Dlg;
 
@@ -19,6 +21,8 @@ impl Format for Dlg {
         let mut info = Info::new(format_names::DIALOG, "Temple of Elemental Evil dialog", "dlg");
         info.patterns = &["*.dlg"];
         info.tables = vec![&DIALOG_LINES];
+        info.runs = Runs::Whole;
+        info.ignored_keys = &["select"];
         info.has_text = true;
         info.is_edited_as_text = true;
         info.options = &[];
@@ -47,13 +51,25 @@ impl Format for Dlg {
         dialog
     }
 
+    fn start<'v>(dialog: &'v Dialog, start: &Start<'v>) -> Result<Run<'v>> {
+        let file = file_of(dialog, start);
+        let id = dialog_id(&file.path);
+        emulator::start_dialog(file, id, start)
+    }
+
     fn flow(dialog: &Dialog, start: &Start<'_>) -> Result<Flow> {
         let code_page = start.options.code_page.unwrap_or_default();
-        Ok(dialog_flow(&dialog.load(), "dialog", 1, code_page))
+        Ok(dialog_flow(&file_of(dialog, start), Some(emulator::first_line(start)?), code_page))
     }
 
     fn dictionary() -> Vec<Vec<u8>> {
         let words = ["{}", "}{", "{1}", "{-7}", "{#", "//", "\r\n", "B:", "R:", "@pcname@", ";"];
         words.map(Into::into).into()
     }
+}
+
+fn file_of(dialog: &Dialog, start: &Start<'_>) -> DialogFile {
+    let mut bytes = Vec::new();
+    dialog.write(&mut bytes);
+    DialogFile::new(start.site.get().map_or("dialog".as_ref(), |(_, path)| path), bytes)
 }

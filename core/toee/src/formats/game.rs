@@ -1,12 +1,11 @@
 //! The game as the harness sees it: its formats, flags, lint and cross-references.
 
-use std::ffi::OsStr;
 use std::path::Path;
 
 use crate::install::{GAME_FLAG, Install, PROTOS_FLAG, SCRIPTS_FLAG, Traps};
 use crate::lint;
 use crate::tables::event::San;
-use crate::tables::format_names::{ARCHIVE, DIALOG, MOB, PROTOS, SECTOR};
+use crate::tables::format_names::{ARCHIVE, DIALOG, MOB, PROTOS, SCRIPT, SECTOR};
 use opproof_base::game::{Game, Mod, PathFlag, Reader, Reference, Report, Rule};
 use opproof_base::{MemoryFiles, World};
 
@@ -18,13 +17,7 @@ impl Game for Toee {
     }
 
     fn formats(&self) -> &'static [&'static str] {
-        &[MOB, SECTOR, PROTOS, DIALOG, ARCHIVE]
-    }
-
-    fn has_source(&self, path: &Path) -> bool {
-        let is =
-            |name: Option<&OsStr>, wanted| name.is_some_and(|n| n.eq_ignore_ascii_case(wanted));
-        is(path.extension(), "py") && is(path.parent().and_then(Path::file_name), "scr")
+        &[MOB, SECTOR, PROTOS, DIALOG, ARCHIVE, SCRIPT]
     }
 
     fn path_flags(&self) -> &'static [PathFlag] {

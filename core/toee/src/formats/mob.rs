@@ -1,12 +1,14 @@
 //! `.mob` files: one object each.
 
 use crate::emulator;
+use crate::flow::object_flow;
 use crate::generate::generate_scenario;
 use crate::model::object::{Object, VERSION};
 use crate::model::owner::ScriptOwner;
 use crate::tables::event::EVENTS;
 use crate::tables::field::FIELDS;
 use crate::tables::format_names;
+use opproof_base::flow::Flow;
 use opproof_base::listing::{Lister, Parser};
 use opproof_base::text::excerpt;
 use opproof_base::trace::{Run, Start};
@@ -24,7 +26,6 @@ impl Format for Mob {
         info.runs = Runs::Whole;
         info.has_text = true;
         info.options = &[];
-        info.ignored_keys = &["seed", "draws"];
         info
     }
 
@@ -73,8 +74,11 @@ impl Format for Mob {
     }
 
     fn start<'v>(object: &'v Object, start: &Start<'v>) -> Result<Run<'v>> {
-        start.scenario.part().map_or(Ok(()), |part| check_part(object, part))?;
-        emulator::start(vec![ScriptOwner::of_object(object, 0, 0)], start)
+        emulator::start(owners(object, start)?, start)
+    }
+
+    fn flow(object: &Object, start: &Start<'_>) -> Result<Flow> {
+        object_flow(&emulator::entries(owners(object, start)?, start)?, start)
     }
 
     fn dictionary() -> Vec<Vec<u8>> {
@@ -89,4 +93,10 @@ fn check_part(object: &Object, part: &str) -> Result<()> {
     }
     let message = format!("there is no part `{}`: this file holds only object 0", excerpt(part));
     Err(Error::new(ErrorKind::Part, 0, message))
+}
+
+/// What the scenario selects for a trace.
+fn owners(object: &Object, start: &Start<'_>) -> Result<Vec<ScriptOwner>> {
+    start.scenario.part().map_or(Ok(()), |part| check_part(object, part))?;
+    Ok(vec![ScriptOwner::of_object(object, 0, 0)])
 }

@@ -6,6 +6,7 @@ mod game;
 mod member;
 mod mob;
 mod protos;
+mod py;
 mod sec;
 
 pub(crate) use dat::Dat;
@@ -13,4 +14,5 @@ pub(crate) use dlg::Dlg;
 pub(crate) use game::Toee;
 pub(crate) use mob::Mob;
 pub(crate) use protos::Protos;
+pub(crate) use py::Py;
 pub(crate) use sec::Sec;

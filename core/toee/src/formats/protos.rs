@@ -1,12 +1,14 @@
 //! Prototype tables, such as `protos.tab`.
 
 use crate::emulator;
+use crate::flow::object_flow;
 use crate::generate::{generate_scenario, generate_table};
 use crate::model::owner::ScriptOwner;
 use crate::model::protos::row::Row;
 use crate::model::protos::{RowName, Table};
 use crate::tables::event::EVENTS;
 use crate::tables::format_names;
+use opproof_base::flow::Flow;
 use opproof_base::listing::{Lister, Parser};
 use opproof_base::trace::{Run, Start};
 use opproof_base::{Dice, Error, ErrorKind, Format, Info, Options, Result, Runs, Setting};
@@ -25,7 +27,6 @@ impl Format for Protos {
         info.shares_keys = true;
         info.has_text = true;
         info.options = &[];
-        info.ignored_keys = &["seed", "draws"];
         info
     }
 
@@ -81,14 +82,22 @@ impl Format for Protos {
     }
 
     fn start<'v>(table: &'v Table, start: &Start<'v>) -> Result<Run<'v>> {
-        let owners = match start.scenario.part() {
-            Some(part) => Vec::from_iter(ScriptOwner::of_row(&table.rows[table.find(part)?], 0)),
-            None => ScriptOwner::of_table(table).map(|(_, owner)| owner).collect(),
-        };
-        emulator::start(owners, start)
+        emulator::start(owners(table, start)?, start)
+    }
+
+    fn flow(table: &Table, start: &Start<'_>) -> Result<Flow> {
+        object_flow(&emulator::entries(owners(table, start)?, start)?, start)
     }
 
     fn dictionary() -> Vec<Vec<u8>> {
         vec![vec![b'\t'; 268], b"\t1 0 0 0 0".to_vec(), b"\r\n".to_vec(), b"\x0B".to_vec()]
     }
+}
+
+/// What the scenario selects for a trace.
+fn owners(table: &Table, start: &Start<'_>) -> Result<Vec<ScriptOwner>> {
+    Ok(match start.scenario.part() {
+        Some(part) => Vec::from_iter(ScriptOwner::of_row(&table.rows[table.find(part)?], 0)),
+        None => ScriptOwner::of_table(table).map(|(_, owner)| owner).collect(),
+    })
 }

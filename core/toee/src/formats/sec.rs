@@ -2,12 +2,14 @@
 
 use super::mob::Mob;
 use crate::emulator;
+use crate::flow::object_flow;
 use crate::generate::generate_scenario;
 use crate::model::owner::ScriptOwner;
 use crate::model::sector::{Sector, Version};
 use crate::tables::event::EVENTS;
 use crate::tables::field::FIELDS;
 use crate::tables::format_names;
+use opproof_base::flow::Flow;
 use opproof_base::listing::{Lister, Parser};
 use opproof_base::trace::{Run, Start};
 use opproof_base::{Dice, Format, Info, Options, Result, Runs, Setting};
@@ -26,7 +28,6 @@ impl Format for Sec {
         info.unordered_lines = &["light"];
         info.has_text = true;
         info.options = &[];
-        info.ignored_keys = &["seed", "draws"];
         info
     }
 
@@ -70,15 +71,23 @@ impl Format for Sec {
     }
 
     fn start<'v>(sector: &'v Sector, start: &Start<'v>) -> Result<Run<'v>> {
-        let owners = match start.scenario.part() {
-            Some(part) => vec![ScriptOwner::of_part(sector, sector.find(part)?, 0)],
-            None => ScriptOwner::of_sector(sector).collect(),
-        };
-        emulator::start(owners, start)
+        emulator::start(owners(sector, start)?, start)
+    }
+
+    fn flow(sector: &Sector, start: &Start<'_>) -> Result<Flow> {
+        object_flow(&emulator::entries(owners(sector, start)?, start)?, start)
     }
 
     fn dictionary() -> Vec<Vec<u8>> {
         let versions = Version::OLDEST.0..=Version::NEWEST.0;
         versions.map(|version| version.to_le_bytes().to_vec()).chain(Mob::dictionary()).collect()
     }
+}
+
+/// What the scenario selects for a trace.
+fn owners(sector: &Sector, start: &Start<'_>) -> Result<Vec<ScriptOwner>> {
+    Ok(match start.scenario.part() {
+        Some(part) => vec![ScriptOwner::of_part(sector, sector.find(part)?, 0)],
+        None => ScriptOwner::of_sector(sector).collect(),
+    })
 }

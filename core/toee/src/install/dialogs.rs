@@ -35,14 +35,15 @@ impl DialogIndex {
 }
 
 impl DialogFile {
+    pub(crate) fn new(path: &Path, bytes: Vec<u8>) -> Self {
+        let line_ends = memchr::memchr_iter(b'\n', &bytes).collect();
+        let loaded = Dialog::read(&bytes).load();
+        Self { path: path.into(), bytes, loaded, line_ends }
+    }
+
     /// Reads a dialog, once in a run.
     pub(crate) fn read(world: &World, path: &Path) -> Option<Arc<Self>> {
-        let read = || {
-            let bytes = world.read(path)?;
-            let line_ends = memchr::memchr_iter(b'\n', &bytes).collect();
-            let loaded = Dialog::read(&bytes).load();
-            Some(Arc::new(Self { path: path.into(), bytes, loaded, line_ends }))
-        };
+        let read = || Some(Arc::new(Self::new(path, world.read(path)?)));
         (*world.shared(path, read)).clone()
     }
 

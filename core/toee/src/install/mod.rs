@@ -26,6 +26,7 @@ pub(super) use prototypes::{Prototype, Prototypes};
 pub(super) use scripts::{IDS, ScriptFile, Scripts};
 pub(super) use traps::{Trap, Traps};
 
+use crate::python::Program;
 use opproof_base::{MemoryFiles, Site, World};
 
 /// A module with everything that the game would load beneath it.
@@ -141,6 +142,19 @@ impl<'w> Install<'w> {
     pub(super) fn dialogs(&self, id: i32) -> Vec<Arc<DialogFile>> {
         let index = || DialogIndex::of(&self.files_in("dlg"));
         self.world.shared(self.module(), index).read(self.world, id)
+    }
+
+    /// The file of a module or a package that a script imports, by its name in any letter case.
+    pub(crate) fn module_named(&self, name: &str) -> Option<Arc<Program>> {
+        /// The folders beside `scr/` in which TemplePlus looks for modules.
+        const FOLDERS: [&str; 5] =
+            ["rules/races", "rules", "rules/char_class", "rules/d20_actions", "scr/feats"];
+        let (name, scripts) = (name.to_lowercase(), self.scripts());
+        if let Some(file) = scripts.module(&format!("{name}.__init__")).or(scripts.module(&name)) {
+            return file.program(self.world);
+        }
+        let in_folder = |folder| self.files_in(folder).get(&format!("{name}.py")).cloned();
+        ScriptFile::outside(FOLDERS.into_iter().find_map(in_folder)?).program(self.world)
     }
 
     /// The types of trap, if a layer has a `traps.tab`.

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use crate::python::Outline;
+use crate::python::{Outline, Program};
 use crate::tables::event::San;
 use opproof_base::World;
 
@@ -23,7 +23,7 @@ pub(crate) struct ScriptFile {
     pub(crate) path: PathBuf,
     /// What the names of the modules beside it start with: nothing, or their package and a dot.
     package: String,
-    source: OnceLock<Arc<Option<Outline>>>,
+    source: OnceLock<Arc<Option<Arc<Outline>>>>,
 }
 
 /// The ids that a file's name can spell.
@@ -72,6 +72,12 @@ impl Scripts {
         self.modules.get(name).map(|file| &**file)
     }
 
+    /// Whether a folder of this name in `scr/` holds any module.
+    pub(crate) fn has_package(&self, name: &str) -> bool {
+        let prefix = name.to_lowercase() + ".";
+        self.modules.range(prefix.clone()..).next().is_some_and(|(own, _)| own.starts_with(&prefix))
+    }
+
     /// Each id with the files that have it.
     pub(crate) fn ids(&self) -> impl Iterator<Item = (i32, &[Arc<ScriptFile>])> {
         self.by_id.iter().map(|(&id, files)| (id, &files[..]))
@@ -116,7 +122,17 @@ impl ScriptFile {
 
     /// What it holds, if it can be read.
     pub(crate) fn source(&self, world: &World) -> Option<&Outline> {
-        let read = || world.read(&self.path).map(Outline::read);
+        self.outline(world).map(|outline| &**outline)
+    }
+
+    /// The same with its name, for running it.
+    pub(crate) fn program(&self, world: &World) -> Option<Arc<Program>> {
+        let outline = Arc::clone(self.outline(world)?);
+        Some(Arc::new(Program { name: self.name().into(), outline }))
+    }
+
+    fn outline(&self, world: &World) -> Option<&Arc<Outline>> {
+        let read = || world.read(&self.path).map(Outline::read).map(Arc::new);
         self.source.get_or_init(|| world.shared(&self.path, read)).as_ref().as_ref()
     }
 }

@@ -8,6 +8,7 @@ mod light;
 mod object;
 mod parse_object;
 mod protos;
+mod script;
 mod sector;
 mod spelling;
 mod tiles;

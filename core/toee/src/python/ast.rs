@@ -190,7 +190,7 @@ pub(crate) enum ExprKind {
     List(Vec<Expr>),
     Set(Vec<Expr>),
     Dict(Vec<(Expr, Expr)>),
-    Comprehension(Box<Comprehension>),
+    Comprehension(Arc<Comprehension>),
     Attribute(Box<Expr>, Name),
     /// `value[index]`.
     Subscript(Box<Expr>, Box<Expr>),
@@ -348,8 +348,27 @@ impl BinaryOp {
 }
 
 impl CompareOp {
-    pub(crate) fn sign(self) -> &'static str {
-        ["==", "!=", "<", "<=", ">", ">=", "in", "not in", "is", "is not"][self as usize]
+    /// Whether two values in this order pass. Only the six comparisons of size are meant.
+    pub(crate) fn accepts(self, order: std::cmp::Ordering) -> bool {
+        match self {
+            Self::Equal => order.is_eq(),
+            Self::Less => order.is_lt(),
+            Self::LessOrEqual => order.is_le(),
+            Self::Greater => order.is_gt(),
+            Self::GreaterOrEqual => order.is_ge(),
+            _ => order.is_ne(),
+        }
+    }
+
+    /// The same comparison with its sides swapped.
+    pub(crate) fn mirrored(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::LessOrEqual => Self::GreaterOrEqual,
+            Self::Greater => Self::Less,
+            Self::GreaterOrEqual => Self::LessOrEqual,
+            same => same,
+        }
     }
 }
 
@@ -366,6 +385,13 @@ pub(crate) fn walk<'t>(body: &'t [Stmt], visit: &mut dyn FnMut(Node<'t>)) {
 }
 
 impl<'t> Node<'t> {
+    pub(crate) fn span(self) -> Span {
+        match self {
+            Self::Stmt(statement) => statement.span,
+            Self::Expr(expression) => expression.span,
+        }
+    }
+
     /// Visits this node and then every node within it.
     pub(crate) fn walk(self, visit: &mut dyn FnMut(Node<'t>)) {
         visit(self);

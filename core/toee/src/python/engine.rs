@@ -89,6 +89,48 @@ const LOOSE_CONSTANTS: &str = "ACID AIR CHAOTIC COLD DARKNESS DEATH EARTH ELECTR
     Conjuration Creation Divination Enchantment Evocation Figment Glamer Healing Illusion \
     Necromancy Pattern Phantasm Scrying Shadow Summoning Transmutation passed_by_spell";
 
+/// The functions of the game's own `utilities`, which the engine gives every script.
+const UTILITIES: &str = "party_transfer_to find_npc_near find_container_near group_average_level \
+    group_wilderness_lore obj_percent_hp group_percent_hp group_pc_percent_hp \
+    group_kobort_percent_hp create_item_in_inventory is_daytime is_safe_to_talk \
+    start_game_with_quest start_game_with_botched_quest critter_is_unconscious obj_is_item \
+    location_to_axis location_from_axis set_end_slides set_join_slides should_heal_hp_on \
+    should_heal_disease_on should_heal_poison_on should_resurrect_on";
+
+/// The modules of Python's library that scripts are likely to import.
+const LIBRARY: &str = "ConfigParser StringIO __builtin__ __future__ abc array ast base64 binascii \
+    bisect cPickle cStringIO cmath codecs collections commands contextlib copy csv ctypes \
+    datetime decimal errno fnmatch fractions functools gc glob hashlib heapq imp importlib \
+    inspect io itertools json logging marshal numbers operator os pickle platform pprint random \
+    re sets shutil socket string struct subprocess sys tempfile textwrap thread threading time \
+    traceback types urllib urllib2 uuid warnings weakref zlib";
+
+/// The modules that TemplePlus supplies beside `toee`.
+const OTHER_MODULES: &str = "char_editor d20 debug logbook roll_history templeplus tpactions tpai \
+    tpdp tpgui";
+
+/// Whether importing this module gives the names of `toee`.
+pub(crate) fn is_own_module(name: &str) -> bool {
+    matches!(name, "toee" | "templeplus.constants")
+}
+
+pub(crate) fn is_other_module(name: &str) -> bool {
+    place_in(OTHER_MODULES, name.split('.').next().unwrap_or_default()).is_some()
+}
+
+pub(crate) fn is_library_module(name: &str) -> bool {
+    place_in(LIBRARY, name.split('.').next().unwrap_or_default()).is_some()
+}
+
+pub(crate) fn is_utility(name: &str) -> bool {
+    place_in(UTILITIES, name).is_some()
+}
+
+/// Whether `toee` is sure to have this name. Of the events it has only some.
+pub(crate) fn is_sure_name(name: &str) -> bool {
+    is_object(name) || (!name.starts_with("san_") && constant(name).is_some())
+}
+
 pub(crate) fn is_builtin(name: &str) -> bool {
     place_in(BUILTINS, name).is_some() || exception(name).is_some()
 }

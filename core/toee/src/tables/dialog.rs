@@ -102,7 +102,7 @@ pub(crate) static DIALOG_LINES: Table = Table::new("toee-dialog", || {
     });
     let row = |(index, (name, layout, summary)): (usize, (&str, String, &str))| {
         // Only lines are steps. The other rows are what a line is made of.
-        let behaviour = Behaviour::Data;
+        let behaviour = if index < FIRST_BOUND_ROW { Behaviour::Modelled } else { Behaviour::Data };
         let mut row = Row::new(name, index as u32, behaviour);
         (row.layout, row.summary) = (layout, summary.to_owned());
         if index == Speaker::Player as usize {

@@ -116,6 +116,10 @@ impl San {
     pub(crate) const USE: Self = Self(1);
     pub(crate) const DESTROY: Self = Self(2);
     pub(crate) const DIALOG: Self = Self(9);
+    pub(crate) const ENTER_COMBAT: Self = Self(13);
+    pub(crate) const EXIT_COMBAT: Self = Self(14);
+    pub(crate) const START_COMBAT: Self = Self(15);
+    pub(crate) const END_COMBAT: Self = Self(16);
     pub(crate) const HEARTBEAT: Self = Self(19);
     pub(crate) const TRAP: Self = Self(39);
     pub(crate) const SPELL_CAST: Self = Self(41);

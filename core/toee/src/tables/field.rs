@@ -72,7 +72,14 @@ pub(crate) static FIELDS: Table = Table::new("toee-fields", || {
 
 impl ObjectType {
     pub(crate) const PORTAL: Self = Self(0);
+    pub(crate) const PC: Self = Self(13);
+    pub(crate) const NPC: Self = Self(14);
     pub(crate) const TRAP: Self = Self(15);
+
+    /// Its number, which scripts know as `obj_t_npc` and the like.
+    pub(crate) fn code(self) -> i64 {
+        self.0.into()
+    }
 
     pub(crate) fn all() -> impl Iterator<Item = Self> + Clone {
         (0..TYPES.len() as u8).map(Self)

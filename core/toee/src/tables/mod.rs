@@ -6,6 +6,7 @@ pub(crate) mod event;
 pub(crate) mod field;
 mod field_rows;
 mod former;
+pub(crate) mod python;
 pub(crate) mod storage;
 
 /// The names of the formats, as `--format` takes them.
@@ -14,5 +15,6 @@ pub(crate) mod format_names {
     pub(crate) const MOB: &str = "toee-mob";
     pub(crate) const SECTOR: &str = "toee-sec";
     pub(crate) const PROTOS: &str = "toee-protos";
+    pub(crate) const SCRIPT: &str = "toee-py";
     pub(crate) const DIALOG: &str = "toee-dlg";
 }

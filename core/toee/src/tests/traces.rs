@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::dispatch::{events, npc, world};
-use super::{MOB, RULES, SCR, object, parsed, script, table, trace_in};
+use super::{MOB, RULES, SCR, object, parsed, script, table, trace_in, traps};
 use opproof_base::trace::{End, Scenario, Step, Trace, explore};
 use opproof_base::{MemoryFiles, Site, World};
 
@@ -11,15 +11,23 @@ fn traced(format: &str, listing: &str, keys: &str, site: Site<'_>) -> Trace {
     parsed(format, listing).trace(&Scenario::parse(keys).unwrap(), site).unwrap()
 }
 
-/// Each step as its subject, event and operands.
+/// Each step of dispatch as its subject, event and operands, without those of a handler that runs.
 fn steps(trace: &Trace) -> Vec<String> {
+    let is_dispatch = |step: &&Step| step.op.name().starts_with("san_") && step.operands != "ends";
     let describe = |step: &Step| format!("{} {} {}", step.within, step.op.name(), step.operands);
-    trace.steps.iter().map(|step| describe(step).trim_end().to_owned()).collect()
+    trace
+        .steps
+        .iter()
+        .filter(is_dispatch)
+        .map(|step| describe(step).trim_end().to_owned())
+        .collect()
 }
 
 /// The lasting changes of each path of an NPC, in sorted order.
 fn paths(lines: &str, keys: &str) -> Vec<String> {
-    let (document, world) = (parsed("toee-mob", &object("npc", 14001, lines)), world());
+    // No script is at hand, so the results of handlers are open.
+    let world = World::new(MemoryFiles::default().with(format!("{RULES}/traps.tab"), traps()), "");
+    let document = parsed("toee-mob", &object("npc", 14001, lines));
     let found = explore(&document, &Scenario::parse(keys).unwrap(), world.site(Path::new(MOB)));
     let outcomes = found.unwrap().outcomes;
     assert!(outcomes.iter().all(|outcome| outcome.end == End::Finished && !outcome.is_endless));

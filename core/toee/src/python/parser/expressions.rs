@@ -246,7 +246,7 @@ impl<'s> Parser<'s> {
                 clauses.push(Clause::For { target, items });
             } else {
                 let comprehension = Comprehension { kind, element, clauses };
-                return Ok(ExprKind::Comprehension(Box::new(comprehension)));
+                return Ok(ExprKind::Comprehension(comprehension.into()));
             }
         }
     }

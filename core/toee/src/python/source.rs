@@ -1,0 +1,167 @@
+//! A script as lines of text, and which of them each top-level function takes.
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use super::ast::{ExprKind, Function, Node, Stmt, StmtKind, walk};
+use super::outline::Outline;
+use opproof_base::{Error, ErrorKind, Result};
+
+#[derive(Debug)]
+pub(crate) struct SourceFile {
+    lines: Vec<TextLine>,
+    outline: OnceLock<Arc<Outline>>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct TextLine {
+    pub(crate) text: Box<[u8]>,
+    /// LF, CRLF or CR. The last line may have none.
+    pub(crate) end: &'static [u8],
+}
+
+/// A top-level function and its lines, from its first decorator to its last statement.
+pub(crate) struct Definition<'s> {
+    pub(crate) function: &'s Arc<Function>,
+    pub(crate) lines: Range<usize>,
+}
+
+impl SourceFile {
+    pub(crate) fn new(lines: Vec<TextLine>) -> Self {
+        Self { lines, outline: OnceLock::new() }
+    }
+
+    pub(crate) fn read(mut bytes: &[u8]) -> Self {
+        let mut lines = Vec::new();
+        while !bytes.is_empty() {
+            let (text, rest) =
+                bytes.split_at(memchr::memchr2(b'\n', b'\r', bytes).unwrap_or(bytes.len()));
+            let ends: [&[u8]; 3] = [b"\r\n", b"\n", b"\r"];
+            let end = ends.into_iter().find(|end| rest.starts_with(end)).unwrap_or_default();
+            lines.push(TextLine { text: text.into(), end });
+            bytes = &rest[end.len()..];
+        }
+        Self::new(lines)
+    }
+
+    pub(crate) fn write(&self, out: &mut Vec<u8>) {
+        self.lines.iter().for_each(|line| line.write(out));
+    }
+
+    pub(crate) fn lines(&self) -> &[TextLine] {
+        &self.lines
+    }
+
+    pub(crate) fn outline(&self) -> &Arc<Outline> {
+        self.outline.get_or_init(|| {
+            let mut bytes = Vec::new();
+            self.write(&mut bytes);
+            Arc::new(Outline::read(bytes))
+        })
+    }
+
+    /// The offset of each line.
+    pub(crate) fn starts(&self) -> Vec<usize> {
+        let advance =
+            |at: &mut usize, line: &TextLine| Some(std::mem::replace(at, *at + line.size()));
+        self.lines.iter().scan(0, advance).collect()
+    }
+
+    /// The top-level functions in order, without those that a later one of the same name replaces.
+    pub(crate) fn definitions(&self) -> Vec<Definition<'_>> {
+        let (starts, mut names, mut found) = (self.starts(), HashSet::new(), Vec::new());
+        let line_of = |offset| starts.partition_point(|&start| start <= offset) - 1;
+        for statement in self.outline().body().iter().rev() {
+            if let StmtKind::Def { function, .. } = &statement.kind
+                && names.insert(&function.name)
+            {
+                let bytes = extent(statement);
+                let lines = line_of(bytes.start)..line_of(bytes.end - 1) + 1;
+                found.push(Definition { function, lines });
+            }
+        }
+        found.reverse();
+        found
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Result<Definition<'_>> {
+        if let Err(error) = &self.outline().module {
+            let message = format!("Python cannot read the script: {}", error.message());
+            return Err(Error::new(ErrorKind::Part, 0, message));
+        }
+        let mut all = self.definitions();
+        match all.iter().position(|own| &*own.function.name == name) {
+            Some(place) => Ok(all.swap_remove(place)),
+            None => {
+                let unknown = Error::unknown_name(
+                    0,
+                    "function",
+                    name,
+                    all.iter().map(|own| &own.function.name),
+                );
+                Err(Error::new(ErrorKind::Part, 0, unknown.message()))
+            }
+        }
+    }
+
+    /// Replaces the function `name` with the one in `edited`, or adds that at the end.
+    pub(crate) fn put_function(&mut self, name: &str, edited: &Self) -> Result<()> {
+        edited.find(name)?;
+        if edited.outline().body().len() > 1 {
+            let message = "the listing must hold this one function and no other statement";
+            return Err(Error::new(ErrorKind::Part, 0, message));
+        }
+        self.outline().module.as_ref().map_err(|error| error.clone().within("the script"))?;
+        let place = self.find(name).map_or(self.lines.len()..self.lines.len(), |old| old.lines);
+        let usual_end = self.lines.first().map(|line| line.end).filter(|end| !end.is_empty());
+        let mut lines = std::mem::take(&mut self.lines);
+        lines.splice(place, edited.lines.iter().cloned());
+        for line in lines.iter_mut().rev().skip(1).filter(|line| line.end.is_empty()) {
+            line.end = usual_end.unwrap_or(b"\n");
+        }
+        *self = Self::new(lines);
+        Ok(())
+    }
+
+    /// Where its string literals lie, in order. A `#` in them starts no comment.
+    pub(crate) fn strings(&self) -> Vec<Range<usize>> {
+        let mut strings = Vec::new();
+        walk(self.outline().body(), &mut |node| {
+            if let Node::Expr(own) = node
+                && matches!(own.kind, ExprKind::Str(_) | ExprKind::Unicode)
+            {
+                strings.push(own.span.start..own.span.end);
+            }
+        });
+        strings.sort_by_key(|string| string.start);
+        strings
+    }
+}
+
+impl PartialEq for SourceFile {
+    fn eq(&self, other: &Self) -> bool {
+        self.lines == other.lines
+    }
+}
+
+impl TextLine {
+    pub(crate) fn size(&self) -> usize {
+        self.text.len() + self.end.len()
+    }
+
+    pub(crate) fn write(&self, out: &mut Vec<u8>) {
+        out.extend_from_slice(&self.text);
+        out.extend_from_slice(self.end);
+    }
+}
+
+/// The bytes of a statement with all that is in it. Its own span is only its head.
+fn extent(statement: &Stmt) -> Range<usize> {
+    let mut bytes = statement.span.start..statement.span.end;
+    Node::Stmt(statement).walk(&mut |node| {
+        let span = node.span();
+        bytes = bytes.start.min(span.start)..bytes.end.max(span.end);
+    });
+    bytes
+}

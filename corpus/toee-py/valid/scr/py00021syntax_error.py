@@ -1,0 +1,2 @@
+def san_use(attachee, triggerer)
+	return 0
