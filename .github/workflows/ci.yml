@@ -29,6 +29,10 @@ jobs:
         with:
           path: ~/.cache/opproof
           key: tools-${{ hashFiles('.ci/run', 'adapters/**/requirements*.txt', '.github/actions/rust/action.yml') }}
+      # .ci/run gets CPython 2.7 through it.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: .ci/run
 
   windows:

@@ -9,7 +9,7 @@ use opproof::Status;
 use crate::shell::{self, cargo, command};
 
 /// Where this is set, a check that lacks its tool fails. Tests that need a tool read it too.
-const REQUIRE_TOOLS: &str = "OPPROOF_REQUIRE_TOOLS";
+pub(crate) const REQUIRE_TOOLS: &str = "OPPROOF_REQUIRE_TOOLS";
 
 const WINDOWS: &str = "x86_64-pc-windows-gnu";
 /// The compiler's flags for [`WINDOWS`], which can name a standard library outside rustup's.
@@ -71,6 +71,7 @@ fn checks() -> Result<Vec<Check>> {
         Check::new("tests", [cargo("test --locked --workspace --no-fail-fast")]),
         Check::new("assembler", []).needs("ca65", with(command("ca65"), "--version")),
         Check::new("browser", []).needs("chromium", with(command("chromium"), "--version")),
+        Check::new("cpython", []).needs("CPython 2.7", python2()),
         Check::new("graphs", []).needs("Graphviz", with(command("dot"), "-V")),
         Check::new(
             "workflows",
@@ -107,6 +108,11 @@ fn replay_under_wine() -> Command {
     let mut replay = cargo(&format!("run --locked --package opproof --target {WINDOWS} --"));
     replay.env(WINDOWS_RUNNER, shell::root().join("ci/wine"));
     with(replay, "conformance corpus --snapshots snapshots")
+}
+
+/// A command that works where the tests find the judge of ToEE's Python.
+fn python2() -> Command {
+    with(command(std::env::var_os("OPPROOF_PYTHON2").unwrap_or("python2.7".into())), "-V")
 }
 
 /// A command that works where libFuzzer can be built.

@@ -3,6 +3,7 @@
 mod bench;
 mod ci;
 mod corpus;
+mod cpython;
 mod install;
 mod mutants;
 mod outside;
@@ -28,6 +29,7 @@ enum Task {
     Codegen(reference::Codegen),
     #[command(subcommand)]
     Corpus(corpus::Corpus),
+    Cpython(cpython::Cpython),
     InstallTest(install::InstallTest),
     OutsideTest(outside::OutsideTest),
     Bench(bench::Bench),
@@ -49,6 +51,7 @@ fn main() -> ExitCode {
         Task::Mutants(task) => task.run(),
         Task::Codegen(task) => task.run(),
         Task::Corpus(task) => task.run(),
+        Task::Cpython(task) => task.run(),
         Task::InstallTest(task) => task.run(),
         Task::OutsideTest(task) => task.run(),
         Task::Bench(task) => task.run(),
