@@ -1,6 +1,6 @@
 //! What each target does with an input. The fuzzer, the judge and plain tests all call this.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::path::Path;
 
 use opproof_core::laws::{self, Case, Expected, Law, Outcome, Violation};
@@ -11,6 +11,7 @@ use opproof_core::{
 
 use super::Target;
 use super::compare::observe::{limited, observe, path_of, world_of};
+use super::folded::Unfolder;
 use super::input::{Input, Kind};
 use crate::config::Config;
 
@@ -26,21 +27,24 @@ pub(super) struct Checker<'r> {
     /// Whether it runs lint and the other tools itself. A comparison runs them anyway.
     pub(super) observes: bool,
     programs: OnceCell<Vec<(Codec, Generated)>>,
+    unfolder: RefCell<Unfolder>,
 }
 
 impl<'r> Checker<'r> {
     pub(super) fn new(registry: &'r Registry, target: Target) -> Self {
-        Self { registry, target, observes: true, programs: OnceCell::new() }
+        let (programs, unfolder) = Default::default();
+        Self { registry, target, observes: true, programs, unfolder }
     }
 
     /// Gives the outcome of the laws, if the input got as far as them.
     pub(super) fn check(&self, input: &Input) -> Result<Option<Outcome>, Violation> {
-        let body = input.bytes();
+        let mut unfolder = self.unfolder.borrow_mut();
+        let body = unfolder.unfold(&input.body);
         match &self.target {
-            Target::Format(codec) => return self.format(codec, input, &body),
-            Target::Config => self.config(&body)?,
-            Target::Scenario => self.scenario(&body)?,
-            Target::Reader { reader: (_, read), .. } => read(&body),
+            Target::Format(codec) => return self.format(codec, input, body),
+            Target::Config => self.config(body)?,
+            Target::Scenario => self.scenario(body)?,
+            Target::Reader { reader: (_, read), .. } => read(body),
         }
         Ok(None)
     }
