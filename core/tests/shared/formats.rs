@@ -101,11 +101,13 @@ fn trees_account_for_every_byte() {
 /// one of them must say that it lies there.
 #[test]
 fn a_field_lies_where_its_span_says() {
-    /// Each field of a file, with the name of its line.
+    /// Each field of a file, with the name and the row of its line. Rows can share a name, as the
+    /// addressing modes of one mnemonic do.
     fn fields(codec: &Codec, bytes: &[u8], options: &Options) -> Option<Vec<(String, Field)>> {
         let (tree, mut all) = (codec.decode(bytes, options).ok()?.tree(Site::alone()), Vec::new());
         tree.walk(&mut |_, node| {
-            all.extend(node.fields.iter().map(|f| (node.name.clone(), f.clone())))
+            let line = format!("{} {}", node.name, node.op.map_or("", |op| op.name()));
+            all.extend(node.fields.iter().map(|f| (line.clone(), f.clone())))
         });
         Some(all)
     }
