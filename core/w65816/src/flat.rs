@@ -11,7 +11,7 @@ const START: u16 = 0x8000;
 pub fn run_65816(program: &[u8], instructions: u64) -> [u16; 3] {
     let mut bytes = vec![0; BYTES];
     bytes.iter_mut().skip(START.into()).zip(program).for_each(|(byte, code)| *byte = *code);
-    let mut memory = Flat(bytes.first_chunk_mut().expect("it was made this long"));
+    let mut memory = FlatMemory(bytes.first_chunk_mut().expect("it was made this long"));
     let mut cpu = Cpu { pc: START, s: 0x01FF, ..Cpu::default() };
     for _ in 0..instructions {
         cpu.step(&mut memory);
@@ -19,9 +19,9 @@ pub fn run_65816(program: &[u8], instructions: u64) -> [u16; 3] {
     [cpu.a, cpu.x, cpu.y]
 }
 
-struct Flat<'m>(&'m mut [u8; BYTES]);
+struct FlatMemory<'m>(&'m mut [u8; BYTES]);
 
-impl Bus for Flat<'_> {
+impl Bus for FlatMemory<'_> {
     fn read(&mut self, address: u32) -> u8 {
         self.0[address as usize % BYTES]
     }

@@ -21,48 +21,55 @@ pub(crate) enum Actors {
 }
 
 /// What stays the same throughout a run.
-pub(super) struct Given<'v> {
+pub(super) struct RunInputs<'v> {
     pub(super) program: &'v Program<'v>,
-    pub(super) planted: Option<Planted>,
+    pub(super) overlay: Option<Overlay>,
     pub(super) actors: Actors,
     pub(super) setup: Setup,
-    /// The last frame for which the scenario plans anything.
-    pub(super) last_cue: u32,
+    /// The last frame in which the scenario has a button, a talk, a hit or a bump.
+    pub(super) last_input_frame: u32,
     /// What a trace calls the entity in each slot.
     pub(super) names: [OnceCell<Arc<str>>; SLOTS],
 }
 
-/// A command that `probe` lays over the ROM. Zeros follow its bytes, up to [`Planted::REACH`].
-pub(super) struct Planted {
+/// A command that `probe` lays over the ROM. Zeros follow its bytes, up to [`Overlay::REACH`].
+pub(super) struct Overlay {
     pub(super) at: u32,
     pub(super) bytes: Vec<u8>,
 }
 
 /// The emulator during one step, with its source of answers and its log.
 pub(super) struct Engine<'a, 'o> {
-    pub(super) given: &'a Given<'a>,
+    pub(super) inputs: &'a RunInputs<'a>,
     pub(super) state: &'a mut State,
     pub(super) frame: &'a mut u32,
     pub(super) outside: &'a mut Outside<'o>,
     pub(super) log: &'a mut Log,
 }
 
-impl<'v> Given<'v> {
+impl<'v> RunInputs<'v> {
     pub(super) fn new(program: &'v Program<'v>, actors: Actors, setup: Setup) -> Self {
         let names = [const { OnceCell::new() }; SLOTS];
-        Self { last_cue: setup.last_cue(), program, planted: None, actors, setup, names }
+        Self {
+            last_input_frame: setup.last_input_frame(),
+            program,
+            overlay: None,
+            actors,
+            setup,
+            names,
+        }
     }
 
     /// The byte that was loaded at `address`, if it is at hand.
     pub(super) fn byte(&self, address: u32) -> Option<u8> {
-        let planted = self.planted.as_ref().and_then(|planted| {
-            Some(planted.bytes.get(planted.index(address)?).copied().unwrap_or(0))
+        let overlay = self.overlay.as_ref().and_then(|overlay| {
+            Some(overlay.bytes.get(overlay.index(address)?).copied().unwrap_or(0))
         });
-        planted.or_else(|| self.program.byte(address))
+        overlay.or_else(|| self.program.byte(address))
     }
 }
 
-impl Planted {
+impl Overlay {
     /// More than the longest command, which is a switch with 256 targets.
     pub(super) const REACH: usize = 0x300;
 
@@ -95,7 +102,7 @@ impl Engine<'_, '_> {
     /// The byte of code `index` bytes after `address`, if it is at hand.
     pub(super) fn code(&self, address: u32, index: usize) -> Option<u8> {
         let address = advance(address, index);
-        let loaded = self.given.byte(address)?;
+        let loaded = self.inputs.byte(address)?;
         Some(ram_place(address).map_or(loaded, |place| self.state.ram.byte(place)))
     }
 

@@ -7,7 +7,7 @@ use opproof_w65816::long;
 
 /// How many entities there is room for, the player included.
 pub(super) const SLOTS: usize = 64;
-const SLOT_BYTES: u16 = 0x40;
+pub(super) const SLOT_BYTES: u16 = 0x40;
 
 /// An entity's 16-bit address, as X holds it. A script can put anything there.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,7 +23,7 @@ pub(super) struct Field {
 
 /// What the engine keeps for an entity at an address that nobody has published.
 #[derive(Clone, Copy, Default, Hash)]
-pub(super) struct Kept {
+pub(super) struct UnplacedFields {
     /// Tells a loop that starts at `$0000` of its bank from none.
     pub(super) has_loop: bool,
     pub(super) hit_target: u16,

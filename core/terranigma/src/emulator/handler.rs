@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::engine::Given;
+use super::engine::RunInputs;
 use super::memory::{Destination, Ram, Write, ram_place};
 use super::ports::port;
 use super::scheduler::STACK_AFTER_TURN;
@@ -60,7 +60,7 @@ pub(super) struct Executed {
 
 /// What a handler sees of the console.
 struct Sandbox<'a> {
-    given: &'a Given<'a>,
+    inputs: &'a RunInputs<'a>,
     ram: Ram,
     reads: Vec<(u32, u8)>,
     writes: Vec<Write>,
@@ -68,9 +68,9 @@ struct Sandbox<'a> {
 }
 
 /// Runs the `cop` at the program counter, until the handler gives the processor back.
-pub(super) fn run(given: &Given<'_>, mut cpu: Cpu, ram: Ram) -> HandlerRun {
+pub(super) fn run(inputs: &RunInputs<'_>, mut cpu: Cpu, ram: Ram) -> HandlerRun {
     let mut sandbox =
-        Sandbox { given, ram, reads: Vec::new(), writes: Vec::new(), needs_hardware: false };
+        Sandbox { inputs, ram, reads: Vec::new(), writes: Vec::new(), needs_hardware: false };
     let mut steps = Vec::new();
     let end = sandbox.run(&mut cpu, &mut steps);
     let Sandbox { ram, reads, writes, .. } = sandbox;
@@ -114,7 +114,7 @@ impl Sandbox<'_> {
     }
 
     fn next_opcode(&self, at: u32) -> Result<Opcode, Stuck> {
-        let byte = |index| self.given.program.byte(advance(at, index));
+        let byte = |index| self.inputs.program.byte(advance(at, index));
         let opcode = Opcode::of(byte(0).ok_or(Stuck::LeavesRom)?);
         match opcode.mnemonic {
             Mnemonic::Brk => Err(Stuck::Blank),
@@ -134,7 +134,7 @@ impl Bus for Sandbox<'_> {
                 self.ram.settle(place, 0xFF);
                 Some(self.ram.byte(place))
             }
-            None => self.given.byte(address).or_else(|| self.ram.port(address)),
+            None => self.inputs.byte(address).or_else(|| self.ram.port(address)),
         };
         self.needs_hardware |= value.is_none();
         self.reads.push((address, value.unwrap_or(0)));

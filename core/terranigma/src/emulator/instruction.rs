@@ -35,7 +35,7 @@ impl Engine<'_, '_> {
             Mnemonic::Lda => self.ask_for_masked_flags(instruction, next),
             _ => {}
         }
-        let mut console = Console::new(self.given.program, &mut self.state.ram);
+        let mut console = Console::new(self.inputs.program, &mut self.state.ram);
         self.state.cpu.step(&mut console);
         let mut writes = { console }.writes;
 
@@ -68,9 +68,9 @@ impl Engine<'_, '_> {
 
     /// Starts the step at the program counter in the log.
     pub(super) fn start_step(&mut self, turn: Turn, op: Op, item: Option<&Item<'_>>) {
-        let name = &self.given.names[turn.entity.slot().unwrap_or_default()];
+        let name = &self.inputs.names[turn.entity.slot().unwrap_or_default()];
         let name = name.get_or_init(|| Arc::from(turn.entity.to_string()));
-        let (at, commands) = (self.state.cpu.counter(), &self.given.program.commands);
+        let (at, commands) = (self.state.cpu.counter(), &self.inputs.program.commands);
         let operands = item.map(|item| Printer::operands(item, at, commands));
         self.log.step_at_address(name, at, op).operands(operands.unwrap_or_default());
         self.announce(turn);

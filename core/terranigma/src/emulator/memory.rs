@@ -43,7 +43,7 @@ pub(super) const RAM_BASE: u32 = 0x7E_0000;
 pub(super) const RAM_BYTES: u32 = 0x2_0000;
 const MIRRORED_BYTES: u32 = 0x2000;
 
-/// All that is asked for only when a command first needs it lies here.
+/// The work RAM whose starting values are asked of the scenario when they are first needed.
 const ASKED_FOR: Range<u32> = RANDOM..0x1080;
 
 /// An entity's block of fields fills one page.

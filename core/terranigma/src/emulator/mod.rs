@@ -1,9 +1,9 @@
 //! Runs scripts as the game's engine does: entities in a list, each taking a turn in every frame.
 
-mod cast;
 mod commands;
 mod engine;
 mod entity;
+mod first_actors;
 mod flags;
 mod handler;
 mod instruction;
@@ -24,7 +24,7 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 pub(crate) use self::engine::Actors;
-use self::engine::{Engine, Given};
+use self::engine::{Engine, RunInputs};
 use self::handler::COP_VECTOR;
 use self::memory::Ram;
 use self::setup::{EngineChoice, Setup};
@@ -49,8 +49,8 @@ pub(crate) fn start<'v>(
     }
     let mut ram = Ram::holding(program);
     setup.fill(&mut ram, start.scenario.seed());
-    let given = Rc::new(Given::new(program, actors, setup));
-    Ok(Run::new(Emulator { given, state: State { ram, ..State::default() }, frame: 0 }))
+    let inputs = Rc::new(RunInputs::new(program, actors, setup));
+    Ok(Run::new(Emulator { inputs, state: State { ram, ..State::default() }, frame: 0 }))
 }
 
 /// Starts a file at its first byte, or at the address that the scenario selects.
@@ -75,7 +75,7 @@ pub(crate) fn start_file<'v>(program: &'v Program<'v>, with: &Start<'_>) -> Resu
 
 #[derive(Clone)]
 struct Emulator<'v> {
-    given: Rc<Given<'v>>,
+    inputs: Rc<RunInputs<'v>>,
     state: State,
     /// The frame that is running, from 1.
     frame: u32,
@@ -83,8 +83,8 @@ struct Emulator<'v> {
 
 impl Machine for Emulator<'_> {
     fn step(&mut self, outside: &mut Outside<'_>, log: &mut Log) -> Result<(), Stop> {
-        let Self { given, state, frame } = self;
-        Engine { given, state, frame, outside, log }.advance()
+        let Self { inputs, state, frame } = self;
+        Engine { inputs, state, frame, outside, log }.advance()
     }
 
     fn outcome(&self) -> Vec<String> {
@@ -104,6 +104,6 @@ impl Machine for Emulator<'_> {
 impl Hash for Emulator<'_> {
     /// Once the scenario plans nothing more, one frame is as good as another.
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (&self.state, self.frame.min(self.given.last_cue.saturating_add(1))).hash(hasher);
+        (&self.state, self.frame.min(self.inputs.last_input_frame.saturating_add(1))).hash(hasher);
     }
 }

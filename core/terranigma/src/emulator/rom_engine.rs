@@ -11,7 +11,7 @@ use crate::tables::address::advance;
 use crate::tables::command_set::Invocation;
 use crate::tables::commands::Command;
 
-/// So many written bytes of one handler are shown.
+/// The most written bytes that a trace shows for one handler.
 const SHOWN_BYTES: usize = 64;
 
 impl Engine<'_, '_> {
@@ -31,7 +31,7 @@ impl Engine<'_, '_> {
         }
 
         let before = self.state.cpu;
-        let run = handler::run(self.given, before, self.state.ram.clone());
+        let run = handler::run(self.inputs, before, self.state.ram.clone());
         let exit = run.end.map_err(|stuck| format!("the handler {stuck}"))?;
         let listed = listed_entities(&run.ram).ok_or("the handler breaks the list of entities")?;
         let adds_entity = listed.iter().any(|&entity| !self.state.slots.is_listed(entity));
@@ -85,14 +85,14 @@ impl Engine<'_, '_> {
         for entity in self.state.slots.listed().filter(|entity| !listed.contains(entity)) {
             self.state.slots.delete(entity);
             self.log.event("delete").with("entity", word(entity.0));
-            if entity == self.given.setup.entity.0 {
+            if entity == self.inputs.setup.entity.0 {
                 self.state.changes.insert(Change::Deletes(entity));
             }
         }
         for &entity in listed {
             if !self.state.slots.is_listed(entity) {
                 self.state.slots.add(entity);
-                self.state.kept.remove(&entity);
+                self.state.unplaced.remove(&entity);
                 let script = address(self.state.ram.resume_point(entity));
                 self.log.event("spawn").with("entity", word(entity.0)).with("script", script);
             }
@@ -101,12 +101,12 @@ impl Engine<'_, '_> {
 
     /// Where the game keeps these is not known, so the scenario's hits need a copy.
     fn keep_hit_callbacks(&mut self, invocation: &Invocation<'_>, actor: Entity) {
-        let is_built_in = !self.given.program.commands.is_redefined(Command::OnHit);
+        let is_built_in = !self.inputs.program.commands.is_redefined(Command::OnHit);
         if let (Command::OnHit, &[target, resume], true) =
             (invocation.command, &invocation.values[..], is_built_in)
         {
-            let kept = self.state.kept.entry(actor).or_default();
-            (kept.hit_target, kept.hit_resume) = (target as u16, Some(resume));
+            let unplaced = self.state.unplaced.entry(actor).or_default();
+            (unplaced.hit_target, unplaced.hit_resume) = (target as u16, Some(resume));
         }
     }
 }

@@ -31,7 +31,7 @@ impl Engine<'_, '_> {
     /// Runs one instruction, or does the next piece of work between turns.
     pub(super) fn advance(&mut self) -> Result<(), Stop> {
         self.state.phase = match self.state.phase {
-            Phase::Casting => self.cast().map(|()| self.first_frame())?,
+            Phase::PlacingActors => self.place_first_actors().map(|()| self.first_frame())?,
             Phase::FrameStart => self.start_frame()?,
             Phase::Collisions => self.collide(),
             Phase::Visit(entity) => self.visit(entity)?,
@@ -60,7 +60,7 @@ impl Engine<'_, '_> {
 
     /// Lets frames go by in which nothing runs.
     pub(super) fn pass_frames(&mut self, count: u16) -> Result<(), Stop> {
-        let frames = self.given.setup.frames;
+        let frames = self.inputs.setup.frames;
         let later = self.frame.checked_add(count.into()).filter(|&frame| frame <= frames);
         *self.frame = later.ok_or_else(|| Stop::new(End::Frames, format!("frames is {frames}")))?;
         Ok(())
@@ -86,7 +86,7 @@ impl Engine<'_, '_> {
             return Err(Stop::new(End::Finished, "no entity is left"));
         }
         self.pass_frames(1)?;
-        let (setup, ram) = (&self.given.setup, &mut self.state.ram);
+        let (setup, ram) = (&self.inputs.setup, &mut self.state.ram);
         ram.set_word(HELD_BUTTONS, setup.buttons(*self.frame) & !ram.word(LOCKED_BUTTONS));
 
         let entity = setup.entity.0;
@@ -99,8 +99,12 @@ impl Engine<'_, '_> {
     }
 
     fn collide(&mut self) -> Phase {
-        let entity = self.given.setup.entity.0;
-        self.divert(entity, "hits", self.state.kept.get(&entity).map_or(0, |kept| kept.hit_target));
+        let entity = self.inputs.setup.entity.0;
+        self.divert(
+            entity,
+            "hits",
+            self.state.unplaced.get(&entity).map_or(0, |unplaced| unplaced.hit_target),
+        );
         for (key, field) in BUMP_KEYS.into_iter().zip(ON_WALL) {
             if self.divert(entity, key, self.state.ram.get(entity, field)) {
                 self.state.ram.set(entity, field, 0);
@@ -174,7 +178,7 @@ impl Engine<'_, '_> {
     }
 
     fn keep_off_screen(&mut self) {
-        let (setup, ram) = (&self.given.setup, &mut self.state.ram);
+        let (setup, ram) = (&self.inputs.setup, &mut self.state.ram);
         if *self.frame < setup.off_screen {
             ram.set(setup.entity.0, STATUS, ram.get(setup.entity.0, STATUS) | OFF_SCREEN);
         }

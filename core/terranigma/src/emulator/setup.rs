@@ -26,7 +26,7 @@ pub(super) struct Setup {
     pub(super) player: Player,
     pad: Vec<Press>,
     /// The entity that the next four keys are about.
-    pub(super) entity: Subject,
+    pub(super) entity: ScenarioEntity,
     talks: Vec<u32>,
     hits: Vec<u32>,
     bumps: Bumps,
@@ -127,7 +127,7 @@ struct Counter(u16);
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "u16")]
-pub(super) struct Subject(pub(super) Entity);
+pub(super) struct ScenarioEntity(pub(super) Entity);
 
 impl Setup {
     /// Writes the starting state.
@@ -173,8 +173,8 @@ impl Setup {
         !self.pad.is_empty()
     }
 
-    /// The last frame for which anything is planned.
-    pub(super) fn last_cue(&self) -> u32 {
+    /// The last frame that has a button, a talk, a hit or a bump.
+    pub(super) fn last_input_frame(&self) -> u32 {
         let presses = self.pad.iter().map(|press| press.to.unwrap_or(press.from));
         let Bumps { left, right, up, down } = &self.bumps;
         let cues = [left, right, up, down, &self.talks, &self.hits].into_iter().flatten();
@@ -203,7 +203,7 @@ impl Default for Setup {
             actor: Actor::default(),
             player: Player::default(),
             pad: Vec::new(),
-            entity: Subject(Entity::FIRST),
+            entity: ScenarioEntity(Entity::FIRST),
             talks: Vec::new(),
             hits: Vec::new(),
             bumps: Bumps::default(),
@@ -242,7 +242,7 @@ impl TryFrom<String> for Counter {
     }
 }
 
-impl TryFrom<u16> for Subject {
+impl TryFrom<u16> for ScenarioEntity {
     type Error = String;
 
     fn try_from(address: u16) -> Result<Self, String> {

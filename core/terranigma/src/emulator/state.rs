@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::entity::{Entity, Kept};
+use super::entity::{Entity, UnplacedFields};
 use super::memory::Ram;
 use super::slots::Slots;
 use opproof_w65816::Cpu;
@@ -13,7 +13,7 @@ pub(super) struct State {
     pub(super) ram: Ram,
     pub(super) phase: Phase,
     pub(super) slots: Slots,
-    pub(super) kept: BTreeMap<Entity, Kept>,
+    pub(super) unplaced: BTreeMap<Entity, UnplacedFields>,
     /// Whether the trace ends with this frame.
     pub(super) leaving_map: bool,
     pub(super) changes: BTreeSet<Change>,
@@ -33,7 +33,7 @@ pub(super) enum Change {
 #[derive(Clone, Copy, Default, Hash)]
 pub(super) enum Phase {
     #[default]
-    Casting,
+    PlacingActors,
     FrameStart,
     /// The scenario's hits and bumps come, and then the list.
     Collisions,

@@ -1,7 +1,7 @@
 //! The game as a whole: which files lint and cross-references look at.
 
 use super::{Bps, Ips, Rom, Script, Spawns};
-use crate::lint::{Decoded, rules};
+use crate::lint::{DecodedFile, rules};
 use crate::model::patch::code::{PatchCode, Write};
 use crate::model::program::Program;
 use opproof_base::Format;
@@ -55,13 +55,16 @@ impl Game for Terranigma {
 
 /// Visits the files that hold the game's own encoding, and that decode. Gives the formats of
 /// the files that hold another.
-fn each_decoded(files: &Mod<'_>, mut visit: impl FnMut(&Decoded<'_>, &str)) -> Vec<&'static str> {
+fn each_decoded(
+    files: &Mod<'_>,
+    mut visit: impl FnMut(&DecodedFile<'_>, &str),
+) -> Vec<&'static str> {
     let mut others = Vec::new();
     for file in files.files {
         let Some(bytes) = files.world.read(&file.path) else { continue };
         let (path, format, options) = (&*file.path, file.format, &file.setting.options);
         let mut visit = |program: &Program<'_>, file_offset: &dyn Fn(usize) -> usize| {
-            visit(&Decoded { path, program, file_offset }, format);
+            visit(&DecodedFile { path, program, file_offset }, format);
         };
         let mut visit_patch = |writes: Vec<Write<'_>>| {
             let code = PatchCode::read(&writes, options);

@@ -66,14 +66,16 @@ impl Draft<'_, '_> {
         let spec = Spec::built_in(command);
         let layout = match &spec.layout {
             Ok(_) if command == Command::Choice && !self.has_origin => {
-                return self.instruction(NOP, 0, Widths::WIDE);
+                self.instruction(NOP, 0, Widths::WIDE);
+                return;
             }
             Ok(layout) => layout,
             &Err(reason) => {
                 self.instruction(NOP, 0, Widths::WIDE);
                 let problem = Problem::Command(command, reason);
                 self.faults.push(Fault { offset: self.offset, address: self.address, problem });
-                return self.opaque(&[COP, command.code()]);
+                self.opaque(&[COP, command.code()]);
+                return;
             }
         };
         let mut values = self.values(layout);

@@ -16,14 +16,14 @@ use opproof_base::game::{Place, Reference, Report, Severity};
 use paths::Paths;
 
 /// A decoded file of a mod.
-pub(crate) struct Decoded<'a> {
+pub(crate) struct DecodedFile<'a> {
     pub(crate) path: &'a Path,
     pub(crate) program: &'a Program<'a>,
     /// Where a byte of the program lies in the file.
     pub(crate) file_offset: &'a dyn Fn(usize) -> usize,
 }
 
-impl Decoded<'_> {
+impl DecodedFile<'_> {
     pub(crate) fn lint(&self, report: &mut Report) {
         if self.program.space.origin.is_none() {
             report.note(

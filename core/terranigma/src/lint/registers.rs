@@ -31,7 +31,7 @@ struct Registers {
     pushed: u8,
 }
 
-/// The instructions that brought the registers about. They do not tell paths apart.
+/// The `sep` and the push that a finding names. They do not tell paths apart.
 #[derive(Clone, Copy, Default)]
 struct Causes {
     sep: usize,

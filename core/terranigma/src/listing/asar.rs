@@ -22,7 +22,7 @@ pub(crate) const NAME: &str = "asar";
 const LINE_BYTES: usize = 16;
 const HALF_BANK: usize = 0x8000;
 
-struct Source<'p> {
+struct AsarWriter<'p> {
     program: &'p Program<'p>,
     labels: &'p Labels<'p>,
     /// The ROM that the bytes go into. With none, asar writes the file itself.
@@ -34,7 +34,7 @@ struct Source<'p> {
 
 /// A whole ROM, or the blocks of a part of one.
 pub(crate) fn of_rom(program: &Program<'_>, labels: &Labels<'_>) -> String {
-    let mut source = Source::new(program, labels, Some(program.space));
+    let mut source = AsarWriter::new(program, labels, Some(program.space));
     program.items.iter().for_each(|placed| source.item(placed));
     source.out
 }
@@ -48,7 +48,7 @@ pub(crate) fn of_file(program: &Program<'_>, labels: &Labels<'_>) -> String {
     let is_in_rom = origin.is_some()
         && ends[0].is_some_and(|first| ends[1] == Some(first + last))
         && (has_whole_banks || ends[0].is_some_and(|first| (first & 0xFFFF) + last <= 0xFFFF));
-    let mut source = Source::new(program, labels, is_in_rom.then_some(Space::ROM));
+    let mut source = AsarWriter::new(program, labels, is_in_rom.then_some(Space::ROM));
     program.items.iter().for_each(|placed| source.item(placed));
     source.out
 }
@@ -59,7 +59,7 @@ pub(crate) fn of_ips(patch: &Ips<'_>, code: &PatchCode<'_>, labels: &Labels<'_>)
     if patch.truncation.is_some() {
         return Err(refusal("cut a file short, as this patch does"));
     }
-    let mut source = Source::new(&code.program, labels, Some(code.placement.space));
+    let mut source = AsarWriter::new(&code.program, labels, Some(code.placement.space));
     for (record, block) in patch.records.iter().zip(&code.blocks) {
         let offset = code.placement.in_rom(record.offset);
         let offset =
@@ -73,7 +73,7 @@ pub(crate) fn of_ips(patch: &Ips<'_>, code: &PatchCode<'_>, labels: &Labels<'_>)
     Ok(source.out)
 }
 
-impl<'p> Source<'p> {
+impl<'p> AsarWriter<'p> {
     fn new(program: &'p Program<'p>, labels: &'p Labels<'p>, rom: Option<Space>) -> Self {
         let mut out = "; Source for asar, from opproof.\n".to_owned();
         match rom {
@@ -89,7 +89,10 @@ impl<'p> Source<'p> {
     fn item(&mut self, placed: &Placed<'_>) {
         let commands = &self.program.commands;
         let code = match &placed.item {
-            Item::Opaque(bytes) => return self.opaque(bytes, placed),
+            Item::Opaque(bytes) => {
+                self.opaque(bytes, placed);
+                return;
+            }
             Item::Instruction(instruction) => self.instruction(*instruction, placed.address),
             Item::Command(command, _) => format!("cop #${:02X}", command.code()),
             Item::Data(shape, _) => {

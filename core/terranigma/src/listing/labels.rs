@@ -30,7 +30,7 @@ pub(super) struct Context<'l> {
 }
 
 /// An address as a label, as in `name`, `name+2` or `name@C8`.
-pub(super) struct Spelt<'l> {
+pub(super) struct LabelledAddress<'l> {
     name: &'l str,
     delta: usize,
     pub(super) bank: Option<u32>,
@@ -99,12 +99,12 @@ impl<'p> Labels<'p> {
     }
 
     /// The label that stands for `target`. Only a `far` one has to say which mirror it means.
-    pub(super) fn spell(&self, target: u32, far: bool) -> Option<Spelt<'_>> {
+    pub(super) fn spell(&self, target: u32, far: bool) -> Option<LabelledAddress<'_>> {
         let offset = self.program.space.offset(target)?;
         let (anchor, placed) = self.anchor(offset)?;
         let own = placed.address.wrapping_add((offset - placed.offset) as u32);
         let bank = (far && (own ^ target) & MIRROR_BITS != 0).then_some(target >> 16);
-        Some(Spelt { name: self.at(anchor)?, delta: offset - anchor, bank })
+        Some(LabelledAddress { name: self.at(anchor)?, delta: offset - anchor, bank })
     }
 
     /// Where the label for the byte at `offset` stands, and the item that holds it.
@@ -161,7 +161,7 @@ fn role(from: &Placed<'_>, link: &Link<'_>) -> &'static str {
     }
 }
 
-impl fmt::Display for Spelt<'_> {
+impl fmt::Display for LabelledAddress<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name)?;
         if self.delta > 0 {

@@ -61,7 +61,8 @@ impl<'p> Printer<'p> {
 
     pub(crate) fn item(&mut self, placed: &Placed<'_>, out: &mut Lister<'_>) {
         if let Item::Opaque(bytes) = &placed.item {
-            return self.opaque(bytes, placed.offset, out);
+            self.opaque(bytes, placed.offset, out);
+            return;
         }
         self.label(placed.offset, out);
         let (item, commands) = (&placed.item, &self.program.commands);

@@ -32,7 +32,8 @@ pub(crate) fn show(cartridge: &Cartridge<'_>, out: &mut Lister<'_>) {
     out.blob("copier_header", &cartridge.copier_header, Mark::Junk);
     let labels = Labels::of_rom(program, &cartridge.entries(&out.options().entries), &blocks);
     if let Extent::Stretches(shown) = &cartridge.extent {
-        return changes::show(cartridge, shown, (&blocks, &labels), out);
+        changes::show(cartridge, shown, (&blocks, &labels), out);
+        return;
     }
     let (mut printer, mut listed) = (Printer::new(program, &labels), 0);
     for block in &blocks {

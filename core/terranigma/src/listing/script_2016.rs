@@ -14,7 +14,7 @@ use opproof_base::{Error, ErrorKind, Result};
 pub(crate) struct Labels(Vec<u32>);
 
 /// A label that stands for a value: the index of the instruction, that of the field, and its name.
-type Mention<'t> = (usize, usize, Token<'t>);
+type PendingLabel<'t> = (usize, usize, Token<'t>);
 
 pub(crate) fn show(stream: &Stream<'_>, out: &mut Lister<'_>) {
     let labels = Labels::of(stream);
@@ -131,7 +131,7 @@ fn parse_fields<'t>(
     opcode: &'static Opcode,
     line: &mut Line<'t>,
     index: usize,
-    mentions: &mut Vec<Mention<'t>>,
+    mentions: &mut Vec<PendingLabel<'t>>,
 ) -> Result<Instruction> {
     let value = |(place, &(name, field)): (usize, &(&str, Field))| {
         let token = line.required(name)?;

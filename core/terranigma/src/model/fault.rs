@@ -39,7 +39,7 @@ pub(crate) enum Problem {
     WidthUnknown,
     /// A jump of a spawn list closes a loop.
     ListLoop,
-    /// A choice table has only so many options, and its catalog offers more.
+    /// A choice table has this many options, and its catalog offers more.
     ShortChoices(usize),
 }
 

@@ -21,7 +21,7 @@ use crate::tables::layout::{MOST_OPTIONS, Pointee, Unreadable, Values};
 use crate::tables::shape::Shape;
 use opproof_base::{Error, ErrorKind, Options, Result};
 
-/// So many bytes of `$00` or of `$FF` in a row are taken to be a ROM's unused space.
+/// The shortest run of `$00` or of `$FF` that is taken to be a ROM's unused space.
 pub(crate) const BLANK_BYTES: usize = 16;
 
 pub(crate) struct Walker<'a> {
@@ -200,13 +200,17 @@ impl<'a> Walker<'a> {
 
     fn visit(&mut self, task: Task) {
         let Some(offset) = self.space.offset(task.address) else {
-            return self.check_is_rom(task.address, task.from);
+            self.check_is_rom(task.address, task.from);
+            return;
         };
         match self.claims.at(offset) {
-            Claim::Start(start) => return self.revisit(offset, start, task),
-            Claim::Inside => return self.blame(task, Problem::Inside(task.address)),
-            Claim::Free => {}
+            Claim::Start(start) => self.revisit(offset, start, task),
+            Claim::Inside => self.blame(task, Problem::Inside(task.address)),
+            Claim::Free => self.first_visit(offset, task),
         }
+    }
+
+    fn first_visit(&mut self, offset: usize, task: Task) {
         let bytes = self.bytes_from(offset);
         let is_fenced_off =
             self.fence.as_ref().is_some_and(|it| !touches(it, &(offset..offset + 1)));
@@ -219,7 +223,8 @@ impl<'a> Walker<'a> {
             _ => false,
         };
         if self.is_rom && is_blank(bytes) && !may_look_blank() {
-            return self.blame(task, Problem::Blank(task.address));
+            self.blame(task, Problem::Blank(task.address));
+            return;
         }
         let address = if self.is_rom { task.address } else { self.space.address(offset) };
         match self.read(bytes, offset, address, task) {
@@ -239,7 +244,8 @@ impl<'a> Walker<'a> {
             pointee => start.shape == shape_of(pointee),
         };
         if !fits {
-            return self.blame(task, Problem::Inside(task.address));
+            self.blame(task, Problem::Inside(task.address));
+            return;
         }
         if start.states & task.state.bit() != 0 {
             return;
@@ -248,7 +254,10 @@ impl<'a> Walker<'a> {
         if let Item::Instruction(Instruction { opcode, operand_len, .. }) = placed.item {
             match task.state.operand_len(opcode.mode) {
                 Some(len) if len == usize::from(operand_len) => {}
-                Some(_) => return self.fault(offset, placed.address, Problem::WidthConflict),
+                Some(_) => {
+                    self.fault(offset, placed.address, Problem::WidthConflict);
+                    return;
+                }
                 None => return,
             }
         }

@@ -95,16 +95,6 @@ impl<'s> Invocation<'s> {
         self.layout.fields(&self.values)
     }
 
-    /// The values of the operand called `name`. There are none if there is no such operand.
-    pub(crate) fn list(&self, name: &str) -> &[u32] {
-        self.fields().find(|(operand, _)| operand.name == name).map_or(&[], |(_, values)| values)
-    }
-
-    /// The unsigned value of the operand called `name`, if it is there.
-    pub(crate) fn get(&self, name: &str) -> Option<u32> {
-        self.list(name).first().copied()
-    }
-
     /// How far on the engine carries on, counting from the `02`. That is past the whole of a switch
     /// table, even of one that stops short.
     pub(crate) fn stride(&self) -> usize {

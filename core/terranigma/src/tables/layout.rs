@@ -24,7 +24,7 @@ pub(crate) enum Kind {
     /// A number of so many bytes.
     Unsigned(usize),
     Signed(usize),
-    /// So many bytes whose layout is not known.
+    /// This many bytes whose layout is not known.
     Raw(usize),
     /// A flag word whose bit 15 means "set".
     Flag,
@@ -121,11 +121,11 @@ const KINDS: [(&str, Kind); 27] = [
     ("short_actor24", Kind::Far(Pointee::ShortActor)),
 ];
 
-/// So many of [`KINDS`] can be operands of a command. The rest belong to tables and records.
+/// How many of [`KINDS`] can be operands of a command. The rest belong to tables and records.
 const COMMAND_KINDS: usize = 21;
 
 impl Layout {
-    /// So many bytes whose layout is not known.
+    /// This many bytes whose layout is not known.
     pub(crate) fn raw(len: usize) -> Self {
         let args = (len > 0).then(|| Operand { name: "args".into(), kind: Kind::Raw(len) });
         Self(args.into_iter().collect())

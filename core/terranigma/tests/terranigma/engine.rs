@@ -12,9 +12,9 @@ const HANDLER_BYTES: u32 = 0x60;
 /// Where [`rom`] puts a script.
 pub(crate) const SCRIPT_ADDRESS: u32 = 0x88_8000;
 
-/// Points `$50` at the operands, keeps the entity in Y, and jumps through the table.
+/// Points `$50` at the operands, keeps the entity in Y, and puts the place in the table in X.
 const DISPATCH: &str = "rep #$20 / txy / lda $03,s / sta $51 / lda $02,s / dec a / sta $50 / \
-                        lda [$50] / inc $50 / and #$00FF / asl a / tax / jmp ($9100,x)";
+                        lda [$50] / inc $50 / and #$00FF / asl a / tax";
 
 /// What the words in capitals stand for in a handler.
 const MACROS: [(&str, &str); 8] = [
@@ -76,6 +76,11 @@ pub(crate) const RIGHT: [(u8, &str); 15] = [
 
 /// A ROM with these handlers, each of which first puts the entity back in X, and with a script.
 pub(crate) fn rom(handlers: &[(u8, &str)], script: &[u8]) -> Vec<u8> {
+    rom_with_jump("jmp ($9100,x)", handlers, script)
+}
+
+/// As [`rom`], with a dispatcher that ends in `jump`.
+pub(crate) fn rom_with_jump(jump: &str, handlers: &[(u8, &str)], script: &[u8]) -> Vec<u8> {
     let assemble = |source: &str, address| {
         let source =
             MACROS.iter().fold(source.to_owned(), |it, (name, code)| it.replace(name, code));
@@ -83,7 +88,7 @@ pub(crate) fn rom(handlers: &[(u8, &str)], script: &[u8]) -> Vec<u8> {
     };
     let mut pieces = vec![
         (0x80_FFE4, DISPATCHER.to_le_bytes()[..2].to_vec()),
-        (DISPATCHER, assemble(DISPATCH, DISPATCHER)),
+        (DISPATCHER, assemble(&format!("{DISPATCH} / {jump}"), DISPATCHER)),
         (SCRIPT_ADDRESS, script.to_vec()),
     ];
     for &(code, source) in handlers {

@@ -4,7 +4,7 @@ use opproof_base::Options;
 use opproof_base::probe::Agreement::{Agrees, Differs, Learnt, Undecided};
 use opproof_base::probe::{Probe, ProbedRow};
 
-use crate::engine::{RIGHT, rom};
+use crate::engine::{RIGHT, rom, rom_with_jump};
 use crate::{ROM, SCRIPT, codec, decode, hex, image, with_rows};
 
 pub(crate) fn probe_image(rom: &[u8], options: &Options) -> Probe {
@@ -136,6 +136,28 @@ fn a_length_is_where_control_goes_and_not_what_was_read() {
     assert_eq!(seen(&unskipped), (Learnt, Some(1), vec![1]));
     assert!(unskipped.reason.unwrap().contains("does not step over its target at 1"));
     assert_eq!((seen(&varying), varying.at_least), ((Undecided, None, vec![]), Some(1)));
+}
+
+#[test]
+fn a_yield_shows_its_length_wherever_it_keeps_the_next_address() {
+    let [other_field, call_next_turn, no_address] = rows([
+        (0x4D, "WORD / BYTE / lda $50 / sta $0018,x / END"),
+        (0x68, "WORD / sta $000A,x / lda $50 / sta $7F:0004,x / lda $52 / sta $7F:0006,x / END"),
+        (0x7C, "lda #$C400 / sta $0018,x / END"),
+    ]);
+    let seen = |row: &ProbedRow| (row.length, row.targets.clone(), row.exits.join(", "));
+    assert_eq!(seen(&other_field), (Some(3), vec![], "yield".into()));
+    assert_eq!(seen(&call_next_turn), (Some(2), vec![0], "yield".into()));
+    assert_eq!(seen(&no_address), (None, vec![], "end".into()));
+}
+
+#[test]
+fn a_dispatcher_may_jump_in_any_way() {
+    for jump in ["lda $80:9100,x / sta $10 / jmp ($0010)", "lda $80:9100,x / dec a / pha / rts"] {
+        let rom = rom_with_jump(jump, &[(0x4D, "WORD / BYTE / NEXT")], &[]);
+        let row = &probe_image(&rom, &Options::default()).rows[0x4D];
+        assert_eq!((row.verdict, row.length), (Learnt, Some(3)), "{jump}");
+    }
 }
 
 #[test]

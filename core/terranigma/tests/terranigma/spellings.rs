@@ -16,7 +16,6 @@ fn every_spelling_that_a_command_has_had_gives_its_bytes() {
     }
 }
 
-/// The emulator asks for operands by name, so this is also what catches a renamed one.
 #[test]
 fn the_present_spelling_of_every_command_is_recorded() {
     let script = codec(SCRIPT);

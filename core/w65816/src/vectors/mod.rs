@@ -28,8 +28,8 @@ const SHOWN_DIFFERENCES: usize = 4;
 
 pub(crate) struct Vectors;
 
-/// A processor under test. Its error says why it gave no state.
-type Subject<'a> = dyn FnMut(&State) -> Result<State, String> + 'a;
+/// Runs one instruction. Its error says why it gave no state.
+type ProcessorUnderTest<'a> = dyn FnMut(&State) -> Result<State, String> + 'a;
 
 impl Suite for Vectors {
     fn info() -> Info {
@@ -44,7 +44,7 @@ impl Suite for Vectors {
         mut stepper: Option<Stepper<'_>>,
         verdicts: &mut Verdicts,
     ) -> Result<()> {
-        let mut subject = |state: &State| match &mut stepper {
+        let mut processor = |state: &State| match &mut stepper {
             Some(stepper) => step_through(*stepper, state),
             None => Ok(state.stepped()),
         };
@@ -54,7 +54,7 @@ impl Suite for Vectors {
                 return;
             }
             let opcode = vector.initial.opcode();
-            let mismatch = check(&vector, &mut subject)
+            let mismatch = check(&vector, &mut processor)
                 .err()
                 .map(|cause| format!("vector `{}`: {cause}", excerpt(&vector.name)));
             verdicts.record(offset, opcode.op(), vector.initial.cpu.way(opcode), mismatch);
@@ -87,16 +87,16 @@ impl Suite for Vectors {
 }
 
 /// Runs a vector. Where it has more than one reading, the one that fits best counts.
-fn check(vector: &Vector, subject: &mut Subject<'_>) -> Result<(), String> {
+fn check(vector: &Vector, processor: &mut ProcessorUnderTest<'_>) -> Result<(), String> {
     let Vector { initial, expected, .. } = vector;
-    let state = subject(initial)?;
+    let state = processor(initial)?;
     let mut differences = state.differences(initial, expected);
     if !differences.is_empty() {
         let possible = on_the_chip(vector);
         differences = min_by_key(differences, state.differences(initial, &possible), Vec::len);
     }
     if !differences.is_empty() && initial.opcode().mode == Mode::BlockMove {
-        let captured = move_on(state, initial.cpu.pc, subject)?;
+        let captured = move_on(state, initial.cpu.pc, processor)?;
         differences = min_by_key(differences, captured.differences(initial, expected), Vec::len);
     }
     match differences.split_at_checked(SHOWN_DIFFERENCES) {
@@ -127,10 +127,14 @@ fn on_the_chip(Vector { initial, expected, .. }: &Vector) -> State {
 }
 
 /// Carries the block move at `pc` on from its first byte to the end of a capture.
-fn move_on(mut state: State, pc: u16, subject: &mut Subject<'_>) -> Result<State, String> {
+fn move_on(
+    mut state: State,
+    pc: u16,
+    processor: &mut ProcessorUnderTest<'_>,
+) -> Result<State, String> {
     for _ in 1..CAPTURED_MOVES {
         if state.cpu.pc == pc {
-            state = subject(&state)?;
+            state = processor(&state)?;
         }
     }
     if state.cpu.pc == pc {

@@ -46,9 +46,9 @@ impl State {
             Cpu { a, x: x & mask, y: y & mask, s, d, pc, pbr, dbr, p: p.into(), emulation: false };
 
         let ram = SparseRam(BTreeMap::from([(cpu.counter(), code)]));
-        let mut filling = Filling { ram, dice };
-        { cpu }.step(&mut filling);
-        Self { cpu, ram: filling.ram }
+        let mut memory = RandomMemory { ram, dice };
+        { cpu }.step(&mut memory);
+        Self { cpu, ram: memory.ram }
     }
 
     /// The instruction that is about to run.
@@ -117,12 +117,12 @@ impl Bus for SparseRam {
 }
 
 /// Makes up each byte when it is first read.
-struct Filling<'d, 'e> {
+struct RandomMemory<'d, 'e> {
     ram: SparseRam,
     dice: &'d mut Dice<'e>,
 }
 
-impl Bus for Filling<'_, '_> {
+impl Bus for RandomMemory<'_, '_> {
     fn read(&mut self, address: u32) -> u8 {
         *self.ram.0.entry(address).or_insert_with(|| edgy_byte(self.dice))
     }

@@ -1,6 +1,6 @@
 //! An actor's position, looks and animation.
 
-use super::{Call, Then};
+use super::{Arg, Call, Then};
 use crate::emulator::entity::{
     ANIMATION_STEP, Entity, FACING, LEFT, MIRRORED, OFF_SCREEN, POSE, REPEATS, SPRITE, STATUS, X,
     Y, position_of_cell,
@@ -11,8 +11,8 @@ use opproof_base::trace::{Datum, Stop};
 
 impl Call<'_, '_, '_> {
     pub(super) fn place(&mut self) -> Then {
-        let (x, y) = position_of_cell(self.arg("column"), self.arg("row"));
-        let facing = self.arg("facing");
+        let (x, y) = position_of_cell(self.arg(Arg::Column), self.arg(Arg::Row));
+        let facing = self.arg(Arg::Facing);
         self.engine.log.event("vacate");
         self.set(X, x);
         self.set(Y, y);
@@ -21,18 +21,18 @@ impl Call<'_, '_, '_> {
     }
 
     pub(super) fn add_xy(&mut self) -> Then {
-        if self.has("dx") {
+        if self.has(Arg::Dx) {
             self.set(X, self.get(X).wrapping_add(self.mirrored_dx()));
         }
-        if self.has("dy") {
-            self.set(Y, self.get(Y).wrapping_add(self.arg("dy")));
+        if self.has(Arg::Dy) {
+            self.set(Y, self.get(Y).wrapping_add(self.arg(Arg::Dy)));
         }
         Then::Next
     }
 
     /// The operand `dx`, negated if the actor is mirrored.
     pub(super) fn mirrored_dx(&self) -> u16 {
-        let dx = self.arg("dx");
+        let dx = self.arg(Arg::Dx);
         if self.get(SPRITE) & MIRRORED == 0 { dx } else { dx.wrapping_neg() }
     }
 
@@ -43,15 +43,15 @@ impl Call<'_, '_, '_> {
 
     /// The engine does not mask the operand, so it can set other bits as well.
     pub(super) fn replace_sprite_bits(&mut self, mask: u16) -> Then {
-        let value = self.arg("value") << 8;
+        let value = self.arg(Arg::Value) << 8;
         self.change_sprite(|bits| bits & !mask | value)
     }
 
     pub(super) fn pose(&mut self, movement: Option<u16>) -> Then {
-        if self.has("count") {
-            self.set(REPEATS, self.arg("count"));
+        if self.has(Arg::Count) {
+            self.set(REPEATS, self.arg(Arg::Count));
         }
-        self.set(POSE, self.arg("pose"));
+        self.set(POSE, self.arg(Arg::Pose));
         self.set(ANIMATION_STEP, 0);
         self.resume_at(self.next);
         if let Some(movement) = movement {
@@ -84,7 +84,7 @@ impl Call<'_, '_, '_> {
             self.engine.state.cpu.y = Entity::PLAYER.0;
             return self.carry_on();
         }
-        let then = self.sleep_then(self.at, self.arg("frames"));
+        let then = self.sleep_then(self.at, self.arg(Arg::Frames));
         self.way("wait", then)
     }
 
@@ -99,7 +99,7 @@ impl Call<'_, '_, '_> {
     }
 
     fn animation_has_ended(&self) -> bool {
-        self.get(ANIMATION_STEP) >= self.engine.given.setup.animation_frames.get()
+        self.get(ANIMATION_STEP) >= self.engine.inputs.setup.animation_frames.get()
     }
 
     fn animate_from(&mut self, step: u16) -> Then {

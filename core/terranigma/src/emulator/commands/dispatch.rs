@@ -1,6 +1,6 @@
 //! From a row of the command table to what it does. A new row does not compile until it is here.
 
-use super::{Call, Then};
+use super::{Arg, Call, Then};
 use crate::emulator::entity::{FLIPPED, MIRRORED, PALETTE, PRIORITY};
 use crate::emulator::list::Position;
 use crate::emulator::memory::{LOCKED_BUTTONS, SOUND_PORT_2, SOUND_PORT_3};
@@ -15,7 +15,7 @@ impl Call<'_, '_, '_> {
         use Command::*;
         let (before, after) = (Position::Before(self.actor), Position::After(self.actor));
         Ok(match self.invocation.command {
-            Command::Call => self.call(self.target("target")),
+            Command::Call => self.call(self.target(Arg::Target)),
             Return => self.return_(),
             LoopBegin => self.loop_begin(),
             LoopNext => self.loop_next()?,
@@ -25,9 +25,9 @@ impl Call<'_, '_, '_> {
             ResumeHere => self.resume_here(),
             SetResume => self.set_resume(),
             Yield => self.yield_to(self.next),
-            YieldTo => self.sleep_then(self.target("target"), 0),
-            Sleep => self.sleep_then(self.next, self.arg("frames")),
-            SleepThen => self.sleep_then(self.target("target"), self.arg("frames")),
+            YieldTo => self.sleep_then(self.target(Arg::Target), 0),
+            Sleep => self.sleep_then(self.next, self.arg(Arg::Frames)),
+            SleepThen => self.sleep_then(self.target(Arg::Target), self.arg(Arg::Frames)),
             OnTalk => self.on_talk(),
             OnHit => self.on_hit(),
             HitReturn => self.hit_return()?,
@@ -57,8 +57,8 @@ impl Call<'_, '_, '_> {
             Priority => self.replace_sprite_bits(PRIORITY),
             Palette => self.replace_sprite_bits(PALETTE),
             Pose | RepeatPose => self.pose(None),
-            PoseMove | RepeatPoseMove => self.pose(Some(self.arg("pose"))),
-            PoseMoveBy | RepeatPoseMoveBy => self.pose(Some(self.arg("movement"))),
+            PoseMove | RepeatPoseMove => self.pose(Some(self.arg(Arg::Pose))),
+            PoseMoveBy | RepeatPoseMoveBy => self.pose(Some(self.arg(Arg::Movement))),
             WaitPose | WaitPoseLive => self.wait_pose(),
             WaitRepeats | WaitRepeatsLive => self.wait_repeats(),
             AnimateAndEnd => Then::EndTurn,
@@ -79,11 +79,11 @@ impl Call<'_, '_, '_> {
             DeleteGroup => self.delete_group(),
 
             PadLock => self.pad_lock(),
-            PadUnlock => self.set_pad_lock(self.word(LOCKED_BUTTONS) & !self.arg("mask")),
+            PadUnlock => self.set_pad_lock(self.word(LOCKED_BUTTONS) & !self.arg(Arg::Mask)),
             PadTest => self.pad_test()?,
             IfPadAll => self.if_pad_all()?,
-            IfPadAny => self.held(self.arg("mask")).map(|held| self.jump_if(held != 0))?,
-            IfPadNone => self.held(self.arg("mask")).map(|held| self.jump_if(held == 0))?,
+            IfPadAny => self.held(self.arg(Arg::Mask)).map(|held| self.jump_if(held != 0))?,
+            IfPadNone => self.held(self.arg(Arg::Mask)).map(|held| self.jump_if(held == 0))?,
             SwitchFacing => self.switch_facing(),
             SwitchPlayerX => self.by_distance(Self::switch_player_x)?,
             SwitchPlayerY => self.by_distance(Self::switch_player_y)?,
@@ -103,7 +103,7 @@ impl Call<'_, '_, '_> {
 
             Text | TextFar => self.record("text"),
             TextBlock => self.text_block()?,
-            TextRun => self.wait(self.engine.given.setup.text_frames.get()),
+            TextRun => self.wait(self.engine.inputs.setup.text_frames.get()),
             Choice => self.choice()?,
             Warp => self.warp(),
             WarpByTable => self.warp_by_table(),

@@ -1,11 +1,11 @@
 //! Calls, loops, switches, sleeping and callbacks.
 
-use super::{Call, Then};
+use super::{Arg, Call, Then};
 use crate::emulator::engine::cut_off;
 use crate::emulator::engine::{address, word};
 use crate::emulator::entity::{
-    CAN_BE_HIT, Entity, Kept, LOOP_COUNT, LOOP_START, ON_TALK, ON_WALL, PARAMETER, PROFILE,
-    RETURN_POINT, SLEEP, STATUS,
+    CAN_BE_HIT, Entity, LOOP_COUNT, LOOP_START, ON_TALK, ON_WALL, PARAMETER, PROFILE, RETURN_POINT,
+    SLEEP, STATUS, UnplacedFields,
 };
 use crate::tables::address::in_bank;
 use opproof_base::trace::Stop;
@@ -30,14 +30,14 @@ impl Call<'_, '_, '_> {
     }
 
     pub(super) fn loop_begin(&mut self) -> Then {
-        self.kept().has_loop = true;
+        self.unplaced().has_loop = true;
         self.set(LOOP_START, self.next as u16);
-        self.set(LOOP_COUNT, self.arg("count"));
+        self.set(LOOP_COUNT, self.arg(Arg::Count));
         Then::Next
     }
 
     pub(super) fn loop_next(&mut self) -> Result<Then, Stop> {
-        if self.get(LOOP_START) == 0 && !self.kept().has_loop {
+        if self.get(LOOP_START) == 0 && !self.unplaced().has_loop {
             return Err(Stop::fault("a loop ends that no `loop_begin` began"));
         }
         let start = in_bank(self.at, self.get(LOOP_START).into());
@@ -54,16 +54,16 @@ impl Call<'_, '_, '_> {
     }
 
     pub(super) fn jump_origin(&mut self) -> Then {
-        let target = self.target("target");
+        let target = self.target(Arg::Target);
         self.resume_at(target);
         Then::Goto(target)
     }
 
     /// The engine does not know that a table stops short, and takes whatever word lies there.
     pub(super) fn switch(&mut self) -> Result<Then, Stop> {
-        let (low, high) = (self.arg("low"), self.arg("high"));
+        let (low, high) = (self.arg(Arg::Low), self.arg(Arg::High));
         let value = if self.actor == Entity::FIRST {
-            let last = low + self.invocation.list("targets").len() as u16;
+            let last = low + Arg::Targets.values(&self.invocation).len() as u16;
             let values = (low..last).chain([high + 1]);
             self.engine.variable(self.actor.place(PARAMETER), "actor.parameter", values)
         } else {
@@ -84,7 +84,7 @@ impl Call<'_, '_, '_> {
     }
 
     pub(super) fn set_resume(&mut self) -> Then {
-        self.resume_at(self.target("target"));
+        self.resume_at(self.target(Arg::Target));
         self.set(SLEEP, 0);
         Then::Next
     }
@@ -96,7 +96,7 @@ impl Call<'_, '_, '_> {
         Then::EndTurn
     }
 
-    /// Carries on so many frames later.
+    /// Carries on after `frames` frames.
     pub(super) fn wait(&mut self, frames: u16) -> Then {
         match frames.checked_sub(1) {
             None => self.carry_on(),
@@ -108,21 +108,21 @@ impl Call<'_, '_, '_> {
     }
 
     pub(super) fn on_talk(&mut self) -> Then {
-        self.set(ON_TALK, self.arg("callback"));
+        self.set(ON_TALK, self.arg(Arg::Callback));
         Then::Next
     }
 
     pub(super) fn on_wall(&mut self) -> Then {
-        let callback = self.arg("callback");
+        let callback = self.arg(Arg::Callback);
         ON_WALL.into_iter().for_each(|side| self.engine.state.ram.set(self.actor, side, callback));
         self.show("on_wall", word(callback));
         Then::Next
     }
 
     pub(super) fn on_hit(&mut self) -> Then {
-        let (target, resume) = (self.arg("target"), self.target("resume"));
-        let kept = self.kept();
-        (kept.hit_target, kept.hit_resume) = (target, Some(resume));
+        let (target, resume) = (self.arg(Arg::Target), self.target(Arg::Resume));
+        let unplaced = self.unplaced();
+        (unplaced.hit_target, unplaced.hit_resume) = (target, Some(resume));
         self.set(STATUS, self.get(STATUS) | CAN_BE_HIT);
         self.set(PROFILE, 0);
         self.show("on_hit", word(target));
@@ -130,7 +130,7 @@ impl Call<'_, '_, '_> {
     }
 
     pub(super) fn hit_return(&mut self) -> Result<Then, Stop> {
-        let resume = self.kept().hit_resume.map(Then::Goto);
+        let resume = self.unplaced().hit_resume.map(Then::Goto);
         resume.ok_or_else(|| Stop::fault("`hit_return` comes before any `on_hit`"))
     }
 
@@ -139,7 +139,7 @@ impl Call<'_, '_, '_> {
         self.show(RETURN_POINT.name, address(target));
     }
 
-    fn kept(&mut self) -> &mut Kept {
-        self.engine.state.kept.entry(self.actor).or_default()
+    fn unplaced(&mut self) -> &mut UnplacedFields {
+        self.engine.state.unplaced.entry(self.actor).or_default()
     }
 }

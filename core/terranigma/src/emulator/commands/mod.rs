@@ -1,6 +1,7 @@
 //! The engine's commands: reading one, and what all of them share.
 
 mod actor;
+mod arg;
 mod dispatch;
 mod flow;
 mod own;
@@ -9,6 +10,7 @@ mod spawn;
 mod variables;
 mod world;
 
+use self::arg::Arg;
 use super::engine::{Engine, address, cut_off, word};
 use super::entity::{Entity, Field};
 use super::setup::EngineChoice;
@@ -44,7 +46,7 @@ enum Then {
 impl Engine<'_, '_> {
     /// Runs the command whose `02` lies at `at`.
     pub(super) fn command(&mut self, turn: Turn, at: u32) -> Result<(), Stop> {
-        let commands = &self.given.program.commands;
+        let commands = &self.inputs.program.commands;
         let command = Command::of(self.code(at, 1).ok_or_else(|| cut_off(at))?);
         let invocation = commands.read(Some(at), |index| self.code(at, index));
         if matches!(invocation, Err(Unreadable::CutOff)) {
@@ -55,7 +57,7 @@ impl Engine<'_, '_> {
         self.start_step(turn, command.op(), item.as_ref());
 
         let can_dispatch = !self.state.cpu.p.narrow_index && self.state.cpu.d == 0;
-        if can_dispatch && self.given.setup.engine == EngineChoice::Rom {
+        if can_dispatch && self.inputs.setup.engine == EngineChoice::Rom {
             match self.run_in_rom(turn, command, invocation.as_ref().ok()) {
                 Ok(()) => return Ok(()),
                 Err(why) => self.log.event("fallback").with("engine", "model").with("why", why),
@@ -93,27 +95,26 @@ impl Engine<'_, '_> {
 
 impl Call<'_, '_, '_> {
     /// An operand of one or two bytes, extended by its sign if it has one.
-    fn arg(&self, name: &str) -> u16 {
-        match self.operand(name) {
+    fn arg(&self, arg: Arg) -> u16 {
+        match self.operand(arg) {
             (Kind::Signed(1), value) => i16::from(value as i8).cast_unsigned(),
             (_, value) => value as u16,
         }
     }
 
     /// The whole address that an operand names.
-    fn target(&self, name: &str) -> u32 {
-        let (kind, value) = self.operand(name);
+    fn target(&self, arg: Arg) -> u32 {
+        let (kind, value) = self.operand(arg);
         if kind.unit() == 2 { in_bank(self.at, value) } else { value }
     }
 
-    fn operand(&self, name: &str) -> (Kind, u32) {
-        let found = self.invocation.fields().find(|(operand, _)| operand.name == name);
-        let (operand, values) = found.expect("a handler names only operands of its own row");
-        (operand.kind, values[0])
+    fn operand(&self, arg: Arg) -> (Kind, u32) {
+        let (kind, values) = arg.field(&self.invocation).expect("`args!` lists the command's row");
+        (kind, values[0])
     }
 
-    fn has(&self, name: &str) -> bool {
-        self.invocation.get(name).is_some()
+    fn has(&self, arg: Arg) -> bool {
+        arg.field(&self.invocation).is_some()
     }
 
     /// A field of the actor.
@@ -158,7 +159,7 @@ impl Call<'_, '_, '_> {
     /// Goes to the operand `target` if `condition` holds.
     fn jump_if(&mut self, condition: bool) -> Then {
         if condition {
-            self.way("jump", Then::Goto(self.target("target")))
+            self.way("jump", Then::Goto(self.target(Arg::Target)))
         } else {
             self.carry_on()
         }

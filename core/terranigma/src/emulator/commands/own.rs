@@ -7,7 +7,7 @@ use opproof_base::trace::{End, Stop};
 
 impl Call<'_, '_, '_> {
     pub(super) fn run_own(&mut self) -> Result<Then, Stop> {
-        let name = self.engine.given.program.commands.spec(self.invocation.command).name.clone();
+        let name = self.engine.inputs.program.commands.spec(self.invocation.command).name.clone();
         self.record("command");
         self.engine.log.detail("command", "row", name);
         Ok(match self.invocation.passage {

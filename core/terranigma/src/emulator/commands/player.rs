@@ -1,6 +1,6 @@
 //! The player: the pad, and where he stands.
 
-use super::{Call, Then};
+use super::{Arg, Call, Then};
 use crate::emulator::engine::{address, word};
 use crate::emulator::entity::{CELL, DOWN, Entity, FACING, LEFT, RIGHT, UP, X, Y};
 use crate::emulator::list::Position;
@@ -47,7 +47,7 @@ impl Area {
 impl Call<'_, '_, '_> {
     /// A button that is locked counts as released at once, and not only from the next frame.
     pub(super) fn pad_lock(&mut self) -> Then {
-        let mask = self.arg("mask");
+        let mask = self.arg(Arg::Mask);
         let held = self.word(HELD_BUTTONS) & !mask;
         self.engine.state.ram.set_word(HELD_BUTTONS, held);
         self.set_pad_lock(self.word(LOCKED_BUTTONS) | mask)
@@ -56,7 +56,7 @@ impl Call<'_, '_, '_> {
     /// What the three bytes of `moves` do is not known, so they are only recorded.
     pub(super) fn pad_test(&mut self) -> Result<Then, Stop> {
         self.record("command");
-        let button = DIRECTION_BUTTONS.get(usize::from(self.arg("direction")));
+        let button = DIRECTION_BUTTONS.get(usize::from(self.arg(Arg::Direction)));
         let held = button.map_or(Ok(0), |&button| self.held(button))?;
         Ok(self.jump_if(held != 0))
     }
@@ -68,7 +68,7 @@ impl Call<'_, '_, '_> {
     }
 
     pub(super) fn if_pad_all(&mut self) -> Result<Then, Stop> {
-        let mask = self.arg("mask");
+        let mask = self.arg(Arg::Mask);
         let buttons = mask & !ONLY_IN_TOWER;
         let is_allowed = mask == buttons || self.word(MAP_KIND) & TOWER != 0;
         self.held(buttons).map(|held| self.jump_if(is_allowed && held == buttons))
@@ -77,7 +77,7 @@ impl Call<'_, '_, '_> {
     /// Which of `buttons` are held. A scenario without a `pad` can still press them for one test.
     pub(super) fn held(&mut self, buttons: u16) -> Result<u16, Stop> {
         let mut held = self.word(HELD_BUTTONS);
-        if !self.engine.given.setup.has_pad() && self.engine.outside.condition("presses")? {
+        if !self.engine.inputs.setup.has_pad() && self.engine.outside.condition("presses")? {
             held |= buttons & !self.word(LOCKED_BUTTONS);
         }
         Ok(held & buttons)
@@ -85,10 +85,10 @@ impl Call<'_, '_, '_> {
 
     pub(super) fn switch_facing(&mut self) -> Then {
         match self.player_facing() {
-            DOWN => self.go("down"),
-            UP => self.go("up"),
-            LEFT => self.go("left"),
-            RIGHT => self.go("right"),
+            DOWN => self.go(Arg::Down),
+            UP => self.go(Arg::Up),
+            LEFT => self.go(Arg::Left),
+            RIGHT => self.go(Arg::Right),
             _ => self.carry_on(),
         }
     }
@@ -97,14 +97,16 @@ impl Call<'_, '_, '_> {
     /// name the way instead.
     pub(super) fn by_distance(&mut self, test: fn(&mut Self) -> Then) -> Result<Then, Stop> {
         let is_in_corner = (self.word(PLAYER_X), self.word(PLAYER_Y)) == (0, 0);
-        if !is_in_corner || self.engine.given.setup.player.is_placed() {
+        if !is_in_corner || self.engine.inputs.setup.player.is_placed() {
             return Ok(test(self));
         }
         let ways = self.invocation.command.ways();
         let options: Vec<_> = ways.iter().map(|&way| Answer::Word(way.to_owned())).collect();
         Ok(match self.engine.outside.next("ways", &options)?.map(|index| ways[index]) {
-            Some(way @ ("jump" | "next")) => self.jump_if(way == "jump"),
-            Some(way) => self.go(way),
+            Some(way) => match Arg::named(way) {
+                Some(target) => self.go(target),
+                None => self.jump_if(way == "jump"),
+            },
             None => {
                 let advice = "the player stands in the corner: set `player.x` and `player.y`";
                 self.engine.log.note(advice);
@@ -115,22 +117,22 @@ impl Call<'_, '_, '_> {
 
     pub(super) fn switch_player_x(&mut self) -> Then {
         let (dx, _) = self.distance(0);
-        self.switch_zone(dx, "left", "right")
+        self.switch_zone(dx, Arg::Left, Arg::Right)
     }
 
     pub(super) fn switch_player_y(&mut self) -> Then {
         let (_, dy) = self.distance(PLAYER_Y_OFFSET);
-        self.switch_zone(dy, "above", "below")
+        self.switch_zone(dy, Arg::Above, Arg::Below)
     }
 
     pub(super) fn switch_player_axis(&mut self) -> Then {
         let (dx, dy) = self.distance(0);
-        self.go(if dx.abs() > dy.abs() { "horizontal" } else { "vertical" })
+        self.go(if dx.abs() > dy.abs() { Arg::Horizontal } else { Arg::Vertical })
     }
 
     pub(super) fn if_player_within(&mut self) -> Then {
         let (dx, dy) = self.distance(0);
-        self.jump_if(dx.abs().max(dy.abs()) <= self.arg("distance").into())
+        self.jump_if(dx.abs().max(dy.abs()) <= self.arg(Arg::Distance).into())
     }
 
     pub(super) fn player_is_ahead(&mut self) -> bool {
@@ -142,12 +144,12 @@ impl Call<'_, '_, '_> {
             RIGHT => (dx, dy),
             _ => return false,
         };
-        if !(0..=self.arg("length").into()).contains(&ahead)
-            || aside.abs() > self.arg("width").into()
+        if !(0..=self.arg(Arg::Length).into()).contains(&ahead)
+            || aside.abs() > self.arg(Arg::Width).into()
         {
             return false;
         }
-        match self.arg("mode") {
+        match self.arg(Arg::Mode) {
             0x7F | 0xFF => true,
             mode @ (0 | 1) => (facing.wrapping_add(self.player_facing()) & 3 == 1) == (mode == 0),
             _ => false,
@@ -157,7 +159,7 @@ impl Call<'_, '_, '_> {
     /// How the game rounds the player to a cell is not known. It is worked out as for an actor
     /// if the scenario places him, and otherwise the scenario answers.
     pub(super) fn if_player_in(&mut self, area: Area) -> Result<Then, Stop> {
-        let holds = if self.engine.given.setup.player.is_placed() {
+        let holds = if self.engine.inputs.setup.player.is_placed() {
             let facing = self.player_facing();
             self.stands_in(Entity::PLAYER, facing, area)
         } else {
@@ -177,7 +179,7 @@ impl Call<'_, '_, '_> {
 
     /// Whether the player is busy or dead is not kept, so the scenario says.
     pub(super) fn if_player_busy(&mut self) -> Result<Then, Stop> {
-        let mut masks = PLAYER_STATE.into_iter().zip(["mask_097c", "mask_097e"]);
+        let mut masks = PLAYER_STATE.into_iter().zip([Arg::Mask097c, Arg::Mask097e]);
         let holds =
             masks.any(|(place, mask)| self.word(place) & self.arg(mask) != 0) || self.ask()?;
         Ok(self.jump_if(holds))
@@ -187,14 +189,14 @@ impl Call<'_, '_, '_> {
         if !self.ask()? {
             return Ok(self.carry_on());
         }
-        let then = self.yield_to(self.target("target"));
+        let then = self.yield_to(self.target(Arg::Target));
         Ok(self.way("jump", then))
     }
 
     pub(super) fn take_player(&mut self) -> Then {
         let must_wait = self.word(PLAYER_STATE[0]) & CANNOT_BE_TAKEN != 0;
         if !must_wait {
-            let script = self.target("script");
+            let script = self.target(Arg::Script);
             let state = &mut *self.engine.state;
             state.ram.set_resume_point(Entity::PLAYER, script);
             if !state.slots.is_listed(Entity::PLAYER) {
@@ -207,15 +209,15 @@ impl Call<'_, '_, '_> {
 
     /// The entity that the operand `object` numbers.
     pub(super) fn object(&self) -> Entity {
-        Entity::in_slot(self.arg("object"))
+        Entity::in_slot(self.arg(Arg::Object))
     }
 
     pub(super) fn area(&self) -> Area {
-        Area { first: self.corner("left", "top"), last: self.corner("right", "bottom") }
+        Area { first: self.corner(Arg::Left, Arg::Top), last: self.corner(Arg::Right, Arg::Bottom) }
     }
 
     pub(super) fn one_cell(&self) -> Area {
-        Area { first: self.corner("x", "y"), last: self.corner("x", "y") }
+        Area { first: self.corner(Arg::X, Arg::Y), last: self.corner(Arg::X, Arg::Y) }
     }
 
     pub(super) fn cell(&self, entity: Entity) -> (i16, i16) {
@@ -226,12 +228,12 @@ impl Call<'_, '_, '_> {
         (along(X, CELL / 2), along(Y, CELL))
     }
 
-    fn corner(&self, column: &str, row: &str) -> (i16, i16) {
+    fn corner(&self, column: Arg, row: Arg) -> (i16, i16) {
         (self.arg(column).cast_signed(), self.arg(row).cast_signed())
     }
 
     fn stands_in(&self, entity: Entity, facing: u16, area: Area) -> bool {
-        let operand = self.arg("facing");
+        let operand = self.arg(Arg::Facing);
         let faces = [ANY_FACING, facing].contains(&(operand & !INVERTS));
         (faces && area.contains(self.cell(entity))) != (operand & INVERTS != 0)
     }
@@ -246,18 +248,18 @@ impl Call<'_, '_, '_> {
         (from(X, self.word(PLAYER_X)), from(Y, self.word(PLAYER_Y).wrapping_add(lower)))
     }
 
-    fn switch_zone(&mut self, distance: i32, before: &'static str, beyond: &'static str) -> Then {
-        let zone = i32::from(self.arg("zone"));
+    fn switch_zone(&mut self, distance: i32, before: Arg, beyond: Arg) -> Then {
+        let zone = i32::from(self.arg(Arg::Zone));
         self.go(match distance {
             _ if distance < -zone => before,
             _ if distance > zone => beyond,
-            _ => "level",
+            _ => Arg::Level,
         })
     }
 
-    /// Takes the way that has the name of its operand.
-    fn go(&mut self, name: &'static str) -> Then {
-        self.way(name, Then::Goto(self.target(name)))
+    /// Goes to a target, by the way that has that operand's name.
+    fn go(&mut self, target: Arg) -> Then {
+        self.way(target.name(), Then::Goto(self.target(target)))
     }
 
     pub(super) fn word(&self, place: u32) -> u16 {

@@ -1,6 +1,6 @@
 //! Starting and deleting entities, alone and in groups.
 
-use super::{Call, Then};
+use super::{Arg, Call, Then};
 use crate::emulator::engine::{address, word};
 use crate::emulator::entity::{CONTROL, Entity, GROUP, HIDDEN, PARENT, STATUS, X, Y};
 use crate::emulator::list::Position;
@@ -68,14 +68,15 @@ impl Call<'_, '_, '_> {
             self.engine.log.event("no_free_slot");
             return None;
         };
-        let (dx, dy) = if self.has("dx") { (self.mirrored_dx(), self.arg("dy")) } else { (0, 0) };
+        let (dx, dy) =
+            if self.has(Arg::Dx) { (self.mirrored_dx(), self.arg(Arg::Dy)) } else { (0, 0) };
         let (x, y) = (self.get(X).wrapping_add(dx), self.get(Y).wrapping_add(dy));
         let hidden = self.get(STATUS) & !LOST_STATUS | HIDDEN;
-        let status = if self.has("flags") { self.arg("flags") } else { hidden };
-        let (control, script) = (self.get(CONTROL) & INHERITED_CONTROL, self.target("script"));
+        let status = if self.has(Arg::Flags) { self.arg(Arg::Flags) } else { hidden };
+        let (control, script) = (self.get(CONTROL) & INHERITED_CONTROL, self.target(Arg::Script));
 
         let state = &mut *self.engine.state;
-        state.kept.remove(&child);
+        state.unplaced.remove(&child);
         state.ram.inherit(child, self.actor);
         state.ram.give_script(child, script);
         for (field, value) in
@@ -95,7 +96,7 @@ impl Call<'_, '_, '_> {
     fn remove(&mut self, entity: Entity) {
         if self.engine.state.unlink(entity) {
             self.engine.log.event("delete").with("entity", word(entity.0));
-            if entity == self.engine.given.setup.entity.0 {
+            if entity == self.engine.inputs.setup.entity.0 {
                 self.engine.state.changes.insert(Change::Deletes(entity));
             }
         }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Call, Then};
+use super::{Arg, Call, Then};
 use crate::emulator::engine::word;
 use crate::emulator::flags::SENSE;
 use crate::emulator::memory::{AWAITED_VALUE, COUNTERS, MAP, RANDOM};
@@ -27,28 +27,28 @@ const SEEDS: [u16; 8] = [0x2100, 0x4200, 0x6300, 0x8400, 0xA500, 0xC600, 0xE700,
 
 impl Call<'_, '_, '_> {
     pub(super) fn write_flag(&mut self) -> Then {
-        let flag = self.arg("flag");
+        let flag = self.arg(Arg::Flag);
         self.engine.write_flag(flag, flag & SENSE != 0);
         Then::Next
     }
 
     /// Whether the flag's state equals bit 15 of its word.
     pub(super) fn flag_matches(&mut self) -> bool {
-        let flag = self.arg("flag");
+        let flag = self.arg(Arg::Flag);
         self.engine.flag(flag) == (flag & SENSE != 0)
     }
 
     pub(super) fn chain_holds(&mut self) -> bool {
-        self.engine.chain(self.invocation.list("flags"))
+        self.engine.chain(Arg::Flags.values(&self.invocation))
     }
 
     pub(super) fn map_matches(&mut self) -> bool {
-        let (map, inverts) = (self.arg("map") & !SENSE, self.arg("map") & SENSE != 0);
+        let (map, inverts) = (self.arg(Arg::Map) & !SENSE, self.arg(Arg::Map) & SENSE != 0);
         (self.engine.variable(MAP, "map", [map.max(1)]) == map) != inverts
     }
 
     pub(super) fn counter_matches(&mut self) -> bool {
-        let (mode, value) = (self.arg("counter"), self.arg("value"));
+        let (mode, value) = (self.arg(Arg::Counter), self.arg(Arg::Value));
         match self.counter(&[value, value.wrapping_add(1)]).cmp(&value) {
             Ordering::Greater => mode & UP != 0,
             Ordering::Less => mode & DOWN != 0,
@@ -57,7 +57,7 @@ impl Call<'_, '_, '_> {
     }
 
     pub(super) fn set_counter(&mut self) -> Then {
-        let (mode, value) = (self.arg("counter"), self.arg("value"));
+        let (mode, value) = (self.arg(Arg::Counter), self.arg(Arg::Value));
         let (count, then) = if mode & UP != 0 {
             let sum = decimal_add(self.counter(&[]), value, false, Size::Word);
             (if sum.carry { HIGHEST_COUNT } else { sum.value }, Then::Next)
@@ -76,7 +76,7 @@ impl Call<'_, '_, '_> {
 
     /// Nobody has seen this wait, so it is taken as a plain test.
     pub(super) fn wait_0648(&mut self) -> Then {
-        let (value, key) = (self.arg("value"), counter_key(AWAITED_VALUE - COUNTERS));
+        let (value, key) = (self.arg(Arg::Value), counter_key(AWAITED_VALUE - COUNTERS));
         let found = self.engine.variable(AWAITED_VALUE, &key, [value.max(1)]);
         self.jump_if(found & 0xFF == value)
     }
@@ -98,7 +98,7 @@ impl Call<'_, '_, '_> {
 
     /// The counter that the operand names. `others` are starting values worth trying.
     fn counter(&mut self, others: &[u16]) -> u16 {
-        let number = u32::from(self.arg("counter") & COUNTER_BITS);
+        let number = u32::from(self.arg(Arg::Counter) & COUNTER_BITS);
         self.engine.variable(COUNTERS + number, &counter_key(number), others.iter().copied())
     }
 }

@@ -12,7 +12,7 @@ use crate::tables::command_set::Invocation;
 use crate::tables::commands::Passage;
 use crate::tables::layout::{Layout, Pointee};
 
-/// So many differing bytes are spelt out.
+/// The most differing bytes that a message lists.
 const SHOWN_BYTES: usize = 4;
 
 /// The registers that a command must leave as they were. A and Y are not known for most commands.
@@ -50,9 +50,9 @@ impl Comparison {
     pub(super) fn of(prober: &mut Prober<'_>, seed: &Seed, trial: &Trial) -> Self {
         let Some(observation) = prober.observe(seed, trial) else { return Self::default() };
         let mut comparison = Self { observation: Some(observation), ..Self::default() };
-        prober.plant(seed);
-        let commands = &prober.given.program.commands;
-        let byte = |index| prober.given.byte(advance(seed.at, index));
+        prober.lay_over_rom(seed);
+        let commands = &prober.inputs.program.commands;
+        let byte = |index| prober.inputs.byte(advance(seed.at, index));
         let Ok(invocation) = commands.read(Some(seed.at), byte) else { return comparison };
         comparison.difference = against_table(&invocation, observation);
 

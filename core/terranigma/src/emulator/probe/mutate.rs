@@ -13,13 +13,13 @@ use crate::emulator::handler::{Executed, is_scratch};
 use crate::emulator::memory::{RAM_BYTES, ram_place};
 use opproof_w65816::Mnemonic;
 
-/// So many of the inputs that were read last before a comparison are tried as its source.
+/// How many of the inputs that were read last before a comparison are tried as its source.
 const SOURCES: usize = 4;
 
-/// So many of a run's inputs are set to all zeros, and to all ones.
+/// How many of a run's inputs are set to all zeros, and to all ones.
 const FILLED_INPUTS: usize = 8;
 
-/// A new path is tried again with the work RAM of so many of the starting seeds.
+/// The number of other work RAMs with which a new path is tried again.
 const BACKGROUNDS: usize = 5;
 
 /// A word that a handler reads, and that a seed can change.

@@ -5,25 +5,26 @@ use std::collections::BTreeSet;
 use std::hash::{Hash, Hasher};
 
 use super::seed::{ADDRESSES, OPERAND_BYTES, Seed};
-use crate::emulator::engine::{Actors, Engine, Given, Planted};
-use crate::emulator::entity::{Entity, Field, RESUME, RETURN_POINT};
+use crate::emulator::engine::{Actors, Engine, Overlay, RunInputs};
+use crate::emulator::entity::{Entity, Field, RESUME, RETURN_POINT, SLOT_BYTES};
 use crate::emulator::handler::{self, Executed, Exit, HandlerRun};
-use crate::emulator::memory::RAM_BASE;
+use crate::emulator::memory::{RAM_BASE, ram_place};
 use crate::emulator::setup::Setup;
 use crate::emulator::state::{Phase, State};
 use crate::model::program::Program;
+use crate::tables::address::in_bank;
 use crate::tables::commands::{COP, Command};
 use opproof_base::trace::{End, Log, Machine, Outside, Run, Scenario, Stop};
-use opproof_w65816::Control;
+use opproof_w65816::{Control, Mnemonic};
 
 /// Runs one command, through its handler or through the model.
 pub(super) struct Prober<'p> {
-    pub(super) given: Given<'p>,
+    pub(super) inputs: RunInputs<'p>,
     pub(super) command: Command,
     /// The instructions that the handler has taken in all.
     pub(super) steps: usize,
     /// What a second run has shown not to be chance.
-    confirmed: BTreeSet<Destination>,
+    confirmed: BTreeSet<Continuation>,
 }
 
 /// A run of the handler, and the state that it started from.
@@ -41,7 +42,7 @@ pub(super) struct ModelRun {
 
 /// Where the script goes on, now or in its next turn.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Destination {
+pub(super) enum Continuation {
     /// At the command itself.
     Again,
     /// After so many bytes of operands.
@@ -83,23 +84,23 @@ pub(super) struct Observation {
 
 impl<'p> Prober<'p> {
     pub(super) fn new(program: &'p Program<'p>, command: Command) -> Self {
-        let given = Given::new(program, Actors::At(0), Setup::default());
-        Self { given, command, steps: 0, confirmed: BTreeSet::new() }
+        let inputs = RunInputs::new(program, Actors::At(0), Setup::default());
+        Self { inputs, command, steps: 0, confirmed: BTreeSet::new() }
     }
 
     pub(super) fn run(&mut self, seed: &Seed) -> Trial {
-        self.plant(seed);
+        self.lay_over_rom(seed);
         let before = seed.state(self.command);
-        let handler = handler::run(&self.given, before.cpu, before.ram.clone());
+        let handler = handler::run(&self.inputs, before.cpu, before.ram.clone());
         self.steps += handler.steps.len();
         Trial { before, handler }
     }
 
     /// Runs the model from the state `before`. There is no result if it refuses the command.
     pub(super) fn run_model(&mut self, seed: &Seed, before: &State) -> Option<ModelRun> {
-        self.plant(seed);
+        self.lay_over_rom(seed);
         let state = RefCell::new(before.clone());
-        let machine = OneCommand { given: &self.given, state: &state };
+        let machine = OneCommand { inputs: &self.inputs, state: &state };
         let trace = Run::new(machine).finish(&mut Scenario::default().answers(), 1);
         let (way, state) = (trace.steps.first()?.way, state.into_inner());
         let exit = match state.phase {
@@ -112,39 +113,37 @@ impl<'p> Prober<'p> {
     /// What a trial of `seed` shows, if the handler finished.
     pub(super) fn observe(&mut self, seed: &Seed, trial: &Trial) -> Option<Observation> {
         let exit = trial.handler.end.ok()?;
-        let destination = trial.next_address().map(|next| self.explain(seed, trial, next));
-        let mut length = match destination {
-            Some(Destination::Past(length)) => Some(length),
-            _ => None,
-        };
-        let kept = trial.stored_pointer(RETURN_POINT).and_then(|address| past(seed, address));
-        let leaving = match (exit, destination) {
+        let continuation = trial.next_address().map(|next| self.explain(seed, trial, next));
+        // A word in another field than the resume point may have looked like an address by chance.
+        let is_certain = exit != Exit::EndTurn || trial.stored_pointer(RESUME).is_some();
+        let continuation = continuation.filter(|&it| is_certain || it != Continuation::Elsewhere);
+        let returns_past =
+            trial.stored_pointer(RETURN_POINT).and_then(|address| past(seed, address));
+        let leaving = match (exit, continuation) {
             (_, None) => Leaving::End,
-            (_, Some(Destination::Again)) => Leaving::Retry,
+            (_, Some(Continuation::Again)) => Leaving::Retry,
             (Exit::EndTurn, _) => Leaving::Yield,
-            (_, Some(Destination::Past(_))) => Leaving::CarryOn,
-            (_, Some(Destination::Operand(_))) if kept.is_some() => {
-                length = kept;
-                Leaving::Call
-            }
+            (_, Some(Continuation::Past(_))) => Leaving::CarryOn,
+            (_, Some(Continuation::Operand(_))) if returns_past.is_some() => Leaving::Call,
             _ => Leaving::Branch,
         };
-        let target = match destination {
-            Some(Destination::Operand(target)) => Some(target),
-            _ => None,
+        // A call shows its length by its return point, also one that starts in the next turn.
+        let (length, target) = match continuation {
+            Some(Continuation::Past(length)) => (Some(length), None),
+            Some(Continuation::Operand(target)) => (returns_past, Some(target)),
+            _ => (None, None),
         };
         Some(Observation { leaving, length, target })
     }
 
-    /// Lays the command over the ROM.
-    pub(super) fn plant(&mut self, seed: &Seed) {
+    pub(super) fn lay_over_rom(&mut self, seed: &Seed) {
         let bytes = [&[COP, self.command.code()][..], &seed.operands].concat();
-        self.given.planted = Some(Planted { at: seed.at, bytes });
+        self.inputs.overlay = Some(Overlay { at: seed.at, bytes });
     }
 
     /// Finds out where `next` came from. An address can match an operand, or lie just after the
     /// command, by chance. So each guess is tested by changing what it would depend on.
-    fn explain(&mut self, seed: &Seed, trial: &Trial, next: u32) -> Destination {
+    fn explain(&mut self, seed: &Seed, trial: &Trial, next: u32) -> Continuation {
         let read = trial.operands_read();
         let holds_next = |&offset: &usize| {
             read.contains(&offset) && seed.operands[offset..][..2] == (next as u16).to_le_bytes()
@@ -152,21 +151,21 @@ impl<'p> Prober<'p> {
         let offsets: Vec<_> = (0..OPERAND_BYTES - 2).filter(holds_next).collect();
         let targets =
             offsets.iter().flat_map(|&offset| [2, 3].map(|bytes| Target { offset, bytes }));
-        let nearby = if next == seed.at { Some(Destination::Again) } else { None };
-        let nearby = nearby.or(past(seed, next).map(Destination::Past));
-        let mut guesses = targets.map(Destination::Operand).chain(nearby);
+        let nearby = if next == seed.at { Some(Continuation::Again) } else { None };
+        let nearby = nearby.or(past(seed, next).map(Continuation::Past));
+        let mut guesses = targets.map(Continuation::Operand).chain(nearby);
         if let Some(known) = guesses.find(|guess| self.confirmed.contains(guess)) {
             return known;
         }
 
         let target = offsets.into_iter().find_map(|offset| self.test_target(seed, offset));
-        let found = target.map(Destination::Operand).or_else(|| {
+        let found = target.map(Continuation::Operand).or_else(|| {
             let at = ADDRESSES[usize::from(seed.at == ADDRESSES[0])];
             let moved = self.run(&Seed { at, ..seed.clone() }).next_address()?;
             nearby.filter(|_| moved.wrapping_sub(at) == next.wrapping_sub(seed.at))
         });
         self.confirmed.extend(found);
-        found.unwrap_or(Destination::Elsewhere)
+        found.unwrap_or(Continuation::Elsewhere)
     }
 
     /// The target at `offset`, if the handler follows a change of those bytes.
@@ -184,7 +183,7 @@ impl<'p> Prober<'p> {
 
 /// How many bytes of operands lie before `address`, if it lies a little after the command byte.
 fn past(seed: &Seed, address: u32) -> Option<usize> {
-    Some(address.checked_sub(seed.at + 2)? as usize).filter(|length| length + 2 < Planted::REACH)
+    Some(address.checked_sub(seed.at + 2)? as usize).filter(|length| length + 2 < Overlay::REACH)
 }
 
 impl Trial {
@@ -194,8 +193,15 @@ impl Trial {
 
     /// The index of the step at which the dispatcher jumps to the handler.
     pub(super) fn dispatch_jump(&self) -> Option<usize> {
-        self.handler.steps.iter().position(|step| {
-            matches!(step.opcode.control(), Control::JumpIndirect | Control::CallIndirect)
+        let steps = &self.handler.steps;
+        let is_push = |step: &Executed| {
+            matches!(step.opcode.mnemonic, Mnemonic::Pha | Mnemonic::Phx | Mnemonic::Phy)
+        };
+        (0..steps.len()).find(|&index| match steps[index].opcode.control() {
+            Control::JumpIndirect | Control::CallIndirect => true,
+            // Pushing an address and returning to it is a jump too.
+            Control::Return => steps[..index].last().is_some_and(is_push),
+            _ => false,
         })
     }
 
@@ -227,8 +233,18 @@ impl Trial {
     fn next_address(&self) -> Option<u32> {
         match self.handler.end.ok()? {
             Exit::Goto(address) => Some(address),
-            Exit::EndTurn => self.stored_pointer(RESUME),
+            Exit::EndTurn => self.stored_pointer(RESUME).or_else(|| self.stored_nearby_address()),
         }
+    }
+
+    /// An address at or just after the command that the handler stored in any field of the actor.
+    /// It is the resume point in an engine that keeps that in another field than the game does.
+    fn stored_nearby_address(&self) -> Option<u32> {
+        let (at, first) = (self.before.cpu.counter(), u32::from(self.actor().0));
+        let places = self.handler.writes.iter().filter_map(|write| ram_place(write.address));
+        let fields = places.filter(|place| (first..first + u32::from(SLOT_BYTES)).contains(place));
+        let mut addresses = fields.map(|place| in_bank(at, self.handler.ram.word(place).into()));
+        addresses.find(|address| (at..at + Overlay::REACH as u32).contains(address))
     }
 
     /// The address in a field of the actor, if the handler stored it.
@@ -255,14 +271,14 @@ impl Leaving {
 /// The model as a machine that stops after one command, and leaves its state behind.
 #[derive(Clone)]
 struct OneCommand<'a> {
-    given: &'a Given<'a>,
+    inputs: &'a RunInputs<'a>,
     state: &'a RefCell<State>,
 }
 
 impl Machine for OneCommand<'_> {
     fn step(&mut self, outside: &mut Outside<'_>, log: &mut Log) -> Result<(), Stop> {
         let state = &mut *self.state.borrow_mut();
-        Engine { given: self.given, state, frame: &mut 1, outside, log }.advance()?;
+        Engine { inputs: self.inputs, state, frame: &mut 1, outside, log }.advance()?;
         Err(Stop::finished())
     }
 }

@@ -10,7 +10,7 @@ use crate::tables::address::Long;
 const BLOCKS: [u32; 4] = [0, 0x1_0000, 0x1_1000, 0x1_2000];
 const BLOCK_BYTES: u32 = 0x40;
 
-/// So many ranges are named.
+/// The most ranges that a row names.
 const NAMED_RANGES: usize = 16;
 
 /// A place, told so that it does not depend on which entity ran the command.

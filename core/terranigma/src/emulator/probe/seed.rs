@@ -99,7 +99,7 @@ impl Seed {
         for &slot in LISTS[self.list].0 {
             state.link(Entity::in_slot(slot), Position::Last);
         }
-        state.kept.entry(actor).or_default().has_loop = true;
+        state.unplaced.entry(actor).or_default().has_loop = true;
         self.make_plausible(command, &mut state.ram);
         state
     }
@@ -131,7 +131,7 @@ impl Seed {
 }
 
 impl Fill {
-    /// So many bytes. Those that are drawn at random depend only on `id`.
+    /// Makes `len` bytes. Those that are drawn at random depend only on `id`.
     fn bytes(self, len: usize, id: u64) -> Vec<u8> {
         let random = || (0..).flat_map(|block| Dice::entropy(id, block)).take(len);
         match self {

@@ -11,7 +11,7 @@ use crate::emulator::memory::RAM_BYTES;
 use crate::limits;
 use crate::tables::address::Long;
 
-/// So many bytes of work RAM are spelt out.
+/// The most bytes of work RAM that the description of a seed lists.
 const SHOWN_BYTES: usize = 8;
 
 static ZEROS: [u8; RAM_BYTES as usize] = [0; _];
@@ -41,7 +41,7 @@ pub(super) fn describe_smallest(
     let Shrinker { prober, seed, .. } = shrinker;
     let trial = prober.run(&seed);
     let difference = Comparison::of(prober, &seed, &trial).difference?;
-    let table_len = prober.given.program.commands.spec(prober.command).layout.as_ref().ok();
+    let table_len = prober.inputs.program.commands.spec(prober.command).layout.as_ref().ok();
     let table_len = table_len.and_then(|layout| layout.fixed_len()).unwrap_or(0);
     Some(format!("{}; with {}", difference.text, describe(&seed, table_len)))
 }

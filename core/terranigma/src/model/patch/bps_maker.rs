@@ -16,7 +16,7 @@ const SAMPLE_BYTES: usize = 16;
 /// A larger file is sampled more sparsely, which bounds the memory of the search.
 const MOST_SAMPLES: usize = 1 << 18;
 
-struct Maker<'o, 'n> {
+struct ActionFinder<'o, 'n> {
     old: &'o [u8],
     new: &'n [u8],
     /// Where each sample first occurs in the old file. Small changes never need it.
@@ -28,7 +28,8 @@ struct Maker<'o, 'n> {
 
 /// A patch that turns `old` into `new`.
 pub(crate) fn between<'n>(old: &[u8], new: &'n [u8]) -> Bps<'n> {
-    let mut maker = Maker { old, new, samples: OnceCell::new(), actions: Vec::new(), written: 0 };
+    let mut maker =
+        ActionFinder { old, new, samples: OnceCell::new(), actions: Vec::new(), written: 0 };
     let mut at = 0;
     while at < new.len() {
         match maker.kept(at).or_else(|| maker.repeated(at)).or_else(|| maker.moved(at)) {
@@ -49,7 +50,7 @@ pub(crate) fn between<'n>(old: &[u8], new: &'n [u8]) -> Bps<'n> {
 /// An action that could write the bytes at hand, and the offset at which it would start.
 type Match<'n> = Option<(usize, Action<'n>)>;
 
-impl<'n> Maker<'_, 'n> {
+impl<'n> ActionFinder<'_, 'n> {
     fn kept(&self, at: usize) -> Match<'n> {
         let size = common_prefix(self.old.get(at..)?, &self.new[at..]);
         (size >= SHORTEST_MATCH).then_some((at, Action::SourceRead(size)))

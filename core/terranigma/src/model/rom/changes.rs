@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::cartridge::{Cartridge, walker};
-use super::hooks::{ChangedRom, Guess, Hook};
+use super::hooks::{ChangedRom, EntryGuess, Hook};
 use super::image;
 use crate::model::stretches;
 use crate::model::walk::{BLANK_BYTES, Walker, is_blank};
@@ -51,12 +51,12 @@ impl<'a> Changes<'a> {
     }
 }
 
-fn ends(hook: &Hook) -> [&Guess; 2] {
+fn ends(hook: &Hook) -> [&EntryGuess; 2] {
     [&hook.site, &hook.target]
 }
 
 /// Decodes from a guess and gives its address, unless that place is decoded already.
-fn enter(walker: &mut Walker<'_>, guess: &Guess) -> Option<u32> {
+fn enter(walker: &mut Walker<'_>, guess: &EntryGuess) -> Option<u32> {
     (!walker.has_decoded(guess.span.start)).then(|| {
         walker.walk_entry(guess.address, guess.state);
         guess.address

@@ -25,12 +25,12 @@ const RTL: u8 = 0x6B;
 /// The most bytes of a jump before its last.
 const JUMP_REACH: usize = 3;
 
-/// Bytes that read as so many instructions in a row are plausible, whatever follows.
+/// After this many instructions in a row, bytes count as plausible code, whatever follows.
 const ENOUGH_ITEMS: usize = 64;
 
 /// A guess that code starts at a place.
 #[derive(Debug, Clone)]
-pub(crate) struct Guess {
+pub(crate) struct EntryGuess {
     pub(crate) address: u32,
     pub(crate) state: Tracked,
     /// The offsets of the code that the guess was tried on.
@@ -40,8 +40,8 @@ pub(crate) struct Guess {
 /// The code that ends in a hook's jump, and the code that the jump leads to.
 #[derive(Debug, Clone)]
 pub(crate) struct Hook {
-    pub(crate) site: Guess,
-    pub(crate) target: Guess,
+    pub(crate) site: EntryGuess,
+    pub(crate) target: EntryGuess,
 }
 
 /// One version of a ROM, and the stretches in which it differs from the other.
@@ -68,7 +68,7 @@ impl ChangedRom<'_> {
     }
 
     /// Whether the code of a guess that was made for the other version is plausible in this one.
-    pub(crate) fn bears_out(&self, guess: &Guess) -> bool {
+    pub(crate) fn bears_out(&self, guess: &EntryGuess) -> bool {
         self.read_on(guess.address, guess.state, guess.span.end).is_some()
     }
 
@@ -94,23 +94,24 @@ impl ChangedRom<'_> {
         let from_start = |state| {
             let address = jump.address.checked_sub((offset - first) as u32)?;
             let (end, at_jump) = self.read_on(address, state, offset)?;
-            (end == offset).then_some((Guess { address, state, span: first..jump.end() }, at_jump))
+            (end == offset)
+                .then_some((EntryGuess { address, state, span: first..jump.end() }, at_jump))
         };
         let alone = |state| {
-            let site = Guess { address: jump.address, state, span: offset..jump.end() };
+            let site = EntryGuess { address: jump.address, state, span: offset..jump.end() };
             is_exact.then_some((site, state))
         };
-        let plausible = |(site, state): (Guess, Tracked)| {
+        let plausible = |(site, state): (EntryGuess, Tracked)| {
             let span = start..self.read_on(to, state, usize::MAX)?.0;
             let is_changed = touches(self.changed, &span);
-            is_changed.then_some(Hook { site, target: Guess { address: to, state, span } })
+            is_changed.then_some(Hook { site, target: EntryGuess { address: to, state, span } })
         };
         let sites = Tracked::KNOWN_WIDTHS.into_iter().filter_map(from_start);
         let mut sites = sites.chain(Tracked::KNOWN_WIDTHS.into_iter().filter_map(alone));
         sites.find_map(plausible).or_else(|| {
             // A change that starts with a jump to where another starts is proof enough.
             let (site, state) = alone(Tracked::WIDE).filter(|_| first == offset)?;
-            Some(Hook { site, target: Guess { address: to, state, span: start..start + 1 } })
+            Some(Hook { site, target: EntryGuess { address: to, state, span: start..start + 1 } })
         })
     }
 

@@ -26,9 +26,9 @@ struct Record {
 }
 
 impl Engine<'_, '_> {
-    pub(super) fn cast(&mut self) -> Result<(), Stop> {
-        let program = self.given.program;
-        let (start, shape) = match self.given.actors {
+    pub(super) fn place_first_actors(&mut self) -> Result<(), Stop> {
+        let program = self.inputs.program;
+        let (start, shape) = match self.inputs.actors {
             Actors::At(start) => {
                 (start, program.starting_at(start).and_then(|i| program.items[i].item.shape()))
             }
@@ -89,18 +89,21 @@ impl Engine<'_, '_> {
         let (header, actor) = (Shape::ActorHeader, record.get("actor"));
         if record.shape == Shape::SpawnFb {
             let at = Long(actor);
-            return self.log.note(format!("the effect at {at} takes no slot, and is not run"));
+            self.log.note(format!("the effect at {at} takes no slot, and is not run"));
+            return;
         }
         let has_position = !record.list("x").is_empty();
         let (x, y) = position_of_cell(record.get("x") as u16, record.get("y") as u16);
         if rom_offset(script_of(header, actor)) == rom_offset(PLAYER_SCRIPT) {
-            if has_position && !self.given.setup.player.is_placed() {
+            if has_position && !self.inputs.setup.player.is_placed() {
                 self.state.ram.place_player(x, y);
             }
-            return self.log.note("the player's own script is not run");
+            self.log.note("the player's own script is not run");
+            return;
         }
         let Some(entity) = self.state.slots.free() else {
-            return self.log.note("the list has more actors than there are slots");
+            self.log.note("the list has more actors than there are slots");
+            return;
         };
         let ram = &mut self.state.ram;
         // An `FE` record has no position, and its actor starts in the first cell.
@@ -127,7 +130,7 @@ impl Engine<'_, '_> {
     }
 
     fn record(&self, shape: Shape, at: u32) -> Result<Record, Stop> {
-        match self.given.program.read(shape, at) {
+        match self.inputs.program.read(shape, at) {
             Ok((values, next)) => Ok(Record { shape, values, next }),
             Err(Unreadable::CutOff) => Err(leaves(at)),
             Err(reason) => {
