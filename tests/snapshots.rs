@@ -130,3 +130,17 @@ fn a_file_too_large_to_list_is_held_to_its_digest() {
     sandbox.run(&format!("{CHECK} --bless")).exits(0);
     assert_eq!(sandbox.text(SNAPSHOT), with_digest);
 }
+
+#[test]
+fn a_copy_of_a_projects_corpus_passes_with_its_lint_snapshots() {
+    let sandbox = Sandbox::new();
+    let case = "zanzarah-script/lint/disputed-count.zzs";
+    let snapshot = format!("snapshots/{case}.lint.snap");
+    for file in [&format!("corpus/{case}"), &snapshot] {
+        sandbox.write(file, fs::read(common::repository(file)).unwrap());
+    }
+    let check = "conformance corpus --snapshots snapshots";
+    sandbox.run(check).exits(0).prints("1 passed");
+    sandbox.write(format!("corpus/{case}"), "%\n");
+    sandbox.run(check).exits(1).prints(&format!("{snapshot} has changed"));
+}

@@ -17,7 +17,7 @@ use crate::{Status, disk};
 /// Applies a patch to a file
 #[derive(Debug, Args)]
 #[command(
-    mut_arg("onto", |onto| onto.required(true).help("The file to patch, which is left as it is")),
+    mut_arg("onto", |onto| onto.required(true).help("The file to patch, which changes only if -o names it")),
     after_help = "Example:\n  opproof apply hack.bps --onto game.sfc -o hack.sfc"
 )]
 pub(super) struct Apply {

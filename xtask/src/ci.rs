@@ -1,6 +1,7 @@
 //! `cargo xtask ci`.
 
 use std::process::{Command, Stdio};
+use std::time::Instant;
 
 use anyhow::Result;
 use clap::Args;
@@ -152,7 +153,10 @@ impl Check {
             return Ok("part of the tests".to_owned());
         }
         eprintln!("\n== {}", self.name);
-        let result = self.commands.iter_mut().try_for_each(shell::run);
-        result.map(|()| "ok".to_owned()).map_err(|error| format!("FAILED: {error:#}"))
+        let start = Instant::now();
+        match self.commands.iter_mut().try_for_each(shell::run) {
+            Ok(()) => Ok(format!("ok, in {} s", start.elapsed().as_secs())),
+            Err(error) => Err(format!("FAILED: {error:#}")),
+        }
     }
 }

@@ -54,7 +54,8 @@ fn install_and_try(source: &[&str]) -> Result<()> {
     let home = tempfile::tempdir()?;
     let mut install = cargo("install --quiet --locked --debug --root");
     install.arg(home.path()).args(source).current_dir(&home);
-    shell::run(install.arg("--target-dir").arg(shell::root().join("target/install")))?;
+    // In our own target folder, it shares the dependencies that the tests have built.
+    shell::run(install.arg("--target-dir").arg(shell::root().join("target")))?;
     try_out(&home.path().join("bin/opproof"), home.path())?;
     println!("`cargo install {}` gives a program that works", source[0]);
     Ok(())
