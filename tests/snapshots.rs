@@ -136,11 +136,22 @@ fn a_copy_of_a_projects_corpus_passes_with_its_lint_snapshots() {
     let sandbox = Sandbox::new();
     let case = "zanzarah-script/lint/disputed-count.zzs";
     let snapshot = format!("snapshots/{case}.lint.snap");
-    for file in [&format!("corpus/{case}"), &snapshot] {
+    for file in [&format!("corpus/{case}"), "corpus/zanzarah-script/opproof.toml", &snapshot] {
         sandbox.write(file, fs::read(common::repository(file)).unwrap());
     }
     let check = "conformance corpus --snapshots snapshots";
     sandbox.run(check).exits(0).prints("1 passed");
     sandbox.write(format!("corpus/{case}"), "%\n");
     sandbox.run(check).exits(1).prints(&format!("{snapshot} has changed"));
+}
+
+#[test]
+fn snapshots_of_the_first_release_pass_beside_files_that_it_skipped() {
+    let sandbox = blessed();
+    sandbox.write("cases/first.ips", "PATCHEOF");
+    sandbox.run(CHECK).exits(0).complains("has no snapshot yet of some terranigma-ips files");
+    sandbox.run(&format!("{CHECK} --deny-warnings")).exits(1);
+    sandbox.run(&format!("{CHECK} --bless")).exits(0);
+    sandbox.write("cases/second.ips", "PATCHEOF");
+    sandbox.run(CHECK).exits(1).prints("snaps/second.ips.listing.snap is missing");
 }

@@ -97,6 +97,11 @@ impl Case {
         Settled { setting, source, expected, ..Settled::new(Some(&self.codec)) }
     }
 
+    /// Whether the first release skipped it, for its format or because it lies in an archive.
+    pub(crate) fn is_newer_than_first_release(&self) -> bool {
+        self.packed.is_some() || self.codec.info().is_newer_than_first_release
+    }
+
     /// Its result, as long as nothing has failed.
     pub(crate) fn result(&self) -> CaseResult {
         CaseResult {

@@ -107,7 +107,7 @@ impl Plan {
             (None, None) if selection.bless => bail!("--bless needs --snapshots DIR"),
             (None, None) => None,
         };
-        let snapshots = snapshots.map(|(folder, mirrored)| {
+        let mut snapshots = snapshots.map(|(folder, mirrored)| {
             Snapshots::open(&folder, mirrored.as_deref(), &root_paths, selection.bless)
         });
 
@@ -131,6 +131,9 @@ impl Plan {
             plan.mods = ModCase::take_from(&mut discovery.found, snapshots.mirrored());
         }
         plan.add(discovery, Role::Proof);
+        if let Some(snapshots) = snapshots.as_mut().filter(|_| project.is_none()) {
+            snapshots.allow_for_upgrade(&plan.cases);
+        }
         if selection.paths.iter().any(|path| disk::is_standard(path)) {
             plan.cases.push(standard_input(&overrides)?);
             if snapshots.is_some() {

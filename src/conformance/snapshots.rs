@@ -28,7 +28,7 @@ const SUFFIXES: [&str; 5] =
 const DIGEST_LINE: &str = "\n// SHA-256 of the file: ";
 
 /// A folder of snapshots.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Snapshots {
     folder: PathBuf,
     /// The folder of cases that it mirrors.
@@ -38,6 +38,8 @@ pub(crate) struct Snapshots {
     /// The `.snap.new` files that there were at the start, by the snapshot that they would replace.
     pending: BTreeSet<PathBuf>,
     bless: bool,
+    /// Whether it holds only what the first release would have stored.
+    is_from_first_release: bool,
     /// How many snapshots were written, or without `bless` were left for review.
     written: AtomicUsize,
     removed: Mutex<BTreeSet<PathBuf>>,
@@ -59,8 +61,7 @@ impl Snapshots {
         let pending = files.iter().filter(|path| path.extension().is_some_and(|e| e == "new"));
         let pending = pending.map(|path| path.with_extension("")).filter(is_snapshot).collect();
         let stored = files.into_iter().filter(is_snapshot).collect();
-        let (unknown, written, removed) = Default::default();
-        let mut this = Self { folder, mirrored: unknown, stored, pending, bless, written, removed };
+        let mut this = Self { folder, stored, pending, bless, ..Self::default() };
         this.mirrored = (mirrored.map(Path::to_owned))
             .or_else(|| this.mirrored_before(roots))
             .unwrap_or_else(|| common_folder(roots));
@@ -82,6 +83,15 @@ impl Snapshots {
     pub(crate) fn has_lint_snapshots(&self) -> bool {
         let is_of_lint = |path: &&PathBuf| path.to_string_lossy().ends_with(".lint.snap");
         self.stored.iter().filter(is_of_lint).any(|path| self.is_ours(path))
+    }
+
+    /// Finds out whether the folder was blessed before opproof knew some of `cases`. An upgrade
+    /// must not fail a run that passed, so their missing snapshots are then only warned of.
+    pub(crate) fn allow_for_upgrade(&mut self, cases: &[Case]) {
+        let is_stored =
+            |case: &Case| self.possible(case).iter().any(|(_, path)| self.stored.contains(path));
+        self.is_from_first_release = cases.iter().any(is_stored)
+            && !cases.iter().filter(|case| case.is_newer_than_first_release()).any(is_stored);
     }
 
     /// What the run has done to the folder, for people.
@@ -111,6 +121,13 @@ impl Snapshots {
         warnings: &mut Vec<String>,
     ) -> Result<Option<Failure>> {
         let Content::File { path: source, .. } = &case.content else { return Ok(None) };
+        if self.is_from_first_release && case.is_newer_than_first_release() && !self.bless {
+            let (folder, format) = (self.name(&self.folder), case.codec.name());
+            warnings.push(format!(
+                "{folder} has no snapshot yet of some {format} files, so it misses their changes; bless it"
+            ));
+            return Ok(None);
+        }
         let texts = texts(case, bytes, outcome);
         let (mut problems, mut diffs) = (Vec::new(), String::new());
         for (kind, path) in self.possible(case) {

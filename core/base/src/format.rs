@@ -186,6 +186,8 @@ pub struct Info {
     pub shares_keys: bool,
     /// The syntaxes of other tools that [`Format::export`] writes, as `decode --as` takes them.
     pub exports: &'static [&'static str],
+    /// Whether opproof's first release skipped its files, so that snapshots from then lack them.
+    pub is_newer_than_first_release: bool,
 }
 
 /// What can be traced in a format.
@@ -241,6 +243,7 @@ impl Info {
             unordered_lines: &[],
             shares_keys: false,
             exports: &[],
+            is_newer_than_first_release: false,
         }
     }
 

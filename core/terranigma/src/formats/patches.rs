@@ -25,6 +25,7 @@ impl Format for Ips {
         info.tables = vec![&patches::IPS];
         info.options = OPTIONS;
         info.exports = listing::EXPORTS;
+        info.is_newer_than_first_release = true;
         info
     }
 
@@ -97,6 +98,7 @@ impl Format for Bps {
         info.tables = vec![&patches::BPS];
         info.options = OPTIONS;
         info.exports = &[symbols::NAME];
+        info.is_newer_than_first_release = true;
         info
     }
 

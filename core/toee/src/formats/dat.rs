@@ -28,6 +28,7 @@ impl Format for Dat {
         info.archive = Some(ArchiveFormat::folder(table::members));
         info.has_text = true;
         info.options = &[];
+        info.is_newer_than_first_release = true;
         info
     }
 

@@ -19,6 +19,7 @@ impl Format for Scn {
         info.tables = vec![&SCENE_SECTIONS];
         info.has_text = true;
         info.options = &[];
+        info.is_newer_than_first_release = true;
         info
     }
 
