@@ -28,6 +28,7 @@ impl Format for Py {
         info.has_text = true;
         info.is_edited_as_text = true;
         info.options = &[];
+        info.is_newer_than_first_release = true;
         info
     }
 
