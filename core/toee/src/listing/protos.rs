@@ -76,9 +76,13 @@ impl Row {
             None => _ = out.warn("the first cell is no prototype number"),
         }
         out.open();
-        for (cell, offset) in self.placed_cells().skip(plain_number.is_some().into()) {
+        let mut cells = self.placed_cells().skip(plain_number.is_some().into()).peekable();
+        while let Some((cell, offset)) = cells.next() {
+            // A cell's line also stands for the tabs after it.
+            let end = cells.peek().map_or(size - self.end.bytes().len(), |&(_, next)| next);
             out.seek(start + offset);
             cell.show(out);
+            out.size(end - offset);
         }
         out.seek(start + size);
         out.close();
@@ -129,18 +133,17 @@ impl Row {
 
 impl Cell {
     fn show(&self, out: &mut Lister<'_>) {
-        let size = self.size();
         match &self.content {
             Content::Text(text) => {
                 out.line("cell").key(self.column).arg("column", self.column);
-                out.arg("text", Atom::Text(text)).opaque(0..size).size(size);
+                out.arg("text", Atom::Text(text)).opaque(0..text.len());
                 show_column_name(self.column, text, out);
                 if let Some(san) = self.spoilt_event() {
                     out.warn(format_args!("this is no list of numbers, so {san} has no script"));
                 }
             }
             Content::Script(san, attachment, spelling) => {
-                out.line(san.name()).about("attachment").key(san).op(san.op()).size(size);
+                out.line(san.name()).about("attachment").key(san).op(san.op());
                 out.arg("script", attachment.script);
                 attachment.counters.show(out);
                 attachment.name_file(out);

@@ -228,7 +228,7 @@ fn the_parts_after_the_tiles_follow_each_other() {
 }
 
 #[test]
-fn the_cells_of_a_table_lie_between_its_tabs() {
+fn a_cell_of_a_table_reaches_to_the_next_and_its_text_to_the_first_tab() {
     let listing = "line_end crlf|blank|\
                    proto 140 cells=272 {|cell 2 abc|san_use 25 counters=100,20|san_destroy 7 spelling=\"7 \"|}|\
                    row cells=3 end=lf {|cell 0 \"08\"|cell 2 x|}";
@@ -237,11 +237,11 @@ fn the_cells_of_a_table_lie_between_its_tabs() {
         "line_end Spelling, end Spelling",
         "blank line 0..2 Spelling, cells Spelling, end 0..2 Spelling",
         "prototype 140 2..296, number 2..5, cells Spelling, end 294..296 Spelling",
-        "cell 2 7..10, column, text 7..10 Opaque, obj_f_2D_shadow_art",
-        "attachment san_use 277..290, script, counters",
-        "attachment san_destroy 291..293, script, counters, spelling Spelling",
+        "cell 2 7..277, column, text 7..10 Opaque, obj_f_2D_shadow_art",
+        "attachment san_use 277..291, script, counters",
+        "attachment san_destroy 291..294, script, counters, spelling Spelling",
         "prototype 8 296..302, cells Spelling, end 301..302 Spelling",
-        "cell 0 296..298, column, text 296..298 Opaque",
+        "cell 0 296..300, column, text 296..298 Opaque",
         "cell 2 300..301, column, text 300..301 Opaque, obj_f_2D_shadow_art",
     ];
     assert_eq!(layout(&nodes("toee-protos", listing), 0), expected);
