@@ -77,6 +77,27 @@ fn files_are_read_as_people_save_them() {
     }
 }
 
+/// CPython 2.7.18 gives these verdicts.
+#[test]
+fn a_file_must_be_in_the_encoding_that_it_claims() {
+    for (source, cause) in [
+        (&b"\xEF\xBB\xBF# coding: cp1252\n"[..], Some("save it without the mark")),
+        (b"\xEF\xBB\xBF\r\n# -*- coding=utf8 -*-\n", Some("says `utf8`")),
+        (b"\xEF\xBB\xBF# coding: UTF_8\n", None),
+        (b"\xEF\xBB\xBFa\n# coding: cp1252\n", None),
+        (b"\xEF\xBB\xBFa = u'\xE9'", Some("is not UTF-8")),
+        (b"#!python\n# coding: utf-8\na = u'\xE9'", Some("is not UTF-8")),
+        (b"# coding: utf-8\na = u'\xC3\xA9\\xE9', '\xE9'", None),
+        (b"\n\n# coding: utf-8\na = u'\xE9'", None),
+        (b"a = '\xE9' u'b'", Some("only a string of ASCII")),
+    ] {
+        match (parse_module(source), cause) {
+            (Err(error), Some(cause)) => assert!(error.message().contains(cause), "{error}"),
+            (parsed, _) => assert_eq!((parsed.err(), cause), (None, None)),
+        }
+    }
+}
+
 #[test]
 fn an_error_has_its_line_and_cause() {
     for (source, line, cause) in [

@@ -21,6 +21,8 @@ pub(super) struct Parser<'s> {
     pub(super) futures: Vec<Name>,
     /// Whether only a docstring and future imports have come so far.
     pub(super) allows_futures: bool,
+    /// Whether the file says that it is UTF-8.
+    pub(super) is_utf8: bool,
 }
 
 /// What encloses a statement, up to the nearest function or class.
@@ -56,6 +58,7 @@ impl<'s> Parser<'s> {
             context: Context::default(),
             futures: Vec::new(),
             allows_futures: true,
+            is_utf8: false,
         }
     }
 

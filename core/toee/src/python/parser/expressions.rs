@@ -144,14 +144,22 @@ impl<'s> Parser<'s> {
         }
     }
 
+    /// Strings that stand side by side, which Python joins.
     fn strings(&mut self) -> Result<ExprKind> {
-        let (mut bytes, mut is_unicode) = (Vec::new(), false);
+        let (mut bytes, mut is_unicode, mut has_high_bytes) = (Vec::new(), false, false);
         while self.token.kind == Kind::Text {
+            let refuse = |cause| syntax_error(self.token.span.start, cause);
             let literal = StringLiteral::new(self.bytes(), self.has_future("unicode_literals"));
+            let joined_so_far = bytes.len();
+            literal.append_to(&mut bytes).map_err(refuse)?;
+            if literal.is_unicode && self.is_utf8 && str::from_utf8(self.bytes()).is_err() {
+                return Err(refuse("this Unicode string is not UTF-8, as the file says it is"));
+            }
             is_unicode |= literal.is_unicode;
-            literal
-                .append_to(&mut bytes)
-                .map_err(|cause| syntax_error(self.token.span.start, cause))?;
+            has_high_bytes |= !literal.is_unicode && !bytes[joined_so_far..].is_ascii();
+            if is_unicode && has_high_bytes {
+                return Err(refuse("only a string of ASCII can be joined to a Unicode string"));
+            }
             self.advance();
         }
         Ok(if is_unicode { ExprKind::Unicode } else { ExprKind::Str(bytes.into()) })

@@ -3,6 +3,7 @@
 
 mod compound;
 mod cursor;
+mod encoding;
 mod expressions;
 mod literals;
 mod operators;
@@ -10,22 +11,18 @@ mod simple;
 mod tokenizer;
 
 use cursor::Parser;
+use encoding::Encoding;
 pub(crate) use tokenizer::line_at;
 use tokenizer::{Kind, syntax_error};
 
 use super::ast::{Expr, Module, Stmt};
-use opproof_base::{Error, ErrorKind, Result};
+use opproof_base::Result;
 
 /// Parses a file as the game does: in any code page, with any line ends, and up to a zero byte.
 pub(crate) fn parse_module(source: &[u8]) -> Result<Module> {
-    if let [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [0, 1..=255, ..] | [1..=255, 0, ..] = source {
-        let cause =
-            "the file is saved as UTF-16, which Python cannot read; save it as ANSI or UTF-8";
-        return Err(Error::new(ErrorKind::Encoding, 0, cause));
-    }
-    const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
-    let start = if source.starts_with(UTF8_MARK) { UTF8_MARK.len() } else { 0 };
+    let Encoding { start, is_utf8 } = Encoding::of(source)?;
     let mut parser = Parser::new(source, start);
+    parser.is_utf8 = is_utf8;
     let mut body = Vec::new();
     while parser.token.kind != Kind::End {
         parser.statement(&mut body)?;
