@@ -49,6 +49,8 @@ pub(super) fn build(formats: &Formats, programs: &[&str]) -> Result<Vec<PathBuf>
     // Cargo keeps what a wrapper built apart, and shares the dependencies with xtask's own build.
     // Leaving those plain also speeds up libFuzzer, which reads every counter after every run.
     cargo.env("RUSTC_WORKSPACE_WRAPPER", &this).env(WRAPPING, "1");
+    // A compiler cache such as sccache would take this program for a compiler that it does not know.
+    cargo.env("RUSTC_WRAPPER", "");
     shell::run(&mut cargo).context("cannot build the fuzzer, which needs a C++ compiler")?;
     let folder = Workspace::at(&shell::root())?.target_directory.join("xtask");
     Ok(programs.iter().map(|name| folder.join(format!("{name}{EXE_SUFFIX}"))).collect())
