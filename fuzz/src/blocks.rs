@@ -14,7 +14,7 @@ pub(crate) type BlocksByLine = BTreeMap<u32, Vec<u32>>;
 
 /// The last block of a function may have other code behind it, so no block is taken to be longer.
 const BLOCK_BYTES: usize = 1024;
-/// A block is looked up at every so many bytes, which few instructions are shorter than.
+/// The distance between the addresses of a block that are looked up. Few instructions are shorter.
 const STRIDE: usize = 2;
 
 #[repr(C)]

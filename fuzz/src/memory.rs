@@ -1,4 +1,4 @@
-//! An allocator that lets one piece of work have only so much memory.
+//! An allocator that limits the memory of one piece of work.
 //!
 //! libFuzzer's own limit needs a sanitizer to see allocations. Without one, it misses the room
 //! that is reserved for an unchecked count, as those pages are never touched.

@@ -22,9 +22,9 @@ use crate::exit::say;
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub enum Budget {
-    /// So long by the clock for all targets together.
+    /// Time by the clock for all targets together.
     Total(Duration),
-    /// So much processor time for each target.
+    /// Processor time for each target.
     Each(Duration),
 }
 

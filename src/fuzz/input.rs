@@ -13,7 +13,7 @@ use super::compare::observe_newer;
 use super::compare::wire::{self, Aspect, File, Request};
 use super::folded::Folded;
 
-/// Bytes that do not start so are a plain file, so any file can be handed to a target.
+/// How a packed input starts. Other bytes are a plain file, so any file can be handed to a target.
 const MAGIC: &[u8] = b"\xFFfuzz1";
 /// How a file with a place in a mod starts. Each file's format, path and packed input follow.
 const MOD_MAGIC: &[u8] = b"\xFFmod01";

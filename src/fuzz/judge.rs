@@ -18,7 +18,7 @@ use crate::conformance::{Failure, explain};
 use crate::panics;
 use crate::process::Supervised;
 
-/// An input that takes so much processor time hangs.
+/// An input that takes more processor time counts as a hang.
 pub(super) const PATIENCE: Duration = Duration::from_secs(1);
 /// A child that sleeps is given up once the clock shows this many times its limit.
 const IDLE_FACTOR: u32 = 120;

@@ -16,18 +16,18 @@ use super::harness::{
 use super::input::{Input, Kind};
 use crate::process::Supervised;
 
-/// An input that runs so many seconds stops the fuzzer. The judge then says whether it hangs.
+/// An input that runs longer stops the fuzzer. The judge then says whether it hangs.
 const TIMEOUT_SECONDS: u32 = 8;
-/// A fuzzer has so long to end after it is told to.
+/// Time limit for a fuzzer to end after it is told to.
 const GRACE: Duration = Duration::from_secs(60);
 /// Time limit for finding the input that killed a fuzzer before it could save it.
 const SECOND_TRY: Limit = Limit::Processor(Duration::from_secs(20));
-/// Inputs may grow so far beyond the largest seed, which leaves room for a length of 16 bits.
+/// How far inputs may grow beyond the largest seed. It leaves room for a length of 16 bits.
 const HEADROOM: usize = 72 << 10;
 /// Keeps glibc from handing large blocks back to the system, only to fault them in for the next run.
 const MALLOC_TUNABLES: &str =
     "glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=268435456";
-/// So many last lines of a log are shown when a fuzzer ends for no known reason.
+/// How many of the last lines of a log are shown when a fuzzer ends for no known reason.
 const SHOWN_LINES: usize = 12;
 
 /// When a fuzzer is stopped.

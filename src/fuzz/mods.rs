@@ -12,7 +12,7 @@ use super::{Target, saved};
 use crate::conformance::Failure;
 use crate::panics;
 
-/// So many mods are made from each.
+/// How many variants are made of each mod.
 const VARIANTS: u64 = 24;
 
 /// Holds the variants of the mod in `folder` against the laws, and lints them.

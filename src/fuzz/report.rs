@@ -5,9 +5,8 @@ use std::fmt::{self, Write};
 use std::path::Path;
 
 use opproof_core::Behaviour;
-use opproof_core::text::printable;
-
 use opproof_core::laws::Cause;
+use opproof_core::text::printable;
 
 use super::Target;
 use super::compare::wire::Aspect;
@@ -18,9 +17,9 @@ use crate::conformance::{self, Failure};
 use crate::exit::{BAD, GOOD, ODD};
 use crate::{disk, text_diff};
 
-/// So many bytes of a finding with no diff are shown.
+/// How many bytes of a finding with no diff are shown.
 const SHOWN_BYTES: usize = 128;
-/// So many intended groups, and so many reworded messages, are listed.
+/// How many intended groups, and how many reworded messages, are listed.
 const LISTED: usize = 12;
 
 /// What came of a campaign, or of replaying the regression files. It displays with colours.

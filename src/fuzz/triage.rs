@@ -12,7 +12,7 @@ use super::{Judge, Target, scenarios};
 use crate::conformance::Failure;
 use crate::panics;
 
-/// After so long, the best input so far is the result.
+/// Time limit for minimising. The smallest input so far is then the result.
 const SHRINK_TIME: Duration = Duration::from_secs(25);
 /// Each candidate that still hangs costs the whole wait, so the wait is short.
 const CANDIDATE_PATIENCE: Duration = Duration::from_millis(100);

@@ -46,7 +46,7 @@ pub(crate) struct Mutants {
     /// Tries the slow tests of the command line too, on mutants that survive all else
     #[arg(long)]
     all_tests: bool,
-    /// Tries mutants of the games on `fuzz --changed` alone, for at most so long
+    /// Tries mutants of the games on `fuzz --changed` alone, with this time limit for each
     #[arg(long, value_name = "SECONDS", num_args = 0..=1, default_missing_value = "60", conflicts_with = "all_tests")]
     fuzz: Option<u32>,
     /// Draws only from the mutants whose name holds one of these texts, such as a path

@@ -104,7 +104,7 @@ impl Workbench {
         Ok(xtask)
     }
 
-    /// Fuzzes the code of the copy until the first finding, for at most so many seconds.
+    /// Fuzzes the code of the copy until the first finding, or until the time is up.
     pub(crate) fn fuzz_until_found(&self, arguments: &str, seconds: u32) -> Result<Trial> {
         let arguments = format!("{arguments} --time {seconds} --first --other-checkout");
         let output = self.fuzz(&arguments)?.output()?;

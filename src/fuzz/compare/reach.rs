@@ -12,7 +12,7 @@ use super::change::ChangedSource;
 /// For one source file, the blocks of each line that has some. Lines count from 1.
 pub(super) type BlocksByLine = BTreeMap<u32, Vec<u32>>;
 
-/// So many stretches of lines are named in a report.
+/// How many stretches of lines are named in a report.
 const NAMED: usize = 20;
 
 /// The changed lines that can run, and which of them did.

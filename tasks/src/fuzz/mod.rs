@@ -29,7 +29,7 @@ pub struct Fuzz {
     /// The time after building, which is split over the targets and cores
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
     time: Duration,
-    /// Gives each target so much processor time, in place of --time
+    /// Gives each target this much processor time, in place of --time
     #[arg(long, value_name = "SECONDS", value_parser = seconds, conflicts_with = "time")]
     each: Option<Duration>,
     /// How many targets run at once [default: one for each core]
