@@ -70,3 +70,15 @@ fn a_game_from_another_crate_gets_its_own_flag_and_the_formats_that_it_names() {
     opproof::cli::run(&registry, words).unwrap();
     assert!(sandbox.text("report.txt").contains("maps: z b"));
 }
+
+#[test]
+fn a_named_folder_that_holds_nothing_of_use_gets_a_warning() {
+    let sandbox = Sandbox::new();
+    sandbox.assemble("head.aed", "zanzarah-aed", "HeadBoneID 7");
+    sandbox.write("base/readme.txt", "");
+    let decode = "decode head.aed --actors base --deny-warnings";
+    let warning = "--actors base does nothing, since it holds no .aed or .pak file";
+    sandbox.run(decode).exits(1).complains(warning);
+    sandbox.write("base/models/AMY.AED", sandbox.read("head.aed"));
+    sandbox.run(decode).exits(0);
+}

@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Args, Command, FromArgMatches};
 use opproof_core::{Codec, Registry, World};
+use walkdir::WalkDir;
 
 use crate::disk::{self, Disk};
 use crate::exit::warn;
@@ -38,7 +39,8 @@ impl WorldFlags {
         })
     }
 
-    /// Warns of each flag that belongs to a game of which none of `formats` is.
+    /// Warns of each flag that belongs to a game of which none of `formats` is, and of each folder
+    /// that holds nothing that its flag looks for.
     pub(crate) fn warn_of_unused<'c>(
         &self,
         formats: impl IntoIterator<Item = &'c Codec>,
@@ -46,10 +48,20 @@ impl WorldFlags {
     ) {
         let formats: BTreeSet<_> = formats.into_iter().map(Codec::name).collect();
         let games = registry.games().filter(|game| formats.iter().any(|f| game.has_format(f)));
-        let used: Vec<_> = games.flat_map(|game| game.path_flags()).map(|flag| flag.name).collect();
+        let used: Vec<_> = games.flat_map(|game| game.path_flags()).collect();
+        let find = |role: &str| used.iter().find(|flag| flag.name == role);
         let typed: BTreeSet<_> = self.0.iter().map(|(role, _)| role.as_str()).collect();
-        for flag in typed.into_iter().filter(|flag| !used.contains(flag)) {
+        for flag in typed.into_iter().filter(|flag| find(flag).is_none()) {
             warn(format_args!("--{flag} does nothing, since no file here is of its game"));
+        }
+        for (role, path) in self.0.iter().filter(|(_, path)| path.is_dir()) {
+            let wanted = find(role).map_or(&[][..], |flag| flag.extensions);
+            if !wanted.is_empty() && !holds_any(path, wanted) {
+                let (folder, kinds) = (disk::show(path), wanted.join(" or ."));
+                warn(format_args!(
+                    "--{role} {folder} does nothing, since it holds no .{kinds} file"
+                ));
+            }
         }
     }
 
@@ -57,6 +69,14 @@ impl WorldFlags {
     pub(crate) fn words(&self) -> Vec<String> {
         self.0.iter().flat_map(|(role, path)| [format!("--{role}"), disk::show(path)]).collect()
     }
+}
+
+/// Whether a file with one of these extensions lies in a folder or below it.
+fn holds_any(folder: &Path, extensions: &[&str]) -> bool {
+    WalkDir::new(folder).follow_links(true).into_iter().flatten().any(|entry| {
+        let found = entry.path().extension().unwrap_or_default();
+        extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted))
+    })
 }
 
 /// Adds the flags of a registry's games to a command that takes such flags, and still lacks them.

@@ -56,6 +56,8 @@ pub struct PathFlag {
     pub value_name: &'static str,
     /// What `--help` says of it.
     pub help: &'static str,
+    /// The extensions of the files that the game looks for in such a folder, if they are known.
+    pub extensions: &'static [&'static str],
 }
 
 /// The files of one game that the user asked about.
@@ -168,7 +170,13 @@ pub struct Reference {
 impl PathFlag {
     /// The flag `--name VALUE_NAME`.
     pub const fn new(name: &'static str, value_name: &'static str, help: &'static str) -> Self {
-        Self { name, value_name, help }
+        Self { name, value_name, help, extensions: &[] }
+    }
+
+    /// The same flag, with a warning for a folder that holds no file with any of these extensions.
+    #[must_use]
+    pub const fn looking_for(self, extensions: &'static [&'static str]) -> Self {
+        Self { extensions, ..self }
     }
 }
 

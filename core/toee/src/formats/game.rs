@@ -32,12 +32,12 @@ impl Game for Toee {
                     SCRIPTS_FLAG,
                     "PATH",
                     "A folder of ToEE scripts, or an archive; repeat it, highest layer first",
-                ),
+                ).looking_for(&["py", "dlg", "dat"]),
                 PathFlag::new(
                     PROTOS_FLAG,
                     "PATH",
                     "A ToEE prototype table, or a folder or archive that holds some; repeat it, highest layer first",
-                ),
+                ).looking_for(&["tab", "dat"]),
             ]
         }
     }

@@ -19,9 +19,12 @@ impl Game for Zanzarah {
     fn path_flags(&self) -> &'static [PathFlag] {
         const {
             &[
-                PathFlag::new("database", "DIR", "The folder of ZanZarah's database tables"),
-                PathFlag::new("actors", "DIR", "A folder of ZanZarah's actor files"),
-                PathFlag::new("scenes", "DIR", "A folder or an archive of ZanZarah's scenes"),
+                PathFlag::new("database", "DIR", "The folder of ZanZarah's database tables")
+                    .looking_for(&["fbs"]),
+                PathFlag::new("actors", "DIR", "A folder of ZanZarah's actor files")
+                    .looking_for(&["aed", "pak"]),
+                PathFlag::new("scenes", "DIR", "A folder or an archive of ZanZarah's scenes")
+                    .looking_for(&["scn", "pak"]),
             ]
         }
     }
