@@ -124,6 +124,12 @@ impl<'t> Token<'t> {
     }
 
     fn converted_text(&self) -> Result<Vec<u8>> {
+        // Word processors and web pages put these in place of the quotes that were typed.
+        if !self.quoted && self.raw.starts_with(['“', '”', '„', '«', '»']) {
+            let message =
+                "this quote is a typographic one; write the text between straight quotes (\")";
+            return Err(self.error(ErrorKind::Syntax, message));
+        }
         let mut out = Vec::with_capacity(self.raw.len());
         self.unescape(|piece, offset| match piece {
             Piece::Plain(text) => self.code_page.encode(text, offset, &mut out),

@@ -122,7 +122,7 @@ impl<'n> Assembler<'_, 'n> {
             let argument = match text {
                 Some(text) => Argument::Uid(self.texts.uid_of(self.speaker, text, site)?),
                 None => match line.optional_arg() {
-                    Some(token) => parse_argument(token, parameter, as_is)?,
+                    Some(token) => parse_argument(token, command, parameter, as_is)?,
                     None => break,
                 },
             };
@@ -171,19 +171,21 @@ fn command_of(line: &Line<'_>) -> Result<Command> {
 
 fn parse_argument<'a>(
     token: Token<'_>,
+    command: Command,
     parameter: &Parameter,
     as_is: bool,
 ) -> Result<Argument<'a>> {
     let word = token.word();
     let is_prose = || {
-        !word.starts_with(|c: char| c.is_ascii_digit() || c == '\\')
+        !word.starts_with(|c: char| c.is_ascii_digit() || "\\+-".contains(c))
             && Uid::from_hex(word.as_bytes()).is_none()
     };
-    if !as_is && parameter.takes_text() && is_prose() {
+    let has_text = || command.spec().parameters.iter().any(Parameter::takes_text);
+    if !as_is && parameter.kind != Kind::Unknown && is_prose() && has_text() {
         let (name, wanted) = (parameter.name, parameter.kind.looks_like());
-        let message = format!(
-            "{name} must be {wanted}; to give the words in place, write {name}=\"...\" after the other arguments"
-        );
+        let form = form_with_text(command);
+        let message =
+            format!("{name} must be {wanted}; to give the words in place, write `{form}`");
         return Err(token.error(ErrorKind::Value, message));
     }
     let argument = Argument::read(&text_without(token, b".\n\r")?, parameter.kind, |text| {

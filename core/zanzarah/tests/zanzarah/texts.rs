@@ -57,12 +57,16 @@ fn a_uid_that_another_row_has_is_passed_over() {
 fn a_text_that_cannot_be_added_is_refused_with_the_way_to_write_it() {
     for (dialog, script, cause) in [
         (&table(&[])[..], "say text=Hi", "is written `say.SILENT text=\"...\"`"),
-        (&table(&[]), "talk \"Hi there\"", "write text=\"...\""),
+        (&table(&[]), "talk \"Hi there\"", "write `talk text=\"...\"`"),
+        (&table(&[]), "say.1 \"Hi\"", "write `say.SILENT text=\"...\"`"),
+        (&table(&[]), "talk text=Hi there", "write `talk text=\"...\"`"),
+        (&table(&[]), "talk text=“Hi”", "straight quotes"),
         (&table(&[]), "talk text=\"Ж\"", "cannot hold"),
         (&[1], "talk text=Hi", "does not decode"),
     ] {
         let error = beside(dialog, script).unwrap_err();
         assert!(error.message().contains(cause), "{error}");
     }
+    assert_eq!(assemble("script", "talk.00000015.0.extra"), b"J.00000015.0.extra\n");
     assert!(encode("script", "talk text=Hi").unwrap_err().message().contains("-o FILE"));
 }
