@@ -63,7 +63,7 @@ pub(crate) fn against_feezfuzz() -> Result<Vec<Figure>> {
         work: "Decode and encode the FBS table".to_owned(),
         ours: Quantity::Time(best),
         baseline: ("feezfuzz", Quantity::Time(theirs)),
-        target: Target::Faster(100.0),
+        target: Target::Faster(300.0),
     }])
 }
 

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use opproof::Status;
-use opproof::core::{Dice, registry};
+use opproof::core::{Dice, Options, registry};
 use tempfile::tempdir;
 
 use crate::measure::{Figure, Quantity, Target};
@@ -49,6 +49,8 @@ pub(crate) fn scaling() -> Result<Vec<Figure>> {
     let (count, rows) = bytes.split_first_chunk().context("the table is empty")?;
     let count = (10 * u32::from_le_bytes(*count)).to_le_bytes();
     fs::write(path("_fb0x01.fbs"), [&count, &rows.repeat(10)[..]].concat())?;
+    fs::write(path("usual.scn"), scene(300)?)?;
+    fs::write(path("large.scn"), scene(3_000)?)?;
 
     let tenfold = |work, large: &Path, small: &Path| {
         let baseline = ("the usual size", || conformance(small, &[]));
@@ -57,7 +59,20 @@ pub(crate) fn scaling() -> Result<Vec<Figure>> {
     Ok(vec![
         tenfold("Ten times the ToEE files", &path("ten"), &path("one"))?,
         tenfold("The FBS table with ten times the rows", &path("_fb0x01.fbs"), &table)?,
+        tenfold("A scene with ten times 300 triggers", &path("large.scn"), &path("usual.scn"))?,
     ])
+}
+
+/// A scene of so many labelled NPCs. The real one is so small that only the start would be timed.
+fn scene(triggers: u32) -> Result<Vec<u8>> {
+    let (mut placed, mut labels) = (String::new(), String::new());
+    for id in 0..triggers {
+        placed += &format!("trigger {id} kind=npc npc={id:X}4 modifier=0 shape=point ");
+        placed += &format!("position={id}.37,30.56,13.45 direction=-0.74,-0.56,-0.36\n");
+        labels += &format!("object label=ns{id} id={id} class=trigger\n");
+    }
+    let listing = format!("Triggers {{\n{placed}}}\nScene {{\n{labels}}}");
+    Ok(registry().find("zanzarah-scn")?.parse(&listing, &Options::default())?.encode())
 }
 
 pub(crate) fn memory() -> Result<Vec<Figure>> {

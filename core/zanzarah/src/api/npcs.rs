@@ -63,7 +63,7 @@ impl<'a> NpcTable<'a> {
     pub fn set_script(&mut self, uid: Uid, slot: Slot, new: &Script) -> Result<()> {
         let position =
             self.0.position(uid).ok_or_else(|| part_error(format!("no row has the UID {uid}")))?;
-        for cell in &mut self.0.rows[position].cells {
+        for cell in self.0.rows[position].cells.to_mut() {
             if let Content::Script { slot: held, script, .. } = &mut cell.content
                 && *held == slot
             {

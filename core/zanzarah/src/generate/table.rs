@@ -46,7 +46,7 @@ fn number_cards(table: &mut Table<'_>, id: TableId) {
         return;
     };
     for (card, row) in (0..).zip(&mut table.rows) {
-        row.cells[position].content = Content::Integer(card << 16 | (kind as i32) << 8);
+        row.cells.to_mut()[position].content = Content::Integer(card << 16 | (kind as i32) << 8);
     }
 }
 
@@ -90,5 +90,5 @@ fn row<'a>(dice: &mut Dice<'_>, style: Style, uid: Uid, table: TableId, uids: &[
         };
         cells.push(Cell { column: schema::UNKNOWN_COLUMN, content });
     }
-    Row { uid, cells }
+    Row::new(uid, cells)
 }

@@ -76,7 +76,7 @@ impl DialogTable {
             column: schema::usual_column(Some(TableId::Dialog), position),
             content,
         };
-        self.added.push(Row { uid, cells: contents.into_iter().enumerate().map(cell).collect() });
+        self.added.push(Row::new(uid, contents.into_iter().enumerate().map(cell).collect()));
         self.known.insert(key, uid);
         uid
     }

@@ -41,7 +41,7 @@ fn row<'a, 't>(
     options: &Options,
     texts: &mut NewTexts,
 ) -> Result<Row<'a>> {
-    let mut row = Row { uid: Uid::parse(line.arg("a UID")?)?, cells: Vec::new() };
+    let mut row = Row::new(Uid::parse(line.arg("a UID")?)?, Vec::new());
     listing.block(line, |listing, line| {
         let (table, position) = (row.table(options), row.cells.len());
         let column = line.named_or("column", schema::usual_column(table, position), Token::int)?;
@@ -53,7 +53,7 @@ fn row<'a, 't>(
             },
             _ => plain_content(listing, line)?,
         };
-        row.cells.push(Cell { column, content });
+        row.cells.to_mut().push(Cell { column, content });
         Ok(())
     })?;
     Ok(row)

@@ -12,7 +12,7 @@ pub(crate) fn code_page_hint(table: &Table<'_>, options: &Options) -> Option<Str
     }
     let (mut beyond_ascii, mut odd, mut first) = (0, 0, None);
     for row in &table.rows {
-        for cell in &row.cells {
+        for cell in row.cells.iter() {
             let Content::Text { text, .. } = &cell.content else { continue };
             beyond_ascii += usize::from(!text.is_ascii());
             if looks_foreign(text) {

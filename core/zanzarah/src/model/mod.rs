@@ -6,6 +6,7 @@ mod archive_members;
 mod archive_parts;
 mod argument;
 mod code_page;
+mod cow_slice;
 mod index;
 mod opening;
 mod part;

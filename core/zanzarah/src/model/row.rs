@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 
 use opproof_base::bytes::{Put, Reader};
-use opproof_base::{Options, Result};
+use opproof_base::{Error, Options, Result};
 
+use super::cow_slice::CowSlice;
 use super::script::Script;
 use crate::tables::{BUFFER, BYTE, INTEGER, REFERENCE, STRING, Slot, TableId, Uid, schema};
 
@@ -17,7 +18,7 @@ const INTEGER_CELL: usize = CELL_HEAD + 4;
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Row<'a> {
     pub(crate) uid: Uid,
-    pub(crate) cells: Vec<Cell<'a>>,
+    pub(crate) cells: CowSlice<Cell<'a>>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -52,72 +53,23 @@ pub(crate) enum Content<'a> {
 }
 
 impl<'a> Row<'a> {
+    pub(crate) fn new(uid: Uid, cells: Vec<Cell<'a>>) -> Self {
+        Self { uid, cells: CowSlice::Owned(cells) }
+    }
+
     pub(crate) fn read(reader: &mut Reader<'a>, options: &Options) -> Result<Self> {
-        let mut row = Self { uid: Uid(reader.u32("a row's UID")?), cells: Vec::new() };
-        row.read_cells(reader, options).map_err(|e| e.within(format_args!("row {}", row.uid)))?;
-        Ok(row)
+        let mut cells = Vec::new();
+        read_row(reader, options, &mut cells).map(|uid| Self::new(uid, cells))
     }
 
-    fn read_cells(&mut self, reader: &mut Reader<'a>, options: &Options) -> Result<()> {
-        let count = reader.count(CELL_HEAD, "the number of cells")?;
-        self.cells.reserve_exact(count);
-        while self.cells.len() < count {
-            self.read_integers(reader, count)?;
-            if self.cells.len() < count {
-                self.read_cell(reader, options)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Reads a run of integer cells at once. Most cells of the largest tables lie in such runs.
-    fn read_integers(&mut self, reader: &mut Reader<'a>, count: usize) -> Result<()> {
-        let word =
-            |cell: &[u8; INTEGER_CELL], index: usize| u32::from_le_bytes(cell.as_chunks().0[index]);
-        let cells = reader.rest().as_chunks().0;
-        let wanted = cells.iter().take(count - self.cells.len());
-        let run = wanted.take_while(|cell| word(cell, 0) == INTEGER && word(cell, 2) == 4).count();
-        self.cells.extend(cells[..run].iter().map(|cell| Cell {
-            column: word(cell, 1),
-            content: Content::Integer(word(cell, 3) as i32),
-        }));
-        reader.take(run * INTEGER_CELL, "a cell").map(drop)
-    }
-
-    /// Reads a cell that is no integer of four bytes.
-    fn read_cell(&mut self, reader: &mut Reader<'a>, options: &Options) -> Result<()> {
-        let (kind, column) = (reader.u32("a cell's type")?, reader.u32("a cell's column id")?);
-        let content = match (kind, reader.sized("a cell's value")?) {
-            (REFERENCE, &[a, b, c, d, e, f, g, h]) => {
-                let [uid, second_word] = [[a, b, c, d], [e, f, g, h]].map(u32::from_le_bytes);
-                Content::Reference { uid: Uid(uid), second_word }
-            }
-            (BYTE, &[value]) => Content::Byte(value),
-            (BUFFER, bytes) => Content::Buffer(bytes.into()),
-            (STRING, bytes) => {
-                Content::string(bytes, Slot::of_cell(self.table(options), self.cells.len()))
-            }
-            (_, bytes) => Content::Opaque { kind, bytes: bytes.into() },
-        };
-        self.cells.push(Cell { column, content });
-        Ok(())
-    }
-
-    /// The table that it belongs to: that of its file, or else the one that its UID names. Mods
-    /// give texts any UID, so a row that starts as a text does is not taken for anything else.
+    /// The table that it belongs to: that of its file, or else the one that its UID names.
     pub(crate) fn table(&self, options: &Options) -> Option<TableId> {
-        match (options.table, self.content(0), self.content(1)) {
-            (Some(number), ..) => TableId::from_number(number),
-            (None, Some(Content::Text { .. }), Some(Content::Integer(_))) => {
-                self.uid.table().filter(|table| matches!(table, TableId::Texts | TableId::Dialog))
-            }
-            _ => self.uid.table(),
-        }
+        table_of(self.uid, &self.cells, options)
     }
 
     pub(crate) fn encode(&self, out: &mut Vec<u8>) {
         out.put_u32s([self.uid.0, self.cells.len() as u32]);
-        for cell in &self.cells {
+        for cell in self.cells.iter() {
             // The common case is tested first, and so stays clear of the jump table for the others.
             match cell.content {
                 Content::Integer(value) => out.put_u32s([INTEGER, cell.column, 4, value as u32]),
@@ -212,5 +164,70 @@ impl<'a> Content<'a> {
             Self::Byte(_) => 1,
             Self::Buffer(bytes) | Self::Opaque { bytes, .. } => bytes.len(),
         }
+    }
+}
+
+/// Reads a row, adds its cells to `cells` and returns its UID.
+pub(super) fn read_row<'a>(
+    reader: &mut Reader<'a>,
+    options: &Options,
+    cells: &mut Vec<Cell<'a>>,
+) -> Result<Uid> {
+    let (uid, first) = (Uid(reader.u32("a row's UID")?), cells.len());
+    let mut read_cells = || {
+        let end = first + reader.count(CELL_HEAD, "the number of cells")?;
+        cells.reserve(end - first);
+        while cells.len() < end {
+            read_integers(reader, end - cells.len(), cells)?;
+            if cells.len() < end {
+                let earlier = &cells[first..];
+                let slot = || Slot::of_cell(table_of(uid, earlier, options), earlier.len());
+                cells.push(read_cell(reader, slot)?);
+            }
+        }
+        Ok(uid)
+    };
+    read_cells().map_err(|error: Error| error.within(format_args!("row {uid}")))
+}
+
+/// Reads a run of up to `most` integer cells at once. Most cells of the largest tables lie in such runs.
+fn read_integers(reader: &mut Reader<'_>, most: usize, cells: &mut Vec<Cell<'_>>) -> Result<()> {
+    let word =
+        |cell: &[u8; INTEGER_CELL], index: usize| u32::from_le_bytes(cell.as_chunks().0[index]);
+    let stored = reader.rest().as_chunks().0;
+    let is_integer = |cell: &&_| word(cell, 0) == INTEGER && word(cell, 2) == 4;
+    let run = stored.iter().take(most).take_while(is_integer).count();
+    cells.extend(stored[..run].iter().map(|cell| Cell {
+        column: word(cell, 1),
+        content: Content::Integer(word(cell, 3) as i32),
+    }));
+    reader.take(run * INTEGER_CELL, "a cell").map(drop)
+}
+
+/// Reads a cell that is no integer of four bytes. `slot` says which script a string here would be.
+fn read_cell<'a>(reader: &mut Reader<'a>, slot: impl FnOnce() -> Option<Slot>) -> Result<Cell<'a>> {
+    let (kind, column) = (reader.u32("a cell's type")?, reader.u32("a cell's column id")?);
+    let content = match (kind, reader.sized("a cell's value")?) {
+        (REFERENCE, &[a, b, c, d, e, f, g, h]) => {
+            let [uid, second_word] = [[a, b, c, d], [e, f, g, h]].map(u32::from_le_bytes);
+            Content::Reference { uid: Uid(uid), second_word }
+        }
+        (BYTE, &[value]) => Content::Byte(value),
+        (BUFFER, bytes) => Content::Buffer(bytes.into()),
+        (STRING, bytes) => Content::string(bytes, slot()),
+        (_, bytes) => Content::Opaque { kind, bytes: bytes.into() },
+    };
+    Ok(Cell { column, content })
+}
+
+/// Mods give texts any UID, so a row that starts as a text does is not taken for anything else.
+fn table_of(uid: Uid, cells: &[Cell<'_>], options: &Options) -> Option<TableId> {
+    let content = |position| cells.get(position).map(|cell: &Cell<'_>| &cell.content);
+    match (options.table, content(0), content(1)) {
+        (Some(number), ..) => TableId::from_number(number),
+        (None, Some(Content::Text { .. }), Some(Content::Integer(_))) => {
+            uid.table().filter(|table| matches!(table, TableId::Texts | TableId::Dialog))
+        }
+        _ => uid.table(),
     }
 }

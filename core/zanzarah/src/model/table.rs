@@ -4,13 +4,15 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::fmt;
+use std::sync::Arc;
 
 use opproof_base::bytes::{Put, Reader};
 use opproof_base::text::{excerpt, nearest};
 use opproof_base::{Error, Options, Result};
 
+use super::cow_slice::CowSlice;
 use super::part::{part_error, taken_error};
-use super::row::Row;
+use super::row::{Row, read_row};
 use crate::limits;
 use crate::tables::{Slot, Uid};
 
@@ -31,9 +33,15 @@ struct FirstRows(OnceCell<HashMap<Uid, usize>>);
 
 impl<'a> Table<'a> {
     pub(crate) fn read(bytes: &'a [u8], options: &Options) -> Result<Self> {
-        let mut rows = Vec::new();
-        let end = read_rows(bytes, options, |row| rows.push(row))?;
-        Ok(Self { rows, ..end })
+        let (mut cells, mut heads) = (Vec::new(), Vec::new());
+        let end = read_each(bytes, |reader| {
+            let first = cells.len();
+            heads.push((read_row(reader, options, &mut cells)?, first..cells.len()));
+            Ok(())
+        })?;
+        let cells = Arc::new(cells);
+        let row = |(uid, range)| Row { uid, cells: CowSlice::Shared(Arc::clone(&cells), range) };
+        Ok(Self { rows: heads.into_iter().map(row).collect(), ..end })
     }
 
     pub(crate) fn encode(&self, out: &mut Vec<u8>) {
@@ -166,10 +174,18 @@ pub(crate) fn read_rows<'a>(
     options: &Options,
     mut each: impl FnMut(Row<'a>),
 ) -> Result<Table<'a>> {
+    read_each(bytes, |reader| Row::read(reader, options).map(&mut each))
+}
+
+/// Has `read_one` read each row, and returns what else the table holds.
+fn read_each<'a>(
+    bytes: &'a [u8],
+    mut read_one: impl FnMut(&mut Reader<'a>) -> Result<()>,
+) -> Result<Table<'a>> {
     let mut reader = Reader::new(bytes);
     let mut missing_rows = reader.u32("the number of rows")?;
     while missing_rows > 0 && !reader.rest().is_empty() {
-        each(Row::read(&mut reader, options)?);
+        read_one(&mut reader)?;
         missing_rows -= 1;
     }
     Ok(Table { missing_rows, trailing: reader.rest().into(), ..Table::default() })
