@@ -27,7 +27,7 @@ struct Details {
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct ErrorId {
     kind: ErrorKind,
-    raised_at: String,
+    raised_at: Box<str>,
     field: Option<String>,
 }
 
@@ -130,7 +130,7 @@ impl Error {
     pub fn id(&self) -> ErrorId {
         ErrorId {
             kind: self.0.kind,
-            raised_at: self.0.raised_at.to_string(),
+            raised_at: self.0.raised_at.to_string().into(),
             field: self.0.field.clone(),
         }
     }
