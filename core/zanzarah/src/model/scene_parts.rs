@@ -1,6 +1,6 @@
 //! Taking triggers out of a scene and putting them back.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use opproof_base::Result;
 use opproof_base::text::excerpt;
@@ -40,21 +40,24 @@ impl<'a> Scene<'a> {
                 "this part holds no trigger; to remove one, write `remove ID`".into(),
             ));
         }
-        edited.removals.iter().try_for_each(|&id| self.remove(id))?;
-        let mut seen = HashSet::new();
+        self.remove(&edited.removals)?;
+        let mut old_triggers = HashMap::new();
+        for old in self.lists_mut(TRIGGERS).flatten() {
+            old_triggers.entry(id_of(old)).or_insert(old);
+        }
+        let (mut seen, mut added) = (HashSet::new(), Vec::new());
         for trigger in triggers {
-            let id = trigger.number("id").unwrap_or_default();
+            let id = id_of(&trigger);
             if !seen.insert(id) {
                 return Err(part_error(format!("the part holds trigger {id} twice")));
             }
-            let old = self.lists_mut(TRIGGERS).flatten().find(|old| old.number("id") == Some(id));
-            match old {
+            match old_triggers.remove(&id) {
                 Some(old) if trigger_id(part) == Some(id) || *old == trigger => *old = trigger,
                 Some(_) => return Err(taken_error("trigger", id, part)),
-                None => self.add(id, trigger)?,
+                None => added.push(trigger),
             }
         }
-        Ok(())
+        if added.is_empty() { Ok(()) } else { self.add(added) }
     }
 
     /// The first trigger with the id that `part` gives, and its file offset.
@@ -64,34 +67,38 @@ impl<'a> Scene<'a> {
         found.ok_or_else(|| part_error(format!("no trigger has the id `{}`", excerpt(part))))
     }
 
-    /// The game's scenes label every trigger, so a new one gets an empty label.
-    fn add(&mut self, id: u32, trigger: Record<'a>) -> Result<()> {
+    /// The game's scenes label every trigger, so each new one gets an empty label.
+    fn add(&mut self, added: Vec<Record<'a>>) -> Result<()> {
         let is_understood = matches!(self.end, SceneEnd::Marker { .. });
+        let ids: Vec<_> = added.iter().map(id_of).collect();
         match self.lists_mut(TRIGGERS).last() {
-            Some(triggers) => triggers.push(trigger),
-            None if is_understood => {
-                self.sections.push(SceneSection::of_items(TRIGGERS, vec![trigger]))
-            }
+            Some(triggers) => triggers.extend(added),
+            None if is_understood => self.sections.push(SceneSection::of_items(TRIGGERS, added)),
             None => {
                 let cause = "the scene's triggers may lie after a section that is not understood";
                 return Err(part_error(format!("no trigger can be added: {cause}")));
             }
         }
-        if let Some(labels) = self.lists_mut(LABELS).last()
-            && !labels.iter().any(|label| labelled_trigger(label) == Some(id))
-        {
-            labels.push(blank_label(id, TRIGGER_CLASS));
+        if let Some(labels) = self.lists_mut(LABELS).last() {
+            let labelled: HashSet<_> = labels.iter().filter_map(labelled_trigger).collect();
+            let unlabelled = ids.into_iter().filter(|id| !labelled.contains(id));
+            labels.extend(unlabelled.map(|id| blank_label(id, TRIGGER_CLASS)));
         }
         Ok(())
     }
 
-    fn remove(&mut self, id: u32) -> Result<()> {
-        self.trigger(&id.to_string())?;
+    /// Takes out every trigger that has one of these ids, and its label.
+    fn remove(&mut self, ids: &[u32]) -> Result<()> {
+        let present: HashSet<_> = self.items_of(TRIGGERS).map(|(_, old)| id_of(old)).collect();
+        if let Some(id) = ids.iter().find(|id| !present.contains(id)) {
+            return Err(part_error(format!("no trigger has the id `{id}`")));
+        }
+        let ids: HashSet<_> = ids.iter().collect();
         for triggers in self.lists_mut(TRIGGERS) {
-            triggers.retain(|trigger| trigger.number("id") != Some(id));
+            triggers.retain(|trigger| !ids.contains(&id_of(trigger)));
         }
         for labels in self.lists_mut(LABELS) {
-            labels.retain(|label| labelled_trigger(label) != Some(id));
+            labels.retain(|label| labelled_trigger(label).is_none_or(|id| !ids.contains(&id)));
         }
         Ok(())
     }
@@ -101,6 +108,10 @@ impl<'a> Scene<'a> {
             self.sections.iter_mut().filter(move |section| section.layout().name == name);
         sections.flat_map(|section| &mut section.lists)
     }
+}
+
+fn id_of(trigger: &Record<'_>) -> u32 {
+    trigger.number("id").unwrap_or_default()
 }
 
 /// Reads `17`, `trigger 17` or `trigger/17`.
