@@ -1,9 +1,11 @@
 //! The explorer of all paths: it gives a machine every answer in turn, and merges equal states.
 
 use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
+use super::frontier::Frontier;
 use super::trail::{Trail, TurnAnswerer};
 use super::{End, Log, Run, Scenario, Step};
 use crate::flow::FlowNode;
@@ -61,14 +63,22 @@ struct Walker<'v> {
     stretch: usize,
     steps: usize,
     last: Option<(Arc<str>, u32)>,
+    /// The answers that are still to be tried, if it has had a part of its turn already.
+    rest_of_turn: Option<Box<TurnAnswerer<'v>>>,
 }
+
+/// After so many steps a search may not finish, so it turns to the states that are least alike.
+const BREADTH_FIRST_STEPS: usize = 20_000;
+
+/// The steps that the answers of one turn may take before other paths get theirs.
+const STEPS_IN_A_ROW: usize = 2_000;
 
 /// What tells one outcome from another: its end, the last place, and the lasting changes.
 type Ending = (End, String, Option<(Arc<str>, u32)>, Vec<String>);
 
 struct Explorer<'v> {
     given: &'v Scenario,
-    queue: VecDeque<Walker<'v>>,
+    queue: Frontier<Walker<'v>>,
     stretches: Vec<Stretch>,
     /// The stretch that each state was first seen in.
     seen: HashMap<(u64, usize), usize>,
@@ -79,6 +89,7 @@ struct Explorer<'v> {
     endings: BTreeMap<Ending, (usize, Trail)>,
     turns: usize,
     paths_over_budget: bool,
+    has_dropped_paths: bool,
 }
 
 /// Runs a document with every choice, condition and random draw that `scenario` leaves open.
@@ -155,7 +166,8 @@ fn replay(
 impl<'v> Explorer<'v> {
     fn new(run: Run<'v>, given: &'v Scenario) -> Self {
         let (seen, reached, routes, endings) = Default::default();
-        let queue = VecDeque::from([Walker { run, stretch: 0, steps: 0, last: None }]);
+        let mut queue = Frontier::new();
+        queue.push(Walker { run, stretch: 0, steps: 0, last: None, rest_of_turn: None }, None);
         let stretches = vec![Stretch::default()];
         Self {
             given,
@@ -167,20 +179,26 @@ impl<'v> Explorer<'v> {
             endings,
             turns: 0,
             paths_over_budget: false,
+            has_dropped_paths: false,
         }
     }
 
     /// Explores breadth first, so that scenarios come out short. Names the limit that stopped it.
     fn search(&mut self) -> Option<String> {
-        while let Some(walker) = self.queue.pop_front() {
-            self.walk(walker);
+        while let Some(mut walker) = self.queue.pop() {
+            match walker.rest_of_turn.take() {
+                Some(answerer) => self.try_other_answers(walker, *answerer),
+                None => self.walk(walker),
+            }
             let (name, limit) = match () {
                 () if self.turns >= limits::EXPLORED_STEPS => ("steps", limits::EXPLORED_STEPS),
                 () if self.endings.len() >= limits::OUTCOMES => ("outcomes", limits::OUTCOMES),
-                () if self.queue.len() >= limits::OPEN_PATHS => ("open paths", limits::OPEN_PATHS),
                 () => continue,
             };
             return Some(format!("the limit on {name} in a search is {limit}"));
+        }
+        if self.has_dropped_paths {
+            return Some(format!("the limit on open paths in a search is {}", limits::OPEN_PATHS));
         }
         self.paths_over_budget.then(|| format!("max_steps is {}", self.given.max_steps()))
     }
@@ -200,7 +218,7 @@ impl<'v> Explorer<'v> {
                 }
             }
             let mut answerer = TurnAnswerer::new(self.given, trail);
-            let (mut next, mut goes_on) = self.turn(&walker, &mut answerer);
+            let (next, goes_on) = self.turn(&walker, &mut answerer);
             if !answerer.had_choice() {
                 self.stretches[walker.stretch].trail = answerer.trail();
                 if !goes_on {
@@ -209,21 +227,50 @@ impl<'v> Explorer<'v> {
                 walker = next;
                 continue;
             }
-            loop {
-                next.stretch = self.stretches.len();
-                let (trail, before) = (answerer.trail(), vec![walker.stretch]);
-                self.stretches.push(Stretch { trail, before, ..Stretch::default() });
-                self.queue.extend(goes_on.then_some(next));
-                if !answerer.advance() {
-                    self.stretches[walker.stretch].is_open = true;
-                    return;
-                }
-                if self.turns >= limits::EXPLORED_STEPS || self.queue.len() >= limits::OPEN_PATHS {
-                    return;
-                }
-                (next, goes_on) = self.turn(&walker, &mut answerer);
-            }
+            self.branch(&walker, next, goes_on, &answerer);
+            return self.try_other_answers(walker, answerer);
         }
+    }
+
+    /// Takes a turn again with each further combination of answers, or puts some off till later.
+    fn try_other_answers(&mut self, mut walker: Walker<'v>, mut answerer: TurnAnswerer<'v>) {
+        let pause = (self.turns + STEPS_IN_A_ROW).min(limits::EXPLORED_STEPS);
+        while self.turns < pause {
+            if !answerer.advance() {
+                self.stretches[walker.stretch].is_open = true;
+                return;
+            }
+            let (next, goes_on) = self.turn(&walker, &mut answerer);
+            self.branch(&walker, next, goes_on, &answerer);
+        }
+        walker.rest_of_turn = Some(Box::new(answerer));
+        self.enqueue(walker);
+    }
+
+    /// Starts a stretch for where one combination of answers has led.
+    fn branch(
+        &mut self,
+        from: &Walker<'v>,
+        mut next: Walker<'v>,
+        goes_on: bool,
+        answerer: &TurnAnswerer<'_>,
+    ) {
+        next.stretch = self.stretches.len();
+        let (trail, before) = (answerer.trail(), vec![from.stretch]);
+        self.stretches.push(Stretch { trail, before, ..Stretch::default() });
+        if goes_on {
+            self.enqueue(next);
+        }
+    }
+
+    /// States are alike if they have the same place and the same changes, whatever they were told.
+    fn enqueue(&mut self, walker: Walker<'v>) {
+        let likeness = (self.turns >= BREADTH_FIRST_STEPS).then(|| {
+            BuildHasherDefault::<DefaultHasher>::new()
+                .hash_one((&walker.last, walker.run.outcome()))
+        });
+        self.queue.push(walker, likeness);
+        self.has_dropped_paths |= self.queue.truncate(limits::OPEN_PATHS);
     }
 
     /// Lets a copy of the machine take one turn. Gives that copy, and whether it can go on.
@@ -237,8 +284,8 @@ impl<'v> Explorer<'v> {
         self.reached.extend(places.clone());
         self.routes.extend((self.reached.len() > known).then(|| answerer.trail()));
         let last = places.next_back().or_else(|| walker.last.clone());
-        let next =
-            Walker { run, stretch: walker.stretch, steps: walker.steps + log.steps().len(), last };
+        let steps = walker.steps + log.steps().len();
+        let next = Walker { run, stretch: walker.stretch, steps, last, rest_of_turn: None };
 
         let ending = match result {
             _ if next.steps > self.given.max_steps() => {

@@ -2,6 +2,7 @@
 
 mod answers;
 mod explore;
+mod frontier;
 mod machine;
 mod record;
 mod scenario;

@@ -1,6 +1,6 @@
 //! The answers that the explorer gives along one path, and the scenario that they make.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
 use toml::Value;
@@ -34,7 +34,8 @@ struct LearntFacts {
     given_used: BTreeMap<String, usize>,
 }
 
-/// Answers the questions of one turn, in each combination, as an odometer counts.
+/// Answers the questions of one turn in each combination. Those with the fewest departures from
+/// the defaults come first, so a search that is cut short has still tried each question.
 pub(super) struct TurnAnswerer<'s> {
     given: &'s Scenario,
     start: Trail,
@@ -42,6 +43,30 @@ pub(super) struct TurnAnswerer<'s> {
     /// For each question of the turn that has several answers: the one to give, and their number.
     picks: Vec<(usize, usize)>,
     asked: usize,
+    /// How many of the picks were set before the turn was run.
+    preset: usize,
+    /// The earlier runs of the turn in which a pick is still to be varied.
+    earlier: VecDeque<TriedPicks>,
+}
+
+/// The picks of one run of a turn. The first `preset` of them are not its own to vary.
+struct TriedPicks {
+    picks: Vec<(usize, usize)>,
+    preset: usize,
+}
+
+impl TriedPicks {
+    /// The picks up to the last question that has an answer left, with that answer.
+    fn next_variant(&mut self) -> Option<Vec<(usize, usize)>> {
+        while let Some((pick, count)) = self.picks[self.preset..].last_mut() {
+            if *pick + 1 < *count {
+                *pick += 1;
+                return Some(self.picks.clone());
+            }
+            self.picks.pop();
+        }
+        None
+    }
 }
 
 impl Trail {
@@ -78,7 +103,8 @@ impl Trail {
 
 impl<'s> TurnAnswerer<'s> {
     pub(super) fn new(given: &'s Scenario, trail: Trail) -> Self {
-        Self { given, start: trail.clone(), trail, picks: Vec::new(), asked: 0 }
+        let (picks, earlier) = Default::default();
+        Self { given, start: trail.clone(), trail, picks, asked: 0, preset: 0, earlier }
     }
 
     /// The answers up to the end of the turn.
@@ -94,11 +120,16 @@ impl<'s> TurnAnswerer<'s> {
     /// Sets up the next combination for the same turn. Returns false after the last.
     pub(super) fn advance(&mut self) -> bool {
         (self.trail, self.asked) = (self.start.clone(), 0);
-        while let Some((pick, count)) = self.picks.pop() {
-            if pick + 1 < count {
-                self.picks.push((pick + 1, count));
+        if self.picks.len() > self.preset {
+            let (picks, preset) = (std::mem::take(&mut self.picks), self.preset);
+            self.earlier.push_back(TriedPicks { picks, preset });
+        }
+        while let Some(tried) = self.earlier.front_mut() {
+            if let Some(picks) = tried.next_variant() {
+                (self.preset, self.picks) = (picks.len(), picks);
                 return true;
             }
+            self.earlier.pop_front();
         }
         false
     }
