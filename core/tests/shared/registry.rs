@@ -31,7 +31,7 @@ fn every_table_and_game_of_the_contract_is_there_once() {
     let tables = registry.tables().into_iter().map(|t| format!("{t:?} {}", t.rows().len()));
     let expected = "65816 256, terranigma-2016 26, terranigma-bps-actions 4, terranigma-commands 256, \
          terranigma-ips-records 3, toee-dialog 22, toee-events 43, \
-        toee-fields 365, toee-python 167, \
+        toee-fields 365, toee-python 169, \
         zanzarah-animations 41, zanzarah-commands 84, \
         zanzarah-scene-sections 23, zanzarah-sections 9";
     assert_eq!(tables.collect::<Vec<_>>().join(", "), expected);

@@ -201,7 +201,10 @@ impl Machine for Dispatcher<'_> {
     }
 
     fn outcome(&self) -> Vec<String> {
-        self.state.outcome.iter().cloned().chain(self.state.progress.changes()).collect()
+        let State { outcome, progress, cut_lines, .. } = &self.state;
+        let cuts =
+            cut_lines.iter().map(|(cut, key)| format!("the code of line {key} {}", cut.describe()));
+        outcome.iter().cloned().chain(cuts).chain(progress.changes()).collect()
     }
 }
 

@@ -14,9 +14,20 @@ use crate::tables::python::Construct;
 use opproof_base::trace::Stop;
 
 /// Why Python code did not come to its end.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Cut {
     Exception,
     Unmodelled,
+}
+
+impl Cut {
+    /// What an outcome says of code that ends so.
+    pub(super) fn describe(self) -> &'static str {
+        match self {
+            Self::Exception => "raises an exception",
+            Self::Unmodelled => "is not modelled to its end",
+        }
+    }
 }
 
 impl Turn<'_, '_> {
@@ -44,13 +55,11 @@ impl Turn<'_, '_> {
         if self.steps != steps {
             self.begin(san, "ends".to_owned())?;
         }
-        match result {
-            Err(Cut::Unmodelled) => {
+        if let Err(cut) = result {
+            if cut == Cut::Unmodelled {
                 self.log.not_modelled().event("assumed").with("result", RUN);
-                self.remember(format_args!("{san} is not modelled to its end"));
             }
-            Err(Cut::Exception) => self.remember(format_args!("{san} raises an exception")),
-            Ok(_) => {}
+            self.remember(format_args!("{san} {}", cut.describe()));
         }
         Ok(result.unwrap_or(Some(RUN)))
     }
@@ -78,10 +87,14 @@ impl Turn<'_, '_> {
                 python.usable(callee).and_then(|own| python.call(&own, arguments.into()))?;
             python.settle(&returned).map(|settled| Some(python.describe(&settled)))
         })?;
-        if let Ok(Some(returned)) = returned {
-            begin(self, format!("{} ends", function.name));
-            self.remember(format_args!("{} returns {returned}", function.name));
-            self.log.event("returns").with("value", returned);
+        match returned {
+            Ok(Some(returned)) => {
+                begin(self, format!("{} ends", function.name));
+                self.remember(format_args!("{} returns {returned}", function.name));
+                self.log.event("returns").with("value", returned);
+            }
+            Ok(None) => {}
+            Err(cut) => self.remember(format_args!("{} {}", function.name, cut.describe())),
         }
         Ok(())
     }

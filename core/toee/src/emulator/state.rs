@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::game::{Knowledge, Progress};
 use super::python::{ByAddress, Heap, Id};
+use super::running::Cut;
 use super::setup::{Gender, Returned, Setup};
 use super::subject::{Slots, Subject};
 use crate::install::{DialogFile, Install};
@@ -68,6 +69,9 @@ pub(super) struct State {
     /// The line at which a script has begun a conversation with the subject.
     pub(super) begun_dialog: Option<i32>,
     pub(super) conversation: Option<Conversation>,
+    /// For each cause, the first line of dialog whose code it has ended. Keeping all such lines would
+    /// give a search an outcome for each set of them.
+    pub(super) cut_lines: BTreeMap<Cut, i32>,
     /// The first question that `choices` did not answer, if the trace went on to other events.
     pub(super) unanswered: Option<String>,
     /// What was asked about the start, by scenario key. It holds for all events of the run.

@@ -154,7 +154,9 @@ impl Writer<'_, '_> {
         };
         if self.dice.below(depth + 1) == 0 {
             let leaf = *self.dice.pick(of_type.leaves);
-            return self.filled(leaf, 0);
+            let leaf = self.filled(leaf, 0);
+            // A method may follow an operand of the wrong type, and `3.split()` is no Python.
+            return if of_type.letter == kind { leaf } else { format!("({leaf})") };
         }
         let template = *self.dice.pick(of_type.templates);
         format!("({})", self.filled(template, depth - 1))

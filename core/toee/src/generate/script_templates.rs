@@ -13,6 +13,7 @@ pub(super) struct Type {
 pub(super) const MODULE_START: &str = "from toee import *
 import math
 import shared
+import types
 from shared import twice
 G, L, USE = $k, [$k], san_use
 def note(number, value):
@@ -30,6 +31,11 @@ class Box(object):
 	def half(value): return value / 2
 	@classmethod
 	def of(cls, value): return cls(value)
+	@property
+	def kept(self): return self.__kept
+	@kept.setter
+	def kept(self, value): self.__kept = value * 2
+	def __repr__(self): return 'Box %r' % self.value
 class Crate(Box):
 	def __init__(self, value): super(Crate, self).__init__(value + 1)";
 
@@ -89,6 +95,8 @@ pub(super) const TYPES: [Type; 7] = [
             "$a is None", "$l is not m", "bool($a)", "any(v > $k for v in $l)", "all($l)",
             "isinstance($a, (int, str))", "isinstance($i, long)", "type($a) == list",
             "issubclass(Crate, Box)", "callable(note)", "hasattr(Box($k), 'value')",
+            "hasattr(Box($k), 'kept')", "'kept' in dir(Crate($k))", "$w in dir($a)",
+            "type($a) == types.NoneType",
             "d.has_key($k)", "$s.startswith($w)", "$s.endswith(($w, $w))", "$s.isdigit()",
             "$s.isalpha()", "$s.isalnum()", "$s.isspace()", "$s.islower()", "$s.isupper()",
             "$t & $t", "game.quests[$g].state $c $q", "not npc.has_met(pc)",
@@ -101,7 +109,7 @@ pub(super) const TYPES: [Type; 7] = [
         templates: &[
             "$f + $i", "$f - $f", "$i * $f", "$f / $i", "$i / $f", "$f // $f", "$f % $f", "-$f",
             "$f ** $k", "$k ** -1", "float($i)", "float($s)", "round($f)", "round($f, $k)",
-            "abs($f)", "math.floor($f)", "math.sqrt($f)", "max($f, $i)",
+            "abs($f)", "math.floor($f)", "math.sqrt($f)", "round(math.atan2($f, $k), 6)", "max($f, $i)",
         ],
     },
     Type {
@@ -109,7 +117,7 @@ pub(super) const TYPES: [Type; 7] = [
         leaves: &["$w", "s"],
         templates: &[
             "$s + $s", "$s * $k", "$s[$k]", "$s[$k:]", "$s[$k:$k]", "$s[::$k]", "str($a)",
-            "repr($a)", "`$a`", "'%$Fd' % $i", "'%$Fx|%$Fo' % ($i, $i)", "'%$Fs' % $a",
+            "str(Crate($k))", "repr([Box($a)])", "repr($a)", "`$a`", "'%$Fd' % $i", "'%$Fx|%$Fo' % ($i, $i)", "'%$Fs' % $a",
             "'%r %s%%' % ($a, $a)", "'%$Ff' % $f", "'%$Fg %$Fe' % ($f, $f)", "'%(a)s' % $d",
             "'%d %d' % $p", "'{} {!r}'.format($a, $a)", "'{0:>5}{n:03d}'.format($s, n=$k)",
             "'{:.2f}'.format($f)", "hex($i)", "oct($i)", "bin($i)", "chr(65 + $k)", "$s.upper()",
@@ -227,6 +235,7 @@ pub(super) const SCOPES: &[&str] = &[
     "def inner():\n\ttry:\n\t\treturn $k / $g\n\tfinally:\n\t\tif $g: return 9\nprint inner()",
     "print [inner() for inner in [lambda: v for v in range($g)]]",
     "class Local:\n\ta = $k\n\tdef get(self): return a, self.a\nprint repr(Local().get())",
+    "box = Crate($k)\nbox.kept = $i\nprint box.kept, box._Box__kept",
     "print undefined_name",
     "print note(1)",
     "from shared import total as c",

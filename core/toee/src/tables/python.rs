@@ -79,9 +79,9 @@ pub(crate) const NEXT: &str = "next";
 pub(crate) const DONE: &str = "done";
 
 /// The built-in functions that are modelled.
-const FUNCTIONS: &str = "abs all any bin bool callable chr classmethod cmp dict divmod enumerate \
+const FUNCTIONS: &str = "abs all any bin bool callable chr classmethod cmp dict dir divmod enumerate \
     filter float getattr hasattr hex int isinstance issubclass iter len list long map max min \
-    next oct ord pow range reduce repr reversed round setattr sorted staticmethod str sum super \
+    next oct ord pow property range reduce repr reversed round setattr sorted staticmethod str sum super \
     tuple type xrange zip";
 
 /// The methods of strings, lists, tuples and dictionaries that are modelled.
@@ -121,8 +121,10 @@ pub(crate) static PYTHON: Table = Table::new("toee-python", || {
         };
         (name.to_owned(), example.to_owned(), summary)
     });
-    let functions = (FUNCTIONS.split(' '))
-        .map(|name| (format!("builtin.{name}"), format!("{name}(a)"), "as in Python"));
+    let functions = FUNCTIONS.split(' ').map(|name| {
+        let summary = if name == "dir" { "only after `in`" } else { "as in Python" };
+        (format!("builtin.{name}"), format!("{name}(a)"), summary)
+    });
     let methods = (METHODS.split(' '))
         .map(|name| (format!("method.{name}"), format!("a.{name}()"), "as in Python"));
     let game = GAME.map(|(name, summary)| (format!("game.{name}"), name.to_owned(), summary));

@@ -209,3 +209,12 @@ fn all_paths_goes_through_tests_bounds_and_loops() {
         ["00001own.dlg 11"]
     );
 }
+
+#[test]
+fn an_outcome_says_that_the_code_of_a_line_was_cut_short() {
+    let lines = "1~A|2~a~~1~misspelt|3~b~~1~open('f')|4~c~~1~eval('1')|5~bye~~1";
+    let (changes, _) = all_paths(&world(lines, BEGINS), "san_dialog 1");
+    let expected = "the code of line 2 raises an exception, \
+        the code of line 3 is not modelled to its end, the story state is 1";
+    assert_eq!(changes, [expected]);
+}

@@ -117,6 +117,14 @@ fn an_answer_can_be_an_object_a_list_or_a_string() {
 }
 
 #[test]
+fn what_the_engine_offers_is_a_question() {
+    let lines = "import tpdp|return 'config_set_bool' in dir(tpdp)";
+    let given = "answers.\"'config_set_bool' in dir(tpdp)\" = true";
+    let results = ["", given].map(|keys| shown(&run(lines, keys), "result"));
+    assert_eq!(results, ["result value=0", "result value=1"]);
+}
+
+#[test]
 fn a_handler_that_the_scenario_describes_is_not_run() {
     let trace = run("game.global_flags[1] = 1|return 0", "handlers.san_use.result = 5");
     assert_eq!(
@@ -208,6 +216,21 @@ fn all_paths_finds_the_values_that_tests_tell_apart() {
         ["py00001own.py 8"]
     );
     assert!(found.outcomes.iter().all(|outcome| outcome.end == End::Finished));
+}
+
+#[test]
+fn a_search_that_is_cut_short_has_tried_every_question() {
+    let lines = "[n for n in range(20) if game.global_flags[n] and mark(n)]";
+    let source = format!("def mark(n): game.global_vars[n] = 1|{}", handler(lines));
+    let (world, npc) = (world_with(&source, &[]), object("npc", 1, "san_use 1"));
+    let found =
+        explore(&parsed("toee-mob", &npc), &Scenario::default(), world.site(Path::new(MOB)));
+    let found = found.unwrap();
+    assert!(found.exhausted.is_some());
+    for number in 0..20 {
+        let change = format!("global variable {number} is 1");
+        assert!(found.outcomes.iter().any(|outcome| outcome.changes.contains(&change)), "{change}");
+    }
 }
 
 #[test]

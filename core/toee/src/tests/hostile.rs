@@ -40,6 +40,8 @@ fn every_kind_of_recursion_meets_the_limit_on_depth() {
         "class A:|\tdef __init__(self): A()|A()",
         "def f():|\ttry:|\t\tfor i in 'a':|\t\t\tif 1: x = {1: '%s' % f()}|\tfinally: pass|f()",
         "def f():|\tclass A: x = f()|f()",
+        "class A(object):|\tx = property(lambda a: hasattr(a, 'x'))|A().x",
+        "class A:|\tdef __repr__(self): return '%s' % [self]|print A()",
         "def f():|\tx = [0]|\tx[f()] += 1|f()",
         "a, b = [], []|a.append(a)|b.append(b)|a == b",
         "a, b = {}, {}|a[1], b[1] = a, b|a == b",

@@ -20,6 +20,7 @@ mod listings;
 mod objects;
 mod python;
 mod real;
+mod real_scripts;
 mod script_lint;
 mod script_listings;
 mod sectors;

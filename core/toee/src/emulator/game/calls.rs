@@ -253,6 +253,7 @@ impl Interpreter<'_, '_, '_> {
         if (has_handler || self.turn.new_sid.is_some()) && self.turn.is_in_combat() {
             self.turn.has_ended_combat = true;
             self.event("combat_ends");
+            let pending = self.turn.new_sid;
             if has_handler {
                 self.raise_event(San::EXIT_COMBAT, self.turn.attachee())?;
             }
@@ -261,6 +262,9 @@ impl Interpreter<'_, '_, '_> {
             {
                 self.turn.new_sid = None;
                 self.event("new_sid_lost").with("script", id);
+            }
+            if let (Some(id), None) = (pending, self.turn.new_sid) {
+                self.turn.remember_once(format_args!("new_sid {id} is lost as combat ends"));
             }
         }
         self.turn.has_ended_combat = true;

@@ -66,15 +66,18 @@ impl Turn<'_, '_> {
             ("picked_line", Value::Int(picked_line.into())),
             ("picker_obj", Value::open("picker_obj", OpenKind::Answer)),
         ];
-        self.run_python(Logging::Events, |python| {
+        let result = self.run_python(Logging::Events, |python| {
             let Some(globals) = python.import_script(&found)? else { return Ok(None) };
             let names = locals.into_iter().map(|(name, value)| (Name::from(name), value)).collect();
             let names = python.new_namespace(Namespace { names, ..Namespace::default() })?;
             let nowhere = Environment::of_module(Program::nowhere(), globals);
             let level = Level { names, kind: LevelKind::Hidden { globals: Vec::new() } };
             python.inside(Rc::new(nowhere.within(level)), code).map(Some)
-        })
-        .map(|result| result.ok().flatten())
+        })?;
+        if let Err(cut) = result {
+            self.state.cut_lines.entry(cut).or_insert(picked_line);
+        }
+        Ok(result.ok().flatten())
     }
 
     /// Whether the player character may pick a reply with this bound on Intelligence.

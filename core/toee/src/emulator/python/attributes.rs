@@ -86,6 +86,10 @@ impl Interpreter<'_, '_, '_> {
             (Object::Function { code, .. }, "__name__") => {
                 return Ok(Some(Value::text(&*code.name)));
             }
+            (Object::Property { .. }, "setter") => {
+                let method = Object::Native { receiver: owner.clone(), name: name.clone() };
+                return self.new_object(method).map(Some);
+            }
             (Object::Instance { class, .. }, "__class__") => return Ok(Some(class.clone())),
             (Object::Instance { class, names, arguments }, _) => {
                 let own = self.heap().namespaces[*names].names.get(name);
@@ -113,6 +117,13 @@ impl Interpreter<'_, '_, '_> {
     }
 
     pub(super) fn set_attribute(&mut self, owner: &Value, name: &Name, value: Value) -> Eval<()> {
+        match self.setter_of(owner, name)? {
+            Some(Value::None) => {
+                return Err(self.error("AttributeError", format!("`{name}` has no setter")));
+            }
+            Some(setter) => return self.call(&setter, vec![owner.clone(), value].into()).map(drop),
+            None => {}
+        }
         let names = match (owner, self.object(owner).as_deref()) {
             (Value::Game(_) | Value::Open(_), _) => {
                 return self.set_game_attribute(owner, name, value);
@@ -136,6 +147,50 @@ impl Interpreter<'_, '_, '_> {
         }
     }
 
+    /// The setter if `name` is a property of `owner`. Only classes below `object` heed it.
+    fn setter_of(&mut self, owner: &Value, name: &Name) -> Eval<Option<Value>> {
+        let object = self.object(owner);
+        let Some(Object::Instance { class, .. }) = object.as_deref() else { return Ok(None) };
+        let member = self.inherited(Some(class.clone()), name)?;
+        Ok(match member.and_then(|member| self.object(&member)).as_deref() {
+            Some(Object::Property { setter, .. })
+                if self.derives_from(class, &Value::Builtin("object")) =>
+            {
+                Some(setter.clone())
+            }
+            _ => None,
+        })
+    }
+
+    /// `name in dir(owner)`, which runs no property. For the game's objects it is a question.
+    pub(super) fn is_in_directory(&mut self, name: &Value, owner: &Value) -> Eval<bool> {
+        let Value::Str(name) = self.settle(name)? else { return Ok(false) };
+        let name = Name::from(String::from_utf8_lossy(&name));
+        match (owner, self.object(owner).as_deref()) {
+            _ if name.starts_with("__") => Err(self.unmodelled("a special name in `dir`")),
+            (_, Some(Object::Instance { class, names, .. }))
+                if self.heap().namespaces[*names].names.contains_key(&name)
+                    || self.inherited(Some(class.clone()), &name)?.is_some() =>
+            {
+                Ok(true)
+            }
+            (Value::Open(open), _) if open.is_number() => {
+                self.find_attribute(&Value::Int(0), &name).map(|found| found.is_some())
+            }
+            (Value::Game(_) | Value::Open(_), _) => self.ask_if_in_directory(&name, owner),
+            (_, Some(Object::Module { names, .. })) => match self.member(*names, &name) {
+                _ if self.heap().namespaces[*names].names.contains_key(&name) => Ok(true),
+                Some(_) => self.ask_if_in_directory(&name, owner),
+                None => Ok(false),
+            },
+            _ => self.find_attribute(owner, &name).map(|found| found.is_some()),
+        }
+    }
+
+    fn ask_if_in_directory(&mut self, name: &str, owner: &Value) -> Eval<bool> {
+        self.ask_truth(&format!("'{name}' in dir({})", self.describe(owner)))
+    }
+
     pub(crate) fn call_method(
         &mut self,
         receiver: &Value,
@@ -144,6 +199,12 @@ impl Interpreter<'_, '_, '_> {
     ) -> Eval {
         if let Value::Game(_) | Value::Open(_) = receiver {
             return self.call_game(receiver, name, arguments);
+        }
+        if let (Some(Object::Property { getter, .. }), [setter]) =
+            (self.object(receiver).as_deref(), &arguments.positional[..])
+        {
+            let (getter, setter) = (getter.clone(), setter.clone());
+            return self.new_object(Object::Property { getter, setter });
         }
         self.uses(method_row(name));
         match (receiver, &**name) {

@@ -15,10 +15,13 @@ fn arity(name: &str) -> RangeInclusive<usize> {
         "bool" | "float" | "str" | "list" | "tuple" | "dict" => 0..=1,
         "int" | "long" => 0..=2,
         "round" | "sum" | "enumerate" | "next" | "iter" | "super" => 1..=2,
+        "property" => 0..=4,
+        "dir" => 0..=1,
         "range" | "xrange" | "type" => 1..=3,
         "sorted" => 1..=4,
         "min" | "max" => 1..=usize::MAX,
-        "cmp" | "divmod" | "filter" | "hasattr" | "isinstance" | "issubclass" | "math.pow" => 2..=2,
+        "cmp" | "divmod" | "filter" | "hasattr" | "isinstance" | "issubclass" => 2..=2,
+        "math.atan2" | "math.pow" => 2..=2,
         "pow" | "reduce" | "getattr" => 2..=3,
         "map" => 2..=usize::MAX,
         "setattr" | "anyone" => 3..=3,
@@ -103,12 +106,21 @@ impl Interpreter<'_, '_, '_> {
             ("str", [value]) => self.str(value).map(Value::text),
             ("repr", [value]) => self.repr(value).map(Value::text),
             ("cmp", [a, b]) => self.order(a, b).map(|order| Value::Int(order as i64)),
+            ("callable", [Value::Open(open)]) if !open.is_number() => {
+                self.ask_truth(&format!("callable({})", open.name)).map(Value::Bool)
+            }
             ("callable", [value]) => Ok(Value::Bool(self.is_callable(value))),
             ("isinstance", [value, classes]) => self.is_instance(value, classes).map(Value::Bool),
             ("issubclass", [class, classes]) => self.is_subclass(class, classes).map(Value::Bool),
             ("type" | "super", _) => self.type_or_super(name, arguments),
             ("classmethod", [function]) => self.new_object(Object::ClassMethod(function.clone())),
             ("staticmethod", [function]) => self.new_object(Object::StaticMethod(function.clone())),
+            ("property", [getter, others @ ..]) => {
+                let setter = others.first().cloned().unwrap_or(Value::None);
+                self.new_object(Object::Property { getter: getter.clone(), setter })
+            }
+            ("dir", [owner]) => self.new_object(Object::Directory(owner.clone())),
+            ("property" | "dir", []) => Err(self.unmodelled(format!("`{name}` of nothing"))),
             ("getattr" | "hasattr" | "setattr" | "anyone", [owner, attribute, rest @ ..]) => {
                 let attribute = Name::from(String::from_utf8_lossy(&self.string(attribute)?));
                 self.by_name(name, owner, &attribute, rest.first())
@@ -163,13 +175,25 @@ impl Interpreter<'_, '_, '_> {
                 self.set_attribute(owner, name, value.clone()).map(|()| Value::None)
             }
             ("getattr", None) => self.attribute(owner, name),
-            _ if matches!(owner, Value::Game(_) | Value::Open(_)) => {
-                Err(self.unmodelled("whether an object of the game has an attribute"))
+            (_, default) if matches!(owner, Value::Game(_) | Value::Open(_)) => {
+                let is_there = self.is_in_directory(&Value::text(&**name), owner)?;
+                match default {
+                    Some(_) if is_there => self.attribute(owner, name),
+                    Some(default) => Ok(default.clone()),
+                    None => Ok(Value::Bool(is_there)),
+                }
             }
-            (_, None) => self.find_attribute(owner, name).map(|found| Value::Bool(found.is_some())),
-            (_, Some(default)) => {
-                let found = self.find_attribute(owner, name)?;
-                self.usable(found.unwrap_or_else(|| default.clone()))
+            (_, default) => {
+                // `hasattr` swallows any exception of a property, and `getattr` only this one.
+                let swallowed = if default.is_some() { "AttributeError" } else { "Exception" };
+                let found = match self.find_attribute(owner, name) {
+                    Err(abort) if self.is_raised(&abort, swallowed)? => None,
+                    found => found?,
+                };
+                match default {
+                    Some(default) => self.usable(found.unwrap_or_else(|| default.clone())),
+                    None => Ok(Value::Bool(found.is_some())),
+                }
             }
         }
     }

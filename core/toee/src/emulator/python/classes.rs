@@ -1,15 +1,15 @@
-//! Classes with one base and no special methods but `__init__`, and the classes of exceptions.
+//! Classes with one base and few special methods, and the classes of exceptions.
 
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::interpreter::{Eval, Interpreter};
+use super::interpreter::{Abort, Eval, Interpreter};
 use super::value::{Arguments, Level, LevelKind, Namespace, Object, Thing, Value};
 use crate::python::ast::{Expr, Function, Name};
 use crate::python::engine;
 
-/// The special names that change nothing which is modelled: an instance is never made a string.
-const HARMLESS: [&str; 4] = ["__init__", "__doc__", "__str__", "__repr__"];
+/// The special names that a class may define. Others change what operators and statements mean.
+const SPECIAL_NAMES: [&str; 4] = ["__init__", "__doc__", "__str__", "__repr__"];
 
 const TYPES: [&str; 16] = [
     "object",
@@ -41,7 +41,7 @@ impl Interpreter<'_, '_, '_> {
         if !bases.is_empty() || !base.iter().all(is_modelled) {
             return Err(self.unmodelled(format!("the bases of the class `{name}`")));
         }
-        let is_special = |own: &&Name| own.starts_with("__") && !HARMLESS.contains(&&***own);
+        let is_special = |own: &&Name| own.starts_with("__") && !SPECIAL_NAMES.contains(&&***own);
         if let Some(special) = definition.scope.locals.iter().find(is_special) {
             return Err(self.unmodelled(format!("`{special}` in the class `{name}`")));
         }
@@ -115,6 +115,9 @@ impl Interpreter<'_, '_, '_> {
     ) -> Eval {
         let bound = match (self.object(&member).as_deref(), instance) {
             (Some(Object::StaticMethod(function)), _) => return Ok(function.clone()),
+            (Some(Object::Property { getter, .. }), Some(instance)) => {
+                return self.deeper(|this| this.call(getter, vec![instance.clone()].into()));
+            }
             (Some(Object::ClassMethod(function)), _) => {
                 Object::Bound { receiver: class.clone(), function: function.clone() }
             }
@@ -143,6 +146,9 @@ impl Interpreter<'_, '_, '_> {
         let value = self.settle(value)?;
         match (&value, self.object(&value).as_deref()) {
             (_, Some(Object::Instance { class, .. })) => Ok(class.clone()),
+            _ if self.is_class(&value) && self.derives_from(&value, &Value::Builtin("object")) => {
+                Ok(Value::Builtin("type"))
+            }
             (_, Some(Object::Range(_))) => Ok(Value::Builtin("xrange")),
             (Value::Game(Thing::Null | Thing::Named(_)), _) => Ok(Value::Builtin("PyObjHandle")),
             _ if value.is_basic() => Ok(Value::Builtin(value.type_name())),
@@ -192,6 +198,12 @@ impl Interpreter<'_, '_, '_> {
             }
             _ => self.class_of(value).and_then(|class| self.is_subclass(&class, classes)),
         }
+    }
+
+    /// Whether code has ended with an exception of a built-in class.
+    pub(super) fn is_raised(&mut self, abort: &Abort, class: &'static str) -> Eval<bool> {
+        let Abort::Raised(id, _) = abort else { return Ok(false) };
+        self.is_instance(&Value::Object(*id), &Value::Builtin(class))
     }
 
     /// Python 2 raises exceptions, and any instance of a class that has no `object` above it.

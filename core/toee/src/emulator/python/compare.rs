@@ -129,6 +129,9 @@ impl Interpreter<'_, '_, '_> {
     }
 
     fn contains(&mut self, container: &Value, item: &Value) -> Eval<bool> {
+        if let Some(Object::Directory(owner)) = self.object(container).as_deref() {
+            return self.is_in_directory(item, owner);
+        }
         match container {
             Str(text) => {
                 let part = self.string(item)?;

@@ -90,6 +90,7 @@ impl Interpreter<'_, '_, '_> {
             ("math.sqrt", [x]) => x.sqrt(),
             ("math.sin", [x]) => x.sin(),
             ("math.cos", [x]) => x.cos(),
+            ("math.atan2", [y, x]) => y.atan2(*x),
             ("math.degrees", [x]) => x * (180.0 / std::f64::consts::PI),
             ("math.radians", [x]) => x * (std::f64::consts::PI / 180.0),
             ("math.pow", [x, y]) if x.powf(*y).is_infinite() => {

@@ -4,12 +4,21 @@ use num_bigint::BigUint;
 
 /// As `repr` gives it: the shortest text that reads back as the same float.
 pub(super) fn repr(number: f64) -> String {
+    let places = |text: &str| text.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+    // Of two texts that are equally short and near, Rust takes the upper and Python the even one.
+    let nearest = |shortest: String, rounded: String| {
+        if rounded.parse() == Ok(number) { rounded } else { shortest }
+    };
     let shortest = format!("{number:e}");
     let Some((mantissa, exponent)) = split(&shortest) else { return shortest };
-    match exponent {
-        -4..16 => with_point(number.to_string()),
-        _ => scientific(mantissa, exponent),
+    if (-4..16).contains(&exponent) {
+        let plain = number.to_string();
+        let rounded = format!("{number:.0$}", places(&plain));
+        return with_point(nearest(plain, rounded));
     }
+    let rounded = format!("{number:.0$e}", places(mantissa));
+    let text = nearest(shortest, rounded);
+    split(&text).map(|(mantissa, exponent)| scientific(mantissa, exponent)).unwrap_or_default()
 }
 
 /// As `str` and `format` give it: `%g` that never looks like a whole number.

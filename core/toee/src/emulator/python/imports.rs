@@ -4,28 +4,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::interpreter::{Abort, Eval, Interpreter, Logging};
+use super::library;
 use super::value::{Environment, Id, Namespace, Object, OpenKind, Value};
 use crate::python::ast::{Alias, Name, Scope, Stmt, StmtKind};
 use crate::python::{Program, engine, line_at};
 
 const UTILITIES: &str = "utilities";
-
-/// The functions of `math` that are modelled, by the names that [`Value::Builtin`] gives them.
-const MATH: [&str; 9] = [
-    "math.ceil",
-    "math.cos",
-    "math.degrees",
-    "math.fabs",
-    "math.floor",
-    "math.pow",
-    "math.radians",
-    "math.sin",
-    "math.sqrt",
-];
-
-const REST_OF_MATH: &str = "acos acosh asin asinh atan atan2 atanh copysign cosh erf erfc exp expm1 \
-    factorial fmod frexp fsum gamma hypot isinf isnan ldexp lgamma log log10 log1p modf sinh tan \
-    tanh trunc";
 
 impl Interpreter<'_, '_, '_> {
     /// Imports a numbered script as the engine does, and gives its globals. With no program, any
@@ -181,9 +165,12 @@ impl Interpreter<'_, '_, '_> {
                 module = self.heap().namespaces[globals].clone();
             }
             _ if engine::is_own_module(name) => module.has_engine = true,
-            "math" => module.names.extend(math()),
+            "math" => module.names.extend(library::math()),
             _ if engine::is_library_module(name) => {
                 module.library = Some(name.into());
+                if name == "types" {
+                    module.names.extend(library::types());
+                }
                 // Scripts add to the search path, which changes nothing in the game.
                 if name == "sys" {
                     module.names.insert("path".into(), self.new_list(Vec::new())?);
@@ -281,13 +268,4 @@ impl Interpreter<'_, '_, '_> {
             value => Some(value),
         }
     }
-}
-
-fn math() -> impl Iterator<Item = (Name, Value)> {
-    let functions = MATH.map(|name| (name["math.".len()..].into(), Value::Builtin(name)));
-    let numbers = [("pi", std::f64::consts::PI), ("e", std::f64::consts::E)];
-    let numbers = numbers.map(|(name, number)| (name.into(), Value::Float(number)));
-    let others = (REST_OF_MATH.split(' '))
-        .map(|name| (name.into(), Value::Unmodelled(format!("`math.{name}`").into())));
-    functions.into_iter().chain(numbers).chain(others)
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::dict::Dict;
-use super::interpreter::{Abort, Eval, Interpreter};
+use super::interpreter::{Eval, Interpreter};
 use super::value::{
     ByAddress, Cursor, Id, Level, LevelKind, Namespace, Object, Part, Steps, Value,
 };
@@ -106,14 +106,9 @@ impl Interpreter<'_, '_, '_> {
         *self.heap_mut().objects.get_mut(id) = Object::Iterator(after);
         // `StopIteration` from within ends an iteration quietly.
         match item {
-            Err(abort) if self.is_stop_iteration(&abort)? => Ok(None),
+            Err(abort) if self.is_raised(&abort, "StopIteration")? => Ok(None),
             item => item,
         }
-    }
-
-    fn is_stop_iteration(&mut self, abort: &Abort) -> Eval<bool> {
-        let Abort::Raised(id, _) = abort else { return Ok(false) };
-        self.is_instance(&Value::Object(*id), &Value::Builtin("StopIteration"))
     }
 
     /// All the items of a value.

@@ -18,6 +18,7 @@ mod heap;
 mod imports;
 mod interpreter;
 mod iteration;
+mod library;
 mod names;
 mod numbers;
 mod operators;

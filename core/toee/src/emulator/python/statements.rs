@@ -1,6 +1,7 @@
 //! Statements.
 
 use super::interpreter::{Abort, Eval, Interpreter, Logging};
+use super::strings::is_space;
 use super::value::{Object, Value};
 use crate::python::ast::{BinaryOp, Branch, Except, Expr, ExprKind, Name, Stmt, StmtKind};
 use crate::tables::python::{Construct, DONE, FAILS, HOLDS, NEXT};
@@ -211,12 +212,15 @@ impl Interpreter<'_, '_, '_> {
     }
 
     fn print_statement(&mut self, values: &[Expr]) -> Eval<()> {
-        let mut line = Vec::new();
+        let (mut line, mut needs_space) = (Vec::new(), false);
         for value in values {
-            let value = self.evaluate(value)?;
-            line.push(self.printed(&value)?);
+            let text = self.evaluate(value).and_then(|value| self.printed(&value))?;
+            line.extend(needs_space.then_some(b' '));
+            // Python 2 leaves the space out after a line end or a tab.
+            needs_space = !text.last().is_some_and(|last| is_space(last) && *last != b' ');
+            line.extend(text);
         }
-        self.print(&line.join(&b' '))
+        self.print(&line)
     }
 
     pub(super) fn print(&mut self, line: &[u8]) -> Eval<()> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::decimal;
 use super::interpreter::{Abort, Eval, Interpreter};
-use super::value::{Cursor, Object, Part, Thing, Value};
+use super::value::{Arguments, Cursor, Object, Part, Thing, Value};
 
 /// A description stops growing at about this length.
 const DESCRIPTION: usize = 120;
@@ -24,6 +24,9 @@ impl Interpreter<'_, '_, '_> {
 
     pub(super) fn str(&mut self, value: &Value) -> Eval<Vec<u8>> {
         let value = self.settle(value)?;
+        if let Some(text) = self.own_text(&value, "__str__")? {
+            return Ok(text);
+        }
         match (&value, self.object(&value).as_deref()) {
             (Value::Str(text), _) => self.reserve_bytes(text.len()).map(|()| text.to_vec()),
             (Value::Long(number), _) => {
@@ -34,16 +37,32 @@ impl Interpreter<'_, '_, '_> {
             (_, Some(Object::Instance { class, arguments: Some(all), .. })) => {
                 self.deeper(|this| this.text_of_exception(class, all))
             }
+            (_, Some(Object::Instance { class, .. }))
+                if self.derives_from(class, &Value::Builtin("BaseException")) =>
+            {
+                Err(self.unmodelled(format!("the text of {}", self.describe(&value))))
+            }
             _ => self.repr(&value),
         }
+    }
+
+    /// The text that an instance gives for itself, if its class has this special method.
+    fn own_text(&mut self, value: &Value, method: &str) -> Eval<Option<Vec<u8>>> {
+        let object = self.object(value);
+        let Some(Object::Instance { class, .. }) = object.as_deref() else { return Ok(None) };
+        let Some(member) = self.inherited(Some(class.clone()), &method.into())? else {
+            return Ok(None);
+        };
+        let method = self.bind_member(member, Some(value), class)?;
+        let text = self.deeper(|this| this.call(&method, Arguments::default()))?;
+        let text = self.string(&text)?;
+        self.reserve_bytes(text.len()).map(|()| Some(text.to_vec()))
     }
 
     fn text_of_exception(&mut self, class: &Value, arguments: &Value) -> Eval<Vec<u8>> {
         let derives = |base| self.derives_from(class, &Value::Builtin(base));
         let (is_key_error, is_of_system) = (derives("KeyError"), derives("EnvironmentError"));
-        let has_own_text = self.inherited(Some(class.clone()), &"__str__".into())?.is_some();
         match &self.collect(arguments)?[..] {
-            _ if has_own_text => Err(self.unmodelled("`__str__`")),
             [] => Ok(Vec::new()),
             [key] if is_key_error => self.repr(key),
             [only] => self.str(only),
@@ -86,7 +105,10 @@ impl Interpreter<'_, '_, '_> {
                 let [keys, values] = cursors.map(|cursor| self.rest_of(cursor));
                 (id, *b"{}", keys?.into_iter().zip(values?).flat_map(<[_; 2]>::from).collect())
             }
-            _ => return self.repr_of_leaf(&value).map(|text| out.extend(text.bytes())),
+            Value::Object(_) => {
+                return self.deeper(|this| this.repr_of_leaf(&value)).map(|text| out.extend(text));
+            }
+            _ => return self.repr_of_leaf(&value).map(|text| out.extend(text)),
         };
         out.push(opening);
         if within.contains(&(opening, id)) {
@@ -94,17 +116,11 @@ impl Interpreter<'_, '_, '_> {
         } else {
             within.push((opening, id));
             for (index, item) in items.iter().enumerate() {
-                let is_value = opening == b'{' && index % 2 == 1;
-                out.extend(
-                    if is_value {
-                        ": "
-                    } else if index > 0 {
-                        ", "
-                    } else {
-                        ""
-                    }
-                    .bytes(),
-                );
+                match index {
+                    0 => {}
+                    _ if opening == b'{' && index % 2 == 1 => out.extend(b": "),
+                    _ => out.extend(b", "),
+                }
                 self.deeper(|this| this.write_repr(item, within, out))?;
             }
             within.pop();
@@ -114,7 +130,10 @@ impl Interpreter<'_, '_, '_> {
         Ok(())
     }
 
-    fn repr_of_leaf(&mut self, value: &Value) -> Eval<String> {
+    fn repr_of_leaf(&mut self, value: &Value) -> Eval<Vec<u8>> {
+        if let Some(text) = self.own_text(value, "__repr__")? {
+            return Ok(text);
+        }
         let text = match value {
             Value::Str(text) => quoted(text),
             Value::Long(number) => {
@@ -126,7 +145,7 @@ impl Interpreter<'_, '_, '_> {
             _ if value.is_basic() => self.describe(value),
             _ => return Err(self.unmodelled(format!("the text of {}", self.describe(value)))),
         };
-        self.reserve_bytes(text.len() + 16).map(|()| text)
+        self.reserve_bytes(text.len() + 16).map(|()| text.into_bytes())
     }
 
     /// A value as traces and scenario keys spell it. It asks nothing, and is short.

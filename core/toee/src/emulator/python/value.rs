@@ -100,6 +100,13 @@ pub(crate) enum Object {
     },
     ClassMethod(Value),
     StaticMethod(Value),
+    /// `setter` is `None` if it has none.
+    Property {
+        getter: Value,
+        setter: Value,
+    },
+    /// What `dir` gives for a value. It can only be asked whether it holds a name.
+    Directory(Value),
     Class {
         name: Name,
         base: Option<Value>,

@@ -179,8 +179,10 @@ impl Parser<'_> {
             self.expect(")")?;
         }
         let span = self.since(start);
+        let outer = self.class.replace(name.clone());
         let head = Function { span, name, ..Function::default() };
         let definition = self.with_body(head, false, Self::block)?;
+        self.class = outer;
         Ok(Stmt { span, kind: StmtKind::Class { decorators, bases, definition } })
     }
 

@@ -18,6 +18,8 @@ pub(super) struct Parser<'s> {
     names: HashSet<Name>,
     depth: usize,
     pub(super) context: Context,
+    /// The name of the innermost class around this place.
+    pub(super) class: Option<Name>,
     pub(super) futures: Vec<Name>,
     /// Whether only a docstring and future imports have come so far.
     pub(super) allows_futures: bool,
@@ -56,6 +58,7 @@ impl<'s> Parser<'s> {
             names: HashSet::new(),
             depth: 0,
             context: Context::default(),
+            class: None,
             futures: Vec::new(),
             allows_futures: true,
             is_utf8: false,
@@ -124,8 +127,10 @@ impl<'s> Parser<'s> {
         if !self.at_name() {
             return Err(self.expected("a name"));
         }
-        let word = self.peek();
+        let written = self.peek();
         self.advance();
+        let private = self.class.as_deref().and_then(|class| private_name(class, written));
+        let word = private.as_deref().unwrap_or(written);
         if let Some(known) = self.names.get(word) {
             return Ok(known.clone());
         }
@@ -230,4 +235,11 @@ fn check_leaves(
         _ => "this expression",
     };
     Err(syntax_error(target.span.start, format!("cannot {verb} {what}")))
+}
+
+/// What Python makes of a name such as `__cache` within a class: `_Class__cache`.
+fn private_name(class: &str, name: &str) -> Option<String> {
+    let class = class.trim_start_matches('_');
+    let is_private = name.starts_with("__") && !name.ends_with("__") && !class.is_empty();
+    is_private.then(|| format!("_{class}{name}"))
 }

@@ -6,4 +6,5 @@ def san_dialog(npc, pc):
 	low = -3
 	print abs(-low), divmod(low, 2), pow(2, 5, 7), round(2.5), cmp(1, 2)
 	print int('12'), repr(long(3.9)), float(1), bool([]), hex(255), oct(8), bin(5)
+	print [952380952380952.25, 952380952380952.75, 2.0 ** -25, 2.0 ** 70, 5e-324]
 	return True
