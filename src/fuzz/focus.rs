@@ -52,6 +52,11 @@ impl Focus {
         }
     }
 
+    /// Whether no input has reached a block yet.
+    pub(super) fn is_empty(&self) -> bool {
+        self.blocks.is_empty()
+    }
+
     /// For half of all seeds, an input that reaches a block which few runs do.
     pub(super) fn pick(&self, seed: u32) -> Option<&[u8]> {
         // The mutator draws from the low bits.

@@ -17,6 +17,7 @@ use super::compare::{Brief, Recorder};
 use super::focus::Focus;
 use super::input::{Input, Kind};
 use super::mutator::Mutator;
+use super::parents::Parents;
 use super::{Host, Target};
 
 /// Names the target in place of the program's own, so that one program serves for all.
@@ -46,6 +47,9 @@ pub struct Harness<'r> {
     /// The program, and the blocks of the changed lines in it.
     watched: Option<(&'r dyn Host, Vec<u32>)>,
     focus: Focus,
+    /// The blocks that lie near the changed lines, and the inputs that reach them.
+    nearby: (Vec<u32>, Focus),
+    parents: RefCell<Parents>,
     /// The watched blocks that ran while an input was made, as those of a generator do.
     reached_by_mutator: RefCell<HashSet<u32>>,
     has_mutated: Cell<bool>,
@@ -62,6 +66,8 @@ impl<'r> Harness<'r> {
             recorder: None,
             watched: None,
             focus: Focus::default(),
+            nearby: Default::default(),
+            parents: RefCell::default(),
             reached_by_mutator: RefCell::default(),
             has_mutated: Cell::new(false),
         }
@@ -91,7 +97,8 @@ impl<'r> Harness<'r> {
         self.recorder.iter().for_each(|_| eprintln!("{COMPARES}"));
         self.checker.observes = self.recorder.is_none();
         self.mutator.aim_at(&brief.wording.numbers, &brief.wording.literals);
-        self.watched = Some((host, brief.watched)).filter(|(_, blocks)| !blocks.is_empty());
+        let watches = !brief.watched.is_empty() || !brief.nearby.is_empty();
+        (self.watched, self.nearby.0) = (watches.then_some((host, brief.watched)), brief.nearby);
         // Tables are built once, before the first input.
         self.log_blocks_outside_runs();
         Ok(self)
@@ -110,11 +117,7 @@ impl<'r> Harness<'r> {
             Err(violation) => panic!("{violation}"),
         }
         self.recorder.iter_mut().for_each(|recorder| recorder.compare(&input));
-        let reached = self.watched.as_ref().map(|(host, blocks)| host.reached(blocks));
-        if let Some(reached) = &reached {
-            self.focus.add(data, reached, |block| eprintln!("{REACHED}{block}"));
-        }
-        if reached.is_none_or(|reached| !reached.is_empty()) {
+        if self.note_reach(data) {
             self.recorder.iter_mut().for_each(|recorder| recorder.compare_cost(&input));
         }
         // libFuzzer runs all its seeds before it mutates any.
@@ -134,12 +137,28 @@ impl<'r> Harness<'r> {
         raw: &mut dyn FnMut(&mut [u8], usize) -> usize,
     ) -> Vec<u8> {
         self.has_mutated.set(true);
-        let data = self.focus.pick(seed).filter(|other| other.len() <= room).unwrap_or(data);
-        let changed = self.mutator.mutate(data, room, seed, raw);
+        let focus = if self.focus.is_empty() { &self.nearby.1 } else { &self.focus };
+        let mut parents = self.parents.borrow_mut();
+        let parent = focus.pick(seed).unwrap_or_else(|| parents.choose(data, seed));
+        let parent = if parent.len() <= room { parent } else { data };
+        let changed = self.mutator.mutate(parent, room, seed, raw);
+        parents.child.clone_from(&changed);
         if seed.is_multiple_of(16) {
             self.log_blocks_outside_runs();
         }
         changed
+    }
+
+    /// Notes the watched blocks that an input has reached. Says whether it may concern the change.
+    fn note_reach(&mut self, data: &[u8]) -> bool {
+        let Some((host, blocks)) = &self.watched else { return true };
+        let (reached, log) = (host.reached(blocks), |block| eprintln!("{REACHED}{block}"));
+        self.focus.add(data, &reached, log);
+        if self.focus.is_empty() {
+            let (nearby, focus) = &mut self.nearby;
+            focus.add(data, &host.reached(nearby), log);
+        }
+        blocks.is_empty() || !reached.is_empty()
     }
 
     fn log_blocks_outside_runs(&self) {

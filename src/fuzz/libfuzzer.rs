@@ -186,11 +186,9 @@ impl Launch<'_> {
         command.arg(format!("-max_total_time={}", limit.clock_bound().as_secs()));
         command.arg(format!("-timeout={TIMEOUT_SECONDS}"));
         command.arg(format!("-max_len={}", self.largest_seed + HEADROOM));
-        // Favouring quick inputs goes by the clock, so a run with a seed must do without it.
-        command.arg(match self.seed {
-            Some(seed) => format!("-seed={seed}"),
-            None => "-entropic_scale_per_exec_time=1".to_owned(),
-        });
+        // That schedule would take most of the time, as an input has thousands of features.
+        // `Parents` favours the quick inputs in its place.
+        command.arg("-entropic=0").args(self.seed.map(|seed| format!("-seed={seed}")));
         command
     }
 }

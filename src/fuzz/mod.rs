@@ -18,6 +18,7 @@ mod judge;
 mod libfuzzer;
 mod mods;
 mod mutator;
+mod parents;
 mod regressions;
 mod report;
 mod rounds;

@@ -1,7 +1,7 @@
 //! Shares a campaign's time among its targets, and keeps their inputs for the next run.
 //!
 //! A change is fuzzed in two rounds. All targets get a short one, and the rest of the time goes to
-//! those that reached a changed line in it.
+//! those that came closest to the changed lines in it.
 
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -12,7 +12,7 @@ use std::{fs, thread};
 use anyhow::{Result, anyhow};
 use tempfile::TempDir;
 
-use super::compare::Session;
+use super::compare::{Closeness, Session};
 use super::input::{Input, Kind};
 use super::libfuzzer::{Ending, Launch, Limit};
 use super::report::Row;
@@ -81,16 +81,14 @@ impl<'a> Rounds<'a> {
         match (*budget, self.session) {
             (Budget::Total(time), Some(session)) => {
                 self.round(&everyone, Budget::Total(time / FIRST_ROUND_SHARE), false, &mut all)?;
+                // Only the inputs of formats are compared with the base, so they go first.
+                let rank = |&index: &usize| {
+                    let closeness = session.closeness(&all[index].row.progress.reached);
+                    (closeness, closeness > Closeness::Far && targets[index].0.codec().is_some())
+                };
+                let best = everyone.iter().map(rank).max();
                 let mut chosen = everyone;
-                let has_reached = |index: &usize| !all[*index].row.progress.reached.is_empty();
-                if session.watches_lines() && chosen.iter().any(has_reached) {
-                    chosen.retain(has_reached);
-                }
-                // Only the inputs of formats are compared with the base.
-                let is_format = |index: &usize| targets[*index].0.codec().is_some();
-                if chosen.iter().any(|index| is_format(index) && has_reached(index)) {
-                    chosen.retain(is_format);
-                }
+                chosen.retain(|index| Some(rank(index)) == best);
                 chosen.retain(|&index| {
                     all[index].failing.is_none() && all[index].row.trouble.is_none()
                 });

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::reach::constant_defined_by;
 use super::wording::Wording;
 use crate::diff::changed_runs;
 
@@ -66,8 +67,8 @@ impl Change {
             // The lines above often hold the condition or the match arm that leads to a change.
             let above = lines.iter().flat_map(|&line| &all[line.saturating_sub(LINES_ABOVE)..line]);
             let defines_a_used_constant = |line: &&&str| {
-                let name = line.split_once("const ").and_then(|(_, rest)| rest.split_once(':'));
-                name.is_some_and(|(name, _)| self.added.iter().any(|added| added.contains(name)))
+                constant_defined_by(line)
+                    .is_some_and(|name| self.added.iter().any(|added| added.contains(name)))
             };
             above
                 .chain(all.iter().filter(defines_a_used_constant))

@@ -23,6 +23,8 @@ const FIRST_SIZE: usize = 4096;
 const BYTES_PER_UNIT: usize = 160;
 /// A shorter time is too noisy for a finding.
 const LEAST_TIME: Duration = Duration::from_millis(10);
+/// Only this checkout has the fuzzer's counters, which alone can make it several times slower.
+const LEAST_SLOWDOWN: u32 = 8;
 /// A file that takes longer is not stretched further.
 const MOST_TIME: Duration = Duration::from_millis(150);
 
@@ -166,7 +168,9 @@ impl Growth {
     /// Linear work grows by [`STEP`], and quadratic work by its square.
     fn is_too_fast(&self) -> bool {
         let [old, new] = self.factors();
-        self.new[1] > LEAST_TIME && new > 3.0 * STEP as f64 && new > 2.5 * old
+        let step = (self.sizes[1] as f64 / self.sizes[0].max(1) as f64).max(STEP as f64);
+        let is_slow = self.new[1] > LEAST_TIME.max(self.old[1] * LEAST_SLOWDOWN);
+        is_slow && new > 3.0 * step && new > 2.5 * old
     }
 }
 
@@ -201,4 +205,19 @@ pub(super) fn thread_time() -> Duration {
     static START: std::sync::LazyLock<std::time::Instant> =
         std::sync::LazyLock::new(std::time::Instant::now);
     START.elapsed()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn work_that_was_steep_already_is_not_blamed_on_the_counters() {
+        let is_too_fast = |old: [u64; 2], new: [u64; 2]| {
+            let [old, new] = [old, new].map(|times| times.map(Duration::from_micros));
+            Growth { sizes: [519, 8196], old, new }.is_too_fast()
+        };
+        assert!(!is_too_fast([35, 4_000], [37, 11_300]));
+        assert!(is_too_fast([35, 500], [90, 11_300]));
+    }
 }

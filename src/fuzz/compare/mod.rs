@@ -26,7 +26,7 @@ pub(super) use group::Group;
 pub(super) use reach::Reach;
 pub(super) use recorder::{Brief, Recorder};
 pub(crate) use review::RowShape;
-pub(super) use session::{Session, Witness};
+pub(super) use session::{Closeness, Session, Witness};
 pub use versions::Base;
 pub(crate) use witness::{CHANGES_FOLDER, witness_snapshot};
 pub use worker::{Host, Worker, serve_job};

@@ -15,8 +15,9 @@ pub(super) const IS_PRESENT: bool = true;
 
 /// Larger members of an archive are listed, but not unpacked.
 const MEMBER_BYTES: usize = 1 << 20;
-/// The size of a cartridge's image, and of the header that some copies have.
+/// The size of a cartridge's image, of one of its banks, and of the header that some copies have.
 const IMAGE_BYTES: usize = 4 << 20;
+const BANK_BYTES: usize = 64 << 10;
 const HEADER_BYTES: usize = 512;
 
 /// The file that a generator makes of `choices`. Their first byte says whether it seeks boundaries.
@@ -134,15 +135,22 @@ fn patch(observer: &mut Observer<'_>, patcher: &dyn Patcher) {
     let make = |observer: &mut Observer<'_>, old: &[u8], new: &[u8]| {
         let made = observer.verdict(Aspect::Patch, patcher.make(old, new))?;
         observer.text(Aspect::Patch, &format!("makes {}", summary_of(&made)));
-        apply(observer, &made, old, MadeFor::Unknown)
+        apply(observer, &made, old, MadeFor::Unknown);
+        Some(made)
     };
     // The patch's length picks its base, so that a witness needs no second file.
-    let size = [IMAGE_BYTES, IMAGE_BYTES + HEADER_BYTES, 0, 700, 700][bytes.len() % 5];
+    let size = [0, 700, 700, 700, BANK_BYTES, BANK_BYTES, IMAGE_BYTES][bytes.len() % 7];
     let made_for = [MadeFor::Unknown, MadeFor::Headered, MadeFor::Unheadered][bytes.len() % 3];
-    let mut base = Vec::from_iter(0..251).repeat(size.div_ceil(251));
-    base.truncate(size);
-    if let Some(patched) = apply(observer, bytes, &base, made_for) {
-        make(observer, &base, &patched);
+    let mut image = Vec::from_iter(0..251).repeat(size.div_ceil(251));
+    image.truncate(size);
+    let headered = [&[0; HEADER_BYTES][..], &image].concat();
+    let [base, other] = if bytes.len() % 2 == 0 { [image, headered] } else { [headered, image] };
+    // A patch with a checksum fits no base of ours, but the one that is made here does.
+    let patched = apply(observer, bytes, &base, made_for)
+        .unwrap_or_else(|| [bytes, base.get(bytes.len()..).unwrap_or_default()].concat());
+    if let Some(made) = make(observer, &base, &patched) {
+        apply(observer, &made, &other, made_for);
+        apply(observer, &made, &patched, made_for);
     }
     let third = bytes.len() / 3;
     make(observer, &bytes[..2 * third], &bytes[third..]);
@@ -160,6 +168,8 @@ fn diff(observer: &mut Observer<'_>, codec: &Codec, tree: &Tree) {
         observer.text(Aspect::Diff, &side.listing(Site::alone()));
     }
     observer.text(Aspect::Diff, &format!("hooks: {:x?}", codec.hooks(old, &new, options)));
+    // Padding may add up to nothing, and would then hide which bytes a checksum covers.
+    new.last_mut().into_iter().for_each(|last| *last ^= 1);
     if codec.fix_checksum(&mut new).is_ok() {
         observer.text(Aspect::Diff, &format!("with its checksum: {}", summary_of(&new)));
     }

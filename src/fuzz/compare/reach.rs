@@ -21,6 +21,9 @@ pub(crate) struct Reach {
     lines: Vec<Line>,
     /// How many changed lines have no code whose running could be seen.
     unmeasured: usize,
+    /// The blocks of the functions around the changed lines, and of the lines that use a changed
+    /// constant. They lead the fuzzer until it has reached a changed line.
+    pub(super) nearby: BTreeSet<u32>,
     /// The blocks that have run.
     pub(crate) reached: BTreeSet<u32>,
 }
@@ -50,6 +53,11 @@ impl Reach {
                 let function = functions.iter().rfind(|function| function.contains(&index));
                 let is_const =
                     function.is_some_and(|lines| text[lines.start].contains("const fn "));
+                reach.nearby.extend(function.iter().copied().flat_map(blocks_in));
+                if let Some(name) = constant_defined_by(text[index]) {
+                    let uses = (0..text.len()).filter(|&other| text[other].contains(name));
+                    reach.nearby.extend(uses.flat_map(|line| blocks_in(&(line..line + 1))));
+                }
                 match (blocks_in(&(index..index + 1)), function.map(blocks_in)) {
                     (own, _) if !own.is_empty() => reach.lines.push(line(own)),
                     (_, Some(around)) if !around.is_empty() => stand_ins.push(line(around)),
@@ -111,6 +119,11 @@ impl fmt::Display for Reach {
 pub(super) fn is_code(line: &str) -> bool {
     let line = line.trim_start();
     !line.starts_with("//") && !line.starts_with("#[") && line.contains(char::is_alphanumeric)
+}
+
+/// The name of the constant whose definition starts on a line of Rust.
+pub(super) fn constant_defined_by(line: &str) -> Option<&str> {
+    Some(line.split_once("const ")?.1.split_once(':')?.0)
 }
 
 fn is_function(line: &str) -> bool {

@@ -40,6 +40,8 @@ pub(crate) struct Brief {
     pub(super) known: Vec<Group>,
     /// The blocks of the changed lines.
     pub(crate) watched: Vec<u32>,
+    /// The blocks that lie near those.
+    pub(crate) nearby: Vec<u32>,
     /// The folder that gets each [`Candidate`], and has the inputs that the base dies on.
     pub(super) inbox: PathBuf,
 }

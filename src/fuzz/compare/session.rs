@@ -38,6 +38,14 @@ pub(crate) struct Session<'a> {
     _folder: tempfile::TempDir,
 }
 
+/// How close a fuzzer has come to the changed lines.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Closeness {
+    Far,
+    Near,
+    Reached,
+}
+
 /// A difference that no snapshot shows, and the case that now does.
 #[derive(Debug)]
 pub(crate) struct Witness {
@@ -84,13 +92,18 @@ impl<'a> Session<'a> {
         let brief = &mut this.worker.brief;
         brief.known.clone_from(&this.intended);
         brief.watched = this.reach.as_ref().map(Reach::blocks).unwrap_or_default();
+        brief.nearby = this.reach.iter().flat_map(|reach| &reach.nearby).copied().collect();
         fs::write(&this.brief_file, serde_json::to_vec(brief)?)?;
         Ok(this)
     }
 
-    /// Whether the fuzzers can tell when they reach a changed line.
-    pub(crate) fn watches_lines(&self) -> bool {
-        !self.worker.brief.watched.is_empty()
+    /// How close a fuzzer that ran these blocks has come to the change.
+    pub(crate) fn closeness(&self, reached: &BTreeSet<u32>) -> Closeness {
+        match self.worker.brief.watched.iter().any(|block| reached.contains(block)) {
+            true => Closeness::Reached,
+            false if reached.is_empty() => Closeness::Far,
+            false => Closeness::Near,
+        }
     }
 
     pub(crate) fn has_found(&self) -> bool {

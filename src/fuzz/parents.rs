@@ -1,0 +1,52 @@
+//! Gives each kept input about the same time, and not the same number of mutations.
+//!
+//! libFuzzer offers the inputs whatever they cost. One that costs ten times as much as the last is
+//! taken one time in ten, and otherwise the last is mutated again.
+
+use super::input::{Input, Kind};
+
+/// The work of a run that does not depend on its input, in bytes of input.
+const FIXED_COST: usize = 256;
+/// How many times as much all the laws cost as decoding and encoding alone.
+const LAWS_COST: usize = 4;
+
+#[derive(Debug, Default)]
+pub(super) struct Parents {
+    /// The last input of the corpus that was taken, and its cost.
+    taken: Vec<u8>,
+    cost: usize,
+    /// The last mutant. libFuzzer often offers it next, but it is no part of the corpus.
+    pub(super) child: Vec<u8>,
+}
+
+impl Parents {
+    /// The input to mutate, when libFuzzer has `offered` one.
+    pub(super) fn choose<'a>(&'a mut self, offered: &'a [u8], seed: u32) -> &'a [u8] {
+        // A clock would be more exact, but then a seed would not repeat a run.
+        let factor = if Input::unpack(offered).kind == Kind::Bytes { 1 } else { LAWS_COST };
+        let cost = factor * (FIXED_COST + offered.len());
+        let draw = (seed.wrapping_mul(0x85EB_CA6B) >> 8) as usize;
+        if self.cost > 0 && draw % cost >= self.cost {
+            return &self.taken;
+        }
+        if offered != self.child {
+            offered.clone_into(&mut self.taken);
+            self.cost = cost;
+        }
+        offered
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_large_input_is_mutated_less_often_but_not_never() {
+        let inputs = [vec![1; 256], vec![2; 5000]];
+        let mut parents = Parents::default();
+        let is_large = |&seed: &u32| parents.choose(&inputs[seed as usize % 2], seed).len() > 256;
+        let count = (0..2000).filter(is_large).count();
+        assert!((50..200).contains(&count), "{count}");
+    }
+}
