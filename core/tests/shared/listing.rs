@@ -214,7 +214,7 @@ fn both_readers_of_json_agree_on_generated_and_damaged_text() {
             let lines = json.find("[\n").unwrap() + 2..json.rfind("\n],").unwrap();
             let places = lines.clone().step_by(lines.len() / 12 + 1);
             for at in places.filter(|&at| json.is_char_boundary(at)) {
-                for extra in ["0", ",", "\"", "\\n", "\t", "]}"] {
+                for extra in ["0", ",", "\"", "\\n", "\\\\", "\\\\ ", "\t", "]}"] {
                     let damaged = format!("{}{extra}{}", &json[..at], &json[at..]);
                     let respaced = damaged.replacen("[\n", "[ \n", 1);
                     assert_eq!(read(&damaged), read(&respaced), "{damaged}");

@@ -107,18 +107,22 @@ impl<'t> JsonLines<'t> {
     fn string(&mut self) -> Option<Token<'t>> {
         self.expect("\"")?;
         let (bytes, start) = (self.text.as_bytes(), self.at);
+        let (mut has_backslash, mut has_other_escape) = (false, false);
         loop {
             let is_special = |&byte: &u8| byte == b'"' || byte == b'\\' || byte < b' ';
             self.at += bytes[self.at..].iter().position(is_special)?;
             match bytes[self.at..] {
                 [b'"', ..] => break,
-                [b'\\', b'"' | b'n' | b'r' | b't', ..] => self.at += 2,
+                [b'\\', b'\\', ..] => has_backslash = true,
+                [b'\\', b'"' | b'n' | b'r' | b't', ..] => has_other_escape = true,
                 _ => return None,
             }
+            self.at += 2;
         }
         let token = self.token(start, true);
         self.at += 1;
-        Some(token)
+        // A listing escapes a backslash only in a word that needs quotes for another reason.
+        (!has_backslash || has_other_escape || token.raw.contains(' ')).then_some(token)
     }
 
     #[inline(always)]
