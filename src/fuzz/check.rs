@@ -77,7 +77,7 @@ impl<'r> Checker<'r> {
                 self.observe(codec, input);
                 codec
                     .decode(body, options)
-                    .map_or(Ok(()), |document| parts(&document, body))
+                    .map_or(Ok(()), |mut document| parts(&mut document, body))
                     .map(|()| None)
             }
             _ => match codec.decode(body, options) {
@@ -158,12 +158,12 @@ fn parsed_text(codec: &Codec, bytes: &[u8], options: &Options) -> Checked {
 }
 
 /// Selects the first parts of a file, and puts each back.
-fn parts(document: &Document<'_>, bytes: &[u8]) -> Result<(), Violation> {
+fn parts(document: &mut Document<'_>, bytes: &[u8]) -> Result<(), Violation> {
     let tree = document.tree(Site::alone());
     tree.locate(bytes.len() / 2).map(|place| place.to_string());
     let keys = tree.nodes.iter().filter_map(|node| node.key.as_ref());
     let mut names = tree.survey.programs.iter().take(PARTS).chain(keys.take(PARTS));
-    names.try_for_each(|name| laws::part(document, bytes, name).map(drop))
+    names.try_for_each(|name| laws::part(document, bytes, name))
 }
 
 fn programs(registry: &Registry) -> Vec<(Codec, Generated)> {

@@ -236,7 +236,7 @@ impl Codec {
         self.format().map(AnyFormat::dictionary).unwrap_or_default()
     }
 
-    fn options_of(&self, head: &Head, given: &Options) -> Result<Options> {
+    pub(crate) fn options_of(&self, head: &Head, given: &Options) -> Result<Options> {
         if let Some(named) = head.format.as_deref().filter(|&named| named != self.name()) {
             let message =
                 format!("the listing is {}, not {}", crate::text::excerpt(named), self.name());

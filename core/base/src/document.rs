@@ -156,6 +156,13 @@ impl<'a> Document<'a> {
         Ok((Self::new(self.codec.clone(), value, options, None, file.len()), is_equal))
     }
 
+    /// Puts the listing of one of its parts in that part's place.
+    pub(crate) fn insert(&mut self, listing: &str) -> Result<()> {
+        let source = Source::read(listing)?;
+        let options = self.codec.options_of(source.head(), self.options())?;
+        self.value.insert(&source, source.head().part.as_deref().unwrap_or_default(), &options)
+    }
+
     fn show_with(&self, mode: Mode, site: Site<'_>, set_up: impl FnOnce(&mut Lister<'_>)) -> Shown {
         let head = Head::new(self.codec.info(), self.options(), self.part.clone());
         let mut lister = Lister::new(mode, &head, self.options(), site);
@@ -184,6 +191,7 @@ pub(crate) trait AnyValue<'a> {
     ) -> Result<(Box<dyn AnyValue<'a> + 'a>, bool)>;
     fn export(&self, syntax: &str, options: &Options) -> Result<String>;
     fn select(&self, part: &str, options: &Options) -> Result<Box<dyn AnyValue<'a> + 'a>>;
+    fn insert(&mut self, source: &Source<'_>, part: &str, options: &Options) -> Result<()>;
     fn resolve_part(&self, part: &str, options: &Options, site: Site<'_>) -> Result<String>;
     fn part_shift(&self, part: &str, options: &Options) -> Result<usize>;
     fn pieces(&self, each: &mut EachPiece<'_>) -> bool;
@@ -220,6 +228,12 @@ impl<'a, F: Format> AnyValue<'a> for Typed<'a, F> {
 
     fn select(&self, part: &str, options: &Options) -> Result<Box<dyn AnyValue<'a> + 'a>> {
         Ok(Box::new(Typed::<F>(F::select(&self.0, part, options)?)))
+    }
+
+    fn insert(&mut self, source: &Source<'_>, part: &str, options: &Options) -> Result<()> {
+        let (edited, _) =
+            source.parse(options, Site::alone(), |parser| F::parse(parser, options))?;
+        F::insert(&mut self.0, edited, part, options)
     }
 
     fn resolve_part(&self, part: &str, options: &Options, site: Site<'_>) -> Result<String> {

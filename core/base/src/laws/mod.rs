@@ -14,7 +14,7 @@ use violation::same_bytes;
 pub use violation::{Cause, Form, Law, Violation};
 pub use workers::{Check, HandOver, Workers};
 
-use crate::listing::{Source, Survey};
+use crate::listing::Survey;
 use crate::trace::{Scenario, Trace};
 use crate::{Codec, Document, Error, ErrorKind, Options, Runs, Site, Verdicts, limits};
 
@@ -141,7 +141,7 @@ fn apply<'a>(
         return if case.expected == Expected::Anything { Ok(()) } else { expect_vectors(verdicts) };
     }
     let decoded = case.codec.decode(case.bytes, case.options);
-    let Some(document) = expect(case, decoded, outcome)? else { return Ok(()) };
+    let Some(mut document) = expect(case, decoded, outcome)? else { return Ok(()) };
     bytes(&document, case.bytes)?;
     let reread = match listing::is_large(&document, case.bytes) {
         true => listing::of_large(&document, case.bytes, outcome, hand_over)?,
@@ -149,10 +149,6 @@ fn apply<'a>(
     };
     // What the listing parses to is as large as the file, so it is only kept to be traced.
     let reread = (case.codec.info().runs != Runs::Nothing).then_some(reread);
-    if case.checks_parts {
-        let names = parts_to_try(&outcome.survey, case.bytes.len());
-        names.into_iter().try_for_each(|name| part(&document, case.bytes, name))?;
-    }
     for scenario in case.scenarios {
         outcome.traces.push(trace_all(
             case,
@@ -161,6 +157,11 @@ fn apply<'a>(
             &outcome.survey.programs,
             scenario,
         )?);
+    }
+    // This comes last, since it edits the document.
+    if case.checks_parts {
+        let names = parts_to_try(&outcome.survey, case.bytes.len());
+        names.into_iter().try_for_each(|name| part(&mut document, case.bytes, name))?;
     }
     Ok(())
 }
@@ -186,12 +187,10 @@ pub fn bytes(document: &Document<'_>, input: &[u8]) -> Result<(), Violation> {
 
 /// The law `part`: selecting `name` in `document` and putting its listing back gives `input`.
 /// A name that selects nothing passes, since not every key is that of a part.
-pub fn part(document: &Document<'_>, input: &[u8], name: &str) -> Result<(), Violation> {
+pub fn part(document: &mut Document<'_>, input: &[u8], name: &str) -> Result<(), Violation> {
     let Ok(part) = document.select(name) else { return Ok(()) };
-    let listing = part.listing(Site::alone());
-    let put_back = |source| document.codec().insert(input, &source, document.options());
-    match Source::read(&listing).and_then(put_back) {
-        Ok(actual) => same_bytes(Form::Part, input, actual),
+    match document.insert(&part.listing(Site::alone())) {
+        Ok(()) => same_bytes(Form::Part, input, document.encode()),
         Err(error) => {
             let (name, cause) = (crate::text::excerpt(name), error.message());
             let message = format!("the part `{name}` is refused when it is put back: {cause}");
