@@ -38,7 +38,11 @@ impl CheckedDialog {
             self.report_stop(stop, cause.map(|(slip, _)| &loaded.lines()[slip.line]), report);
         } else if loaded.lines().is_empty() {
             let place = Place::new(&self.file.path, 0, "line 1");
-            let message = "this file has no line of dialog, so it fails to load".to_owned();
+            let mut message = "this file has no line of dialog, so it fails to load".to_owned();
+            let has = |byte| self.file.bytes.contains(&byte);
+            if has(b'{') && has(b'\r') && !has(b'\n') {
+                message += "; its lines end in CR alone, so its first comment never ends";
+            }
             report.add(&DIALOG_STOPS_LOADING, place, message);
         }
         for line in slips.iter().map(|slip| &loaded.lines()[slip.line]) {

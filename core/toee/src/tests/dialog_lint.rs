@@ -38,6 +38,9 @@ fn dialog_stops_loading() {
     check_lines("N 1|{2]{a}{}{1}{x}{0}{}|N 10", &[&stops("line 2, key 2")]);
     check_lines("N 1|2,a,,1,,0", &[&stops("line 2, key 2")]);
     check_lines("// {1}", &[&stops("line 1")]);
+    let old_line_ends =
+        talker("", "").with(format!("{DLG}/00005e.dlg"), "// a\r{1}{a}{a}{}{}{}{}\r");
+    assert!(check(old_line_ends, &[&stops("line 1")]).findings[0].message.contains("CR alone"));
     check_lines("N 1|to do: {more}", &["Warning dialog-stops-loading line 2"]);
 }
 
