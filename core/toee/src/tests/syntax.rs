@@ -66,6 +66,7 @@ fn files_are_read_as_people_save_them() {
         b"if a:\n\tb\n  ",
         b"# tab-width: 4\nif a:\n\tb\n    c\n",
         b"a = 1\n\0 whatever",
+        b"a\n\\\n\nb\n",
         b"print >>f, `a`, 1if b<>c else 2,\nexec a in b, c\nraise a, b\n",
         b"from __future__ import print_function\nprint(a, end=b)\n",
     ] {
@@ -131,7 +132,10 @@ fn an_error_has_its_line_and_cause() {
 #[test]
 fn a_test_is_one_expression_and_a_piece_of_an_effect_one_statement() {
     assert_eq!(parse_test(b" \ta, b # c\n").unwrap().span.start, 2);
-    for test in ["", "a = 1", "a\nb", "a b"] {
+    for test in ["a \\\n", "a \n", "a\n \n", "a\n  #"] {
+        assert!(parse_test(test.as_bytes()).is_ok(), "{test}");
+    }
+    for test in ["", "a = 1", "a\nb", "a b", "a\\", "a\\ ", "a\r\n\t"] {
         assert!(parse_test(test.as_bytes()).is_err(), "{test}");
     }
     for (effect, statements) in [(" ", Some(0)), (" a = 1\nb =", Some(1)), ("if a: b", None)] {

@@ -24,20 +24,37 @@ pub(crate) fn parse_module(source: &[u8]) -> Result<Module> {
     let mut parser = Parser::new(source, start);
     parser.is_utf8 = is_utf8;
     let mut body = Vec::new();
-    while parser.token.kind != Kind::End {
-        parser.statement(&mut body)?;
+    loop {
+        match parser.token.kind {
+            Kind::End => return Ok(Module { body, futures: parser.futures }),
+            // A lone backslash before a blank line, which Python allows outside blocks.
+            Kind::Newline => parser.advance(),
+            _ => parser.statement(&mut body)?,
+        }
     }
-    Ok(Module { body, futures: parser.futures })
 }
 
 /// Parses the test of a line of dialog, which is one expression.
 pub(crate) fn parse_test(source: &[u8]) -> Result<Expr> {
     let mut parser = Parser::trimmed(source);
     let test = parser.test_list()?;
+    let end = parser.previous.span.end;
     parser.end_of_line()?;
-    match parser.token.kind {
-        Kind::End => Ok(test),
-        _ => Err(parser.expected("the end of the test")),
+    if parser.token.kind != Kind::End {
+        return Err(parser.expected("the end of the test"));
+    }
+    fault_after_test(&source[end..]).map_or(Ok(test), |cause| Err(syntax_error(end, cause)))
+}
+
+/// The game does not trim the end of a test, and Python adds no line end to it as it does to a file.
+fn fault_after_test(rest: &[u8]) -> Option<&'static str> {
+    let is_indentation = |line: &[u8]| line.iter().all(|byte| matches!(byte, b' ' | b'\t'));
+    match rest.iter().rposition(|byte| matches!(byte, b'\n' | b'\r')) {
+        None if rest.trim_ascii() == b"\\" => Some("a test cannot end in a backslash"),
+        Some(end) if end + 1 < rest.len() && !rest.contains(&b'\\') => {
+            is_indentation(&rest[end + 1..]).then_some("the test ends in a line of indentation")
+        }
+        _ => None,
     }
 }
 
