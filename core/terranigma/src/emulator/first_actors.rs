@@ -6,6 +6,8 @@ use super::engine::{Actors, Engine};
 use super::entity::{CONTROL, Entity, PARAMETER, POSE, STATUS, X, Y, position_of_cell};
 use super::list::Position;
 use super::memory::MAP;
+use crate::model::rom::image::is_rom_size;
+use crate::model::walk::is_blank;
 use crate::tables::address::{Long, advance, in_bank, rom_offset};
 use crate::tables::layout::{Unreadable, Values};
 use crate::tables::shape::Shape;
@@ -55,6 +57,10 @@ impl Engine<'_, '_> {
             let shape = Shape::of_record(tag).ok_or_else(|| {
                 Stop::new(End::Unknown, format!("the record at {} starts with {tag:02X}", Long(at)))
             })?;
+            if shape != Shape::EndList && self.is_blank_in_rom(at) {
+                let reason = format!("the spawn list runs into blank space at {}", Long(at));
+                return Err(Stop::new(End::Outside, reason));
+            }
             let record = self.record(shape, at)?;
             match shape {
                 Shape::EndList => return Ok(()),
@@ -72,6 +78,13 @@ impl Engine<'_, '_> {
             at = record.next;
         }
         Err(Stop::fault(format!("the spawn list loops at {}", Long(at))))
+    }
+
+    /// Zeros read as records, so without this a list would go on to the end of its bank.
+    fn is_blank_in_rom(&self, at: u32) -> bool {
+        let program = self.inputs.program;
+        let offset = program.space.offset(at).filter(|_| is_rom_size(program.space.len));
+        offset.is_some_and(|offset| is_blank(&program.image()[offset..]))
     }
 
     /// How several words combine is not documented. They are read as a command's chain, and the

@@ -33,8 +33,8 @@ const TABLE_ENTRIES: u8 = 0xF0;
 const MOST_TIMEOUTS: usize = 8;
 
 pub(crate) fn run(program: &Program<'_>) -> Result<Probe> {
+    let engine = describe_engine(program)?;
     let seeds = Seed::starting_set();
-    let engine = describe_engine(program, &seeds[0])?;
     let in_table = |&command: &Command| {
         command.code() < TABLE_ENTRIES || program.commands.spec(command).layout.is_ok()
     };
@@ -46,8 +46,8 @@ pub(crate) fn run(program: &Program<'_>) -> Result<Probe> {
 }
 
 /// Follows the COP vector to the dispatcher's jump, and says where that is.
-fn describe_engine(program: &Program<'_>, seed: &Seed) -> Result<String> {
-    let trial = Prober::new(program, Command::of(0)).run(seed);
+fn describe_engine(program: &Program<'_>) -> Result<String> {
+    let trial = Prober::new(program, Command::of(0)).run(&Seed::zeros());
     let Some(jump) = trial.dispatch_jump().map(|index| trial.handler.steps[index]) else {
         let cause = match trial.handler.end {
             Ok(_) => "returns without looking a handler up".to_owned(),

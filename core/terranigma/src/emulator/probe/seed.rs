@@ -78,6 +78,12 @@ impl Seed {
         (0..rams.len() * operands.len()).map(seed).collect()
     }
 
+    /// The plainest seed, in which all work RAM and all operands are 0.
+    pub(super) fn zeros() -> Self {
+        let (background, operands) = (Rc::new(vec![0; RAM_BYTES as usize]), [0; OPERAND_BYTES]);
+        Self { background, changes: Vec::new(), operands, status: 0, at: ADDRESSES[0], list: 0 }
+    }
+
     /// The entity that runs the command.
     pub(super) fn actor(&self) -> Entity {
         Entity::in_slot(LISTS[self.list].1)

@@ -215,6 +215,9 @@ fn a_rom_is_started_at_a_map_a_header_or_code() {
     let mut put = |offset: usize, bytes: &[u8]| rom[offset..][..bytes.len()].copy_from_slice(bytes);
     put(0x03_8000 + 2 * 0x0B, &[0x00, 0x90]);
     put(0x03_9000, &[0, 0, 0xFE, 0, 0x00, 0x80, 0x88, 0xFF]);
+    // The list of map $0D lacks its end.
+    put(0x03_8000 + 2 * 0x0D, &[0x00, 0x91]);
+    put(0x03_9100, &[0, 0, 0xFE, 0, 0x00, 0x80, 0x88]);
     // A header with pose 7, and code that shows the map and the pose.
     put(0x08_8000, &[7, 0, 0, 0, 0, 0xAD, 0x7E, 0x04, 0x8D, 0x00, 0x21]);
     put(0x08_800B, &[0xBF, 0x08, 0x00, 0x7F, 0x8D, 0x00, 0x21, 0x02, 0xA7, 0x6B]);
@@ -226,6 +229,8 @@ fn a_rom_is_started_at_a_map_a_header_or_code() {
     assert_eq!(shown(&run("select = 'map:0B'").unwrap()), [0x0B, 7]);
     assert_eq!(shown(&run("select = '88:8000'").unwrap()), [0, 7]);
     assert_eq!(shown(&run("select = 'C8:8005'").unwrap()), [0, 0]);
+    let endless = run("select = 'map:0D'").unwrap();
+    assert_eq!(endless.reason, "the spawn list runs into blank space at $83:9107");
     assert!(run("select = 'map:0C'").unwrap_err().message().contains("has no spawn list"));
     assert!(run("").unwrap_err().message().contains("select"));
 }
