@@ -9,9 +9,12 @@ use crate::{Codec, Document, Error, Options, Site, limits};
 /// A longer text is checked on the spot, since two threads would hold two parsed files at once.
 const HANDED_OVER_BYTES: usize = 32 << 20;
 
+/// A survey with more ops takes so much memory that it is not kept while the listing is parsed.
+const KEPT_OPS: usize = 1 << 18;
+
 /// The law `listing`: the listing and the JSON of `document` parse back to `input`.
 pub fn listing(document: &Document<'_>, input: &[u8]) -> Result<(), Violation> {
-    both_forms(document, &document.listing(Site::alone()), input, None).map(drop)
+    both_forms(document, input).map(drop)
 }
 
 /// Applies the law and fills in the survey and the listing. Returns what the listing parses to.
@@ -21,9 +24,13 @@ pub(super) fn of_small<'c>(
     outcome: &mut Outcome,
     hand_over: Option<HandOver<'_, 'c>>,
 ) -> Result<Document<'static>, Violation> {
+    // The JSON comes first and is dropped, so that only one text and one parsed file are in memory.
+    let json_result = json_form(document, input, hand_over);
     let shown = document.show(Mode::Text, Site::alone());
-    outcome.survey = shown.survey;
-    both_forms(document, outcome.listing.insert(shown.text), input, hand_over)
+    let survey = Some(shown.survey).filter(|survey| survey.ops.len() <= KEPT_OPS);
+    let parsed = reread(document, Form::Listing, outcome.listing.insert(shown.text), input);
+    outcome.survey = survey.unwrap_or_else(|| document.survey());
+    parsed.and_then(|parsed| json_result.map(|()| parsed))
 }
 
 /// Whether a file is a container whose listing is too large to hold in memory.
@@ -64,27 +71,28 @@ pub(super) fn of_large<'a>(
         // An equal value encodes to the same bytes, and a third copy of them is saved.
         Ok((parsed, is_equal)) if is_equal || parsed.encode() == input => Ok(Box::new(parsed)),
         // Only the true listing can tell what is wrong, and where.
-        _ => Ok(Box::new(both_forms(document, &document.listing(Site::alone()), input, None)?)),
+        _ => Ok(Box::new(both_forms(document, input)?)),
     }
 }
 
-fn both_forms<'c>(
+fn both_forms(document: &Document<'_>, input: &[u8]) -> Result<Document<'static>, Violation> {
+    of_small(document, input, &mut Outcome::default(), None)
+}
+
+/// Checks the JSON, or hands that over to another thread.
+fn json_form<'c>(
     document: &Document<'_>,
-    text: &str,
     input: &'c [u8],
     hand_over: Option<HandOver<'_, 'c>>,
-) -> Result<Document<'static>, Violation> {
-    // The JSON comes first and is dropped, so that only one parsed file is in memory at a time.
-    let json_result = match (json_of(document), hand_over) {
+) -> Result<(), Violation> {
+    match (json_of(document), hand_over) {
         (json, Some(hand_over)) if json.len() <= HANDED_OVER_BYTES => {
             let codec = document.codec().clone();
             hand_over(Box::new(move || parses_to(&codec, &json, input)));
             Ok(())
         }
         (json, _) => reread(document, Form::Json, &json, input).map(drop),
-    };
-    let parsed = reread(document, Form::Listing, text, input)?;
-    json_result.map(|()| parsed)
+    }
 }
 
 fn json_of(document: &Document<'_>) -> String {

@@ -10,13 +10,12 @@ const PAGE: usize = 256;
 /// The first byte of an item. With the bytes, this is enough to read the item again, and it takes
 /// a fraction of the item's memory.
 #[derive(Debug, Clone, Copy)]
+#[repr(Rust, packed(2))]
 pub(super) struct Start {
     /// What the item is, if it is no code.
     pub(super) shape: Option<Shape>,
     /// The bank through which it was reached.
     pub(super) bank: u8,
-    /// How many bytes follow the first.
-    pub(super) rest: u16,
     /// The set of states that it has been reached with.
     pub(super) states: u32,
 }
@@ -33,14 +32,14 @@ pub(super) struct Claims {
     /// For each page of the file, 0 or its place from 1 in `pages`.
     directory: Vec<u32>,
     pages: Vec<[Claim; PAGE]>,
-    /// The offset of each item, in the order in which they were found.
-    starts: Vec<u32>,
+    /// The offset in the file of each of `pages`.
+    page_offsets: Vec<usize>,
 }
 
 impl Claims {
     /// No claims on a file of `len` bytes.
     pub(super) fn new(len: usize) -> Self {
-        Self { directory: vec![0; len.div_ceil(PAGE)], pages: Vec::new(), starts: Vec::new() }
+        Self { directory: vec![0; len.div_ceil(PAGE)], pages: Vec::new(), page_offsets: Vec::new() }
     }
 
     pub(super) fn at(&self, offset: usize) -> Claim {
@@ -54,11 +53,14 @@ impl Claims {
         matches!(self.at(offset), Claim::Free)
     }
 
+    /// The length of the item that starts at `offset`.
+    pub(super) fn len_at(&self, offset: usize) -> usize {
+        1 + (offset + 1..).take_while(|&later| matches!(self.at(later), Claim::Inside)).count()
+    }
+
     /// Gives the bytes of `span` to a new item.
     pub(super) fn claim(&mut self, span: Range<usize>, shape: Option<Shape>, bank: u8) {
-        self.starts.push(span.start as u32);
-        let rest = (span.len() - 1) as u16;
-        *self.at_mut(span.start) = Claim::Start(Start { shape, bank, rest, states: 0 });
+        *self.at_mut(span.start) = Claim::Start(Start { shape, bank, states: 0 });
         span.skip(1).for_each(|offset| *self.at_mut(offset) = Claim::Inside);
     }
 
@@ -70,23 +72,23 @@ impl Claims {
     }
 
     /// The offsets of all items, in file order.
-    pub(super) fn take_starts(&mut self) -> Vec<u32> {
-        self.starts.sort_unstable();
-        std::mem::take(&mut self.starts)
+    pub(super) fn starts(&self) -> Vec<u32> {
+        let mut pages: Vec<_> = self.page_offsets.iter().zip(&self.pages).collect();
+        pages.sort_unstable_by_key(|&(offset, _)| offset);
+        let claims = pages.into_iter().flat_map(|(&offset, page)| (offset..).zip(page));
+        claims
+            .filter(|(_, claim)| matches!(claim, Claim::Start(_)))
+            .map(|(at, _)| at as u32)
+            .collect()
     }
 
     fn at_mut(&mut self, offset: usize) -> &mut Claim {
         let page = &mut self.directory[offset / PAGE];
         if *page == 0 {
             self.pages.push([Claim::Free; PAGE]);
+            self.page_offsets.push(offset - offset % PAGE);
             *page = self.pages.len() as u32;
         }
         &mut self.pages[*page as usize - 1][offset % PAGE]
-    }
-}
-
-impl Start {
-    pub(super) fn len(self) -> usize {
-        usize::from(self.rest) + 1
     }
 }

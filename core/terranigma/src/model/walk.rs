@@ -138,15 +138,16 @@ impl<'a> Walker<'a> {
     }
 
     fn len_of(&self, shape: Option<Shape>, address: u32) -> Option<usize> {
-        match self.claims.at(self.space.offset(address)?) {
-            Claim::Start(start) if start.shape == shape => Some(start.len()),
+        let offset = self.space.offset(address)?;
+        match self.claims.at(offset) {
+            Claim::Start(start) if start.shape == shape => Some(self.claims.len_at(offset)),
             _ => None,
         }
     }
 
     /// The items in file order, with whatever lies between them as opaque ones.
-    pub(crate) fn finish(mut self) -> Program<'a> {
-        let mut starts = self.claims.take_starts().into_iter().map(|it| it as usize).peekable();
+    pub(crate) fn finish(self) -> Program<'a> {
+        let mut starts = self.claims.starts().into_iter().map(|it| it as usize).peekable();
         let mut items = Vec::with_capacity(starts.len() + self.pieces.len());
         for &Piece { offset: first, bytes } in &self.pieces {
             let gap = |start: usize, end: usize| {
@@ -323,7 +324,7 @@ impl<'a> Walker<'a> {
     fn item_at(&self, offset: usize) -> Option<Placed<'a>> {
         let Claim::Start(start) = self.claims.at(offset) else { return None };
         let address = self.address_of(offset, start);
-        let bytes = &self.bytes_from(offset)[..start.len()];
+        let bytes = &self.bytes_from(offset)[..self.claims.len_at(offset)];
         let byte = |index: usize| bytes.get(index).copied();
         let item = match start.shape {
             None if bytes[0] == COP => self.read_command(address, byte).ok()?,
