@@ -33,7 +33,9 @@ macro_rules! args {
             fn index(self, command: Command) -> Option<usize> {
                 match (self, command) {
                     $($((Self::$arg, Command::$command) => {
-                        Some(const { index_in_row(Command::$command, $name) })
+                        // A named constant is checked by `cargo check` too, and a block is not.
+                        const INDEX: usize = index_in_row(Command::$command, $name);
+                        Some(INDEX)
                     })+)*
                     _ => None,
                 }
