@@ -113,3 +113,12 @@ fn archives_are_compared_member_by_member() {
         "spelling"
     );
 }
+
+#[test]
+fn an_archive_that_is_cut_short_is_called_so() {
+    let (sandbox, whole) = (Sandbox::new(), archive(&[("a.txt", b"text")]));
+    sandbox.write("cut.dat", &whole[..whole.len() - 1]);
+    for command in ["decode", "conformance", "lint"] {
+        sandbox.run(&format!("{command} cut.dat")).exits(2).complains("cut short or damaged");
+    }
+}

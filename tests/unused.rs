@@ -130,8 +130,9 @@ fn a_count_of_jobs_past_the_limit_is_cut() {
 #[test]
 fn a_path_flag_of_another_game_and_a_part_that_diff_cannot_find_are_named() {
     let sandbox = with_script();
+    sandbox.assemble("base/_fb0x06.fbs", "zanzarah-fbs", "row 15 {\ninteger 1\n}");
     for command in ["conformance", "lint", "xref", "decode", "trace", "graph"] {
-        let ran = sandbox.run(&format!("{command} mod/a.zzs --scripts mod --database mod"));
+        let ran = sandbox.run(&format!("{command} mod/a.zzs --scripts mod --database base"));
         assert!(!ran.exits(0).complains("--scripts does nothing").stderr.contains("--database"));
     }
     sandbox.assemble("t.fbs", "zanzarah-fbs", "row 15 {\ninteger 1\n}");

@@ -146,14 +146,20 @@ impl<'r> Configs<'r> {
         Ok(settled)
     }
 
-    /// As [`Configs::settle`], for a file that the user named. Warns if it has another format.
+    /// As [`Configs::settle`], for a file that the user named. Warns if it is not what it is
+    /// taken for.
     pub(crate) fn settle_named(&mut self, path: &Path, forced: Option<&Codec>) -> Result<Settled> {
-        if let Some((forced, known)) = forced.zip(self.settle(path, None)?.codec)
-            && forced.name() != known.name()
-        {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let (known, forced) = (known.name(), forced.name());
-            warn(format_args!("{name} is a {known} file, but --format reads it as {forced}"));
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let known = self.settle(path, None)?.codec.map(|codec| codec.name());
+        let by_name = self.registry.recognise(path).map(Codec::name);
+        match (forced.map(Codec::name), known, by_name) {
+            (Some(forced), Some(known), _) if forced != known => {
+                warn(format_args!("{name} is a {known} file, but --format reads it as {forced}"));
+            }
+            (None, None, Some(format)) => warn(format_args!(
+                "{name} has the name of a {format} file but not its signature; if it is one, it is cut short or damaged"
+            )),
+            _ => {}
         }
         self.settle(path, forced)
     }

@@ -6,7 +6,7 @@ use super::{Hunk, Kind, changed_runs, hex};
 
 /// The hunks between two files, and a note on what they leave out.
 pub(super) fn hunks(old: &[u8], new: &[u8], code_page: CodePage) -> (Vec<Hunk>, Option<String>) {
-    if old.contains(&0) || new.contains(&0) {
+    if is_binary(old) || is_binary(new) {
         return hex::hunks(old, new);
     }
     let [old, new] = [old, new].map(lines_of);
@@ -24,6 +24,11 @@ pub(super) fn hunks(old: &[u8], new: &[u8], code_page: CodePage) -> (Vec<Hunk>, 
     let hunks: Vec<_> = hunks.collect();
     let note = hunks.is_empty().then(|| "only their line ends differ".to_owned());
     (hunks, note)
+}
+
+/// Text has no control character but white space, and the 0x1A with which DOS ends a file.
+fn is_binary(bytes: &[u8]) -> bool {
+    bytes.iter().any(|&byte| byte < b' ' && !byte.is_ascii_whitespace() && byte != 0x1A)
 }
 
 fn lines_of(bytes: &[u8]) -> Vec<&[u8]> {
