@@ -138,6 +138,14 @@ impl Mutator {
         if self.codec.is_none() {
             input.kind = Kind::Text;
         }
+        // Only `tools` reaches lint and the graph, and only `case` every law, so they often swap.
+        if self.pinned.is_none() && (seed >> 20).is_multiple_of(8) {
+            input.kind = match input.kind {
+                Kind::Case => Kind::Tools,
+                Kind::Tools => Kind::Case,
+                other => other,
+            };
+        }
         let mutation = match self.pinned {
             Some(pinned) if pinned != input.kind && self.codec.is_some() => Mutation::Kind,
             _ => Mutation::draw(&input, seed),

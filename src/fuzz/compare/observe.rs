@@ -257,7 +257,8 @@ impl Observer<'_> {
                     self.program(document, scenario.set("select", name.as_str()), site);
                 }
             }
-            Runs::Nothing => {}
+            // A file that does not run, such as a dialog, may still have a graph.
+            Runs::Nothing => self.flow(document, &scenario, site),
             _ => self.program(document, &scenario, site),
         }
     }
@@ -273,6 +274,10 @@ impl Observer<'_> {
                 self.trace(Aspect::Paths, run.map(|run| run.finish(&mut policy, steps)));
             }
         }
+        self.flow(document, scenario, site);
+    }
+
+    fn flow(&mut self, document: &Document<'_>, scenario: &Scenario, site: Site<'_>) {
         match self.wants(Aspect::Flow).then(|| document.flow(scenario, site)) {
             Some(Ok(flow)) => {
                 for node in &flow.nodes {
