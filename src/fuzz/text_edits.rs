@@ -17,6 +17,9 @@ const EXTREMES: [Extreme; 7] = [
     ("65535", '0', "F"),
 ];
 
+/// The longest item that is repeated.
+const ITEM_BYTES: usize = 64;
+
 /// Deletes, copies or moves lines of a text, or adds a line of `donor`.
 pub(super) fn change_lines(text: &[u8], donor: &[u8], dice: &mut Dice<'_>) -> Vec<u8> {
     let (mut lines, foreign) = (lines_of(text), lines_of(donor));
@@ -43,6 +46,16 @@ pub(super) fn repeat_line(text: &[u8], line: usize, count: usize) -> Vec<u8> {
     let copies = std::iter::repeat_n(lines[index], count);
     lines.splice(index..=index, copies);
     lines.join(&b'\n')
+}
+
+/// A text that has `count` copies of one item, such as a cell or an argument, with its separator.
+pub(super) fn repeat_item(text: &[u8], count: usize, dice: &mut Dice<'_>) -> Option<Vec<u8>> {
+    let starts_item = |&at: &usize| !text[at].is_ascii_alphanumeric() && text[at] != text[at + 1];
+    let starts = Vec::from_iter((0..text.len().saturating_sub(1)).filter(starts_item));
+    let (before, rest) = text.split_at(*starts.get(dice.below(starts.len()))?);
+    let ends_item = |&byte: &u8| byte == rest[0] || byte == b'\n';
+    let len = 1 + rest[1..].iter().take(ITEM_BYTES).take_while(|byte| !ends_item(byte)).count();
+    Some([before, &rest[..len].repeat(count), rest].concat())
 }
 
 fn lines_of(text: &[u8]) -> Vec<&[u8]> {
@@ -105,7 +118,14 @@ pub(super) fn replace_number(text: &mut Vec<u8>, number: i64, dice: &mut Dice<'_
     let is_hex = text[..start].ends_with(b"$") || text[..start].ends_with(b"0x");
     let continues = if is_hex { u8::is_ascii_hexdigit } else { u8::is_ascii_digit };
     let len = text[start..].iter().take_while(|byte| continues(byte)).count();
-    let spelt = if is_hex { format!("{number:0len$X}") } else { number.to_string() };
+    let spelt = match dice.below(12) {
+        _ if is_hex => format!("{number:0len$X}"),
+        // Readers disagree about these spellings.
+        1 => format!("0{number}"),
+        2 => format!("0{number:o}"),
+        3 => format!("{number:#x}"),
+        _ => number.to_string(),
+    };
     text.splice(start..start + len, spelt.into_bytes());
     Some(())
 }
@@ -178,6 +198,12 @@ mod tests {
         let changed = |index| with_extreme_start(listing, &mut Dice::new(&Dice::entropy(0, index)));
         let wanted = "row {\n    draw 2147483647, $7F\n    wait\n    draw 2, $10\n}";
         assert!((0..100).map(changed).any(|changed| changed == wanted));
+    }
+
+    #[test]
+    fn an_item_is_repeated_with_its_separator() {
+        let repeated = repeat_item(b"1\t\tab\n", 2, &mut Dice::new(&[]));
+        assert_eq!(repeated.unwrap(), b"1\t\tab\tab\tab\n");
     }
 
     #[test]

@@ -143,8 +143,13 @@ impl Stretch {
                 stretched
             }));
         }
+        // In a file that is text, copies need no new numbers, as they would in its listing.
+        let repeats_item = dice.one_in(2) && !bytes.contains(&0);
         let stretched = |size| {
             let (room, dice) = (size * BYTES_PER_UNIT, &mut Dice::new(&entropy[8..]));
+            if repeats_item {
+                return text_edits::repeat_item(&bytes, size, dice);
+            }
             mutate::stretch(codec, &bytes, &input.options, size, room, dice)
         };
         let (smaller, larger) = (stretched(self.size / STEP)?, stretched(self.size)?);

@@ -144,7 +144,8 @@ fn patch(observer: &mut Observer<'_>, patcher: &dyn Patcher) {
     let mut image = Vec::from_iter(0..251).repeat(size.div_ceil(251));
     image.truncate(size);
     let headered = [&[0; HEADER_BYTES][..], &image].concat();
-    let [base, other] = if bytes.len() % 2 == 0 { [image, headered] } else { [headered, image] };
+    let [base, other] =
+        if bytes.len().is_multiple_of(2) { [image, headered] } else { [headered, image] };
     // A patch with a checksum fits no base of ours, but the one that is made here does.
     let patched = apply(observer, bytes, &base, made_for)
         .unwrap_or_else(|| [bytes, base.get(bytes.len()..).unwrap_or_default()].concat());
