@@ -7,8 +7,6 @@ use super::input::{Input, Kind};
 
 /// The work of a run that does not depend on its input, in bytes of input.
 const FIXED_COST: usize = 256;
-/// How many times as much all the laws cost as decoding and encoding alone.
-const LAWS_COST: usize = 4;
 
 #[derive(Debug, Default)]
 pub(super) struct Parents {
@@ -23,7 +21,12 @@ impl Parents {
     /// The input to mutate, when libFuzzer has `offered` one.
     pub(super) fn choose<'a>(&'a mut self, offered: &'a [u8], seed: u32) -> &'a [u8] {
         // A clock would be more exact, but then a seed would not repeat a run.
-        let factor = if Input::unpack(offered).kind == Kind::Bytes { 1 } else { LAWS_COST };
+        let factor = match Input::unpack(offered).kind {
+            Kind::Bytes => 1,
+            Kind::Case | Kind::Tools | Kind::Text => 2,
+            // A few choices make a much larger file.
+            Kind::Generated => 8,
+        };
         let cost = factor * (FIXED_COST + offered.len());
         let draw = (seed.wrapping_mul(0x85EB_CA6B) >> 8) as usize;
         if self.cost > 0 && draw % cost >= self.cost {
