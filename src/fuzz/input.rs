@@ -149,6 +149,12 @@ impl Input {
         self.bytes().len() + self.neighbours.iter().map(|other| other.file.size()).sum::<usize>()
     }
 
+    /// The bytes that the repeats of its files stand for. This is quick, as it unfolds nothing.
+    pub(super) fn repeated_size(&self) -> usize {
+        let own: usize = self.body.repeats.iter().map(|&[_, len]| len as usize).sum();
+        own + self.neighbours.iter().map(|other| other.file.repeated_size()).sum::<usize>()
+    }
+
     pub(super) fn bytes(&self) -> Cow<'_, [u8]> {
         self.body.unfold()
     }

@@ -26,6 +26,9 @@ const CODE_PAGES: [&str; 5] = ["windows-1252", "windows-1251", "shift_jis", "gbk
 
 /// The largest length or count that is tried. It lies just above 16 bits.
 const LARGEST_SIZE: i64 = 66_000;
+/// Repeats take no room in an input. Beyond this size they may grow only slowly, or copies of
+/// copies would soon make a file so large that linear work on it counts as a hang.
+const LARGEST_REPEATS: usize = 160 << 10;
 /// How much a listing may grow in one change: usually, and once in a while.
 const ROOM: [usize; 2] = [12 << 10, 140 << 10];
 
@@ -156,7 +159,10 @@ impl Mutator {
             let changed = panics::catch(|| {
                 self.apply(self.codec.as_ref(), mutation, &input, &mut Dice::new(&entropy))
             });
-            let packed = changed.ok().flatten().map(|changed| changed.pack());
+            let is_new_file = matches!(mutation, Mutation::Kind | Mutation::Fresh);
+            let most = LARGEST_REPEATS.max(input.repeated_size() + ROOM[0]);
+            let fits = |changed: &Input| is_new_file || changed.repeated_size() <= most;
+            let packed = changed.ok().flatten().filter(fits).map(|changed| changed.pack());
             if let Some(packed) = packed.filter(|packed| packed.len() <= room && packed != data) {
                 return packed;
             }

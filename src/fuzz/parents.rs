@@ -7,6 +7,8 @@ use super::input::{Input, Kind};
 
 /// The work of a run that does not depend on its input, in bytes of input.
 const FIXED_COST: usize = 256;
+/// How many bytes of a long repeat cost as much as one other byte.
+const REPEAT_DISCOUNT: usize = 4;
 
 #[derive(Debug, Default)]
 pub(super) struct Parents {
@@ -21,13 +23,14 @@ impl Parents {
     /// The input to mutate, when libFuzzer has `offered` one.
     pub(super) fn choose<'a>(&'a mut self, offered: &'a [u8], seed: u32) -> &'a [u8] {
         // A clock would be more exact, but then a seed would not repeat a run.
-        let factor = match Input::unpack(offered).kind {
+        let input = Input::unpack(offered);
+        let factor = match input.kind {
             Kind::Bytes => 1,
             Kind::Case | Kind::Tools | Kind::Text => 2,
             // A few choices make a much larger file.
             Kind::Generated => 8,
         };
-        let cost = factor * (FIXED_COST + offered.len());
+        let cost = factor * (FIXED_COST + offered.len() + input.repeated_size() / REPEAT_DISCOUNT);
         let draw = (seed.wrapping_mul(0x85EB_CA6B) >> 8) as usize;
         if self.cost > 0 && draw % cost >= self.cost {
             return &self.taken;
