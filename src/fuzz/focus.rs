@@ -61,8 +61,10 @@ impl Focus {
     pub(super) fn pick(&self, seed: u32) -> Option<&[u8]> {
         // The mutator draws from the low bits.
         let draw = (seed.wrapping_mul(0x9E37_79B9) >> 8) as usize;
-        let block =
-            self.blocks.get(draw / 64 % self.blocks.len().max(1)).filter(|_| draw.is_multiple_of(2))?;
+        let block = self
+            .blocks
+            .get(draw / 64 % self.blocks.len().max(1))
+            .filter(|_| draw.is_multiple_of(2))?;
         // A change to the smallest input is the likeliest to fall on what leads to the block.
         let input = block.inputs.get(draw / 2 % (KEPT + KEPT / 2)).unwrap_or(&block.inputs[0]);
         (block.hits * COMMON < self.runs).then_some(input)
