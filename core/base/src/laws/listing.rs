@@ -3,7 +3,7 @@
 use super::violation::same_bytes;
 use super::workers::HandOver;
 use super::{Cause, Form, Law, Outcome, Traceable, Violation};
-use crate::listing::Mode;
+use crate::listing::{Mode, Source};
 use crate::{Codec, Document, Error, Options, Site, limits};
 
 /// A longer text is checked on the spot, since two threads would hold two parsed files at once.
@@ -91,7 +91,15 @@ fn json_form<'c>(
             hand_over(Box::new(move || parses_to(&codec, &json, input)));
             Ok(())
         }
-        (json, _) => reread(document, Form::Json, &json, input).map(drop),
+        (json, _) => {
+            let parse =
+                |source: &Source<'_>| document.codec().parse_source(source, &Options::default());
+            if Source::parse_and_free(json, parse).is_some_and(|parsed| parsed.encode() == input) {
+                return Ok(());
+            }
+            // It is made again, to say what is wrong and where.
+            reread(document, Form::Json, &json_of(document), input).map(drop)
+        }
     }
 }
 

@@ -21,6 +21,8 @@ enum Form<'t> {
     Listing,
     /// JSON that looks as we write it. Its lines have not been checked yet.
     Written(JsonLines<'t>),
+    /// The same, with no second try if its lines are refused.
+    WrittenOnly(JsonLines<'t>),
     /// Any other JSON, as a listing.
     Lowered(Lowered),
 }
@@ -31,14 +33,29 @@ impl<'t> Source<'t> {
         let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
         let read = if !text.trim_start().starts_with('{') {
             Head::parse(text).map(|head| (head, Form::Listing))
-        } else if let Some((head, lines)) = JsonLines::of(text).filter(|_| !has_many_repeats(text))
-        {
+        } else if let Some((head, lines)) = as_written(text) {
             Ok((head, Form::Written(lines)))
         } else {
             lower(text).map(|(head, lowered)| (head, Form::Lowered(lowered)))
         };
         let (head, form) = read.map_err(|error| error.located_in(text))?;
         Ok(Self { text, head, form, file: None })
+    }
+
+    /// Parses `json` in the usual two tries, but frees it before the second, which reads a far
+    /// shorter listing. An error then has no place in the JSON, so none is given.
+    pub(crate) fn parse_and_free<T>(
+        json: String,
+        parse: impl Fn(&Source<'_>) -> Result<T>,
+    ) -> Option<T> {
+        let first_try = as_written(&json).and_then(|(head, lines)| {
+            parse(&Source { text: &json, head, form: Form::WrittenOnly(lines), file: None }).ok()
+        });
+        first_try.or_else(|| {
+            let (head, listing) = lower(&json).map(|(head, it)| (head, it.listing)).ok()?;
+            drop(json);
+            parse(&Source { text: &listing, head, form: Form::Listing, file: None }).ok()
+        })
     }
 
     /// Lets it point into `file`, as an abridged listing does.
@@ -66,6 +83,7 @@ impl<'t> Source<'t> {
         match &self.form {
             Form::Listing => self.parse_lines(None, None, options, site, &parse),
             Form::Lowered(lowered) => self.parse_lines(Some(lowered), None, options, site, &parse),
+            Form::WrittenOnly(lines) => self.parse_lines(None, Some(*lines), options, site, &parse),
             Form::Written(lines) => {
                 self.parse_lines(None, Some(*lines), options, site, &parse).or_else(|_| {
                     let (_, lowered) = lower(self.text).map_err(|e| e.located_in(self.text))?;
@@ -102,6 +120,11 @@ impl<'t> Source<'t> {
         assembled.warnings = assembled.warnings.into_iter().map(placed).collect();
         Ok((value, assembled))
     }
+}
+
+/// The head and the lines of JSON that the quick reader takes.
+fn as_written(json: &str) -> Option<(Head, JsonLines<'_>)> {
+    JsonLines::of(json).filter(|_| !has_many_repeats(json))
 }
 
 /// The error for the word at `offset`, if it was refused because a part of it is no text.
