@@ -51,7 +51,9 @@ impl Wording {
     /// that has another number, or that another message has replaced, is other behaviour.
     pub(crate) fn rewords(&self, old: &str, new: &str) -> bool {
         let differing = unmatched(words(old), words(new));
-        let is_new_wording = |word: &String| self.changed_words.contains(word);
+        let is_new_wording = |word: &String| {
+            self.changed_words.contains(word) && !word.starts_with(|c: char| c.is_ascii_digit())
+        };
         differing.iter().any(is_new_wording) || differing.is_empty() && self.changes_a_literal
     }
 }
@@ -115,6 +117,7 @@ mod tests {
             edit(r#"if a < b { "few" } else { "many" }"#, r#"if a > b { "few" } else { "many" }"#);
         assert!(!inverted.rewords("too few", "too many"));
         assert!(!inverted.rewords("a hides b", "b hides a"));
+        assert!(!edit(r#""at 1""#, r#""at 2""#).rewords("label 1", "label 2"));
         assert!(edit(r#""a, b""#, r#""a; b""#).rewords("a, b", "a; b"));
     }
 
