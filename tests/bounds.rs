@@ -170,3 +170,15 @@ fn diff_of_a_dense_table_holds_only_a_part_of_its_tree() {
     let limit = "ulimit -d 100000; export RAYON_NUM_THREADS=2";
     run_limited(&sandbox, limit, "diff old new").exits(1).prints("changes: 3000 meaning");
 }
+
+#[test]
+fn of_a_script_with_very_many_functions_the_first_ones_and_the_handlers_are_traced() {
+    let sandbox = Sandbox::new();
+    let helpers: String = (0..502).map(|number| format!("def f{number}(): pass\n")).collect();
+    sandbox.write("scr/py00001a.py", helpers + "def san_use(attachee, triggerer): pass\n");
+    sandbox.run("decode scr/py00001a.py").exits(0).complains("the laws trace only handlers");
+    sandbox.run("conformance scr --snapshots snaps --bless").exits(0);
+    let traces = sandbox.text("snaps/py00001a.py.trace.snap");
+    let is_traced = |name| traces.contains(&format!("== {name}\n"));
+    assert_eq!(["f499", "f500", "san_use"].map(is_traced), [true, false, true]);
+}

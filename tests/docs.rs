@@ -111,9 +111,22 @@ fn links_between_pages_lead_somewhere() {
     for page in pages() {
         let text = fs::read_to_string(&page).unwrap();
         let prose: String = text.split("```").step_by(2).collect();
-        for link in prose.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
-            let leads_somewhere = link.contains("://") || page.with_file_name(link).exists();
-            assert!(link.is_empty() || leads_somewhere, "{}: {link}", page.display());
+        let links = prose.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let is_there = target.exists() && (anchor.is_empty() || has_heading(&target, anchor));
+            assert!(is_there, "{}: {link}", page.display());
         }
     }
+}
+
+/// Whether a page has a heading to which GitHub gives this anchor.
+fn has_heading(page: &Path, anchor: &str) -> bool {
+    let text = fs::read_to_string(page).unwrap();
+    let is_kept = |letter: char| letter.is_alphanumeric() || " -_".contains(letter);
+    text.lines().filter(|line| line.starts_with('#')).any(|heading| {
+        let words = heading.to_lowercase().replace(|letter| !is_kept(letter), "");
+        words.trim().replace(' ', "-") == anchor
+    })
 }

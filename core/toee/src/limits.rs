@@ -15,6 +15,8 @@ opproof_base::declare_limits! {
     /// The ToEE objects or prototypes with scripts in one search of all paths. Their paths multiply.
     pub(crate) const EXPLORED_SUBJECTS: usize = 64;
 
+    /// The functions of a ToEE script that the laws trace, beside its handlers. Each trace imports it anew.
+    pub(crate) const TRACED_FUNCTIONS: usize = 500;
     /// How deeply ToEE handlers may raise events within events.
     pub(crate) const EVENT_DEPTH: usize = 64;
 

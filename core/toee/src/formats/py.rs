@@ -104,5 +104,5 @@ fn program_of(source: &SourceFile, start: &Start<'_>) -> (Program, Option<i32>) 
 }
 
 fn selected(source: &SourceFile, start: &Start<'_>) -> Result<Option<Arc<Function>>> {
-    start.scenario.part().map(|name| Ok(Arc::clone(source.find(name)?.function))).transpose()
+    start.scenario.part().map(|name| Ok(source.find(name)?.function)).transpose()
 }

@@ -4,7 +4,9 @@
 
 use std::ops::Range;
 
+use crate::limits::TRACED_FUNCTIONS;
 use crate::python::{SourceFile, TextLine, line_at, walk};
+use crate::tables::event::San;
 use opproof_base::listing::{Atom, Line, Lister, Parser, Token};
 use opproof_base::tree::Mark;
 use opproof_base::{ErrorKind, Op, Result};
@@ -25,11 +27,22 @@ impl SourceFile {
         let refusal =
             refusal.map(|error| (line_at(&outline.bytes, error.offset()) as usize, error));
         let (strings, mut rows) = (self.strings(), self.rows().into_iter().peekable());
-        let mut definitions = self.definitions().into_iter().peekable();
+        let mut definitions = self.definitions().iter().enumerate().peekable();
         for (index, line) in self.lines().iter().enumerate() {
-            if let Some(own) = definitions.peek().filter(|own| own.lines.start == index) {
+            if let Some(&(place, own)) =
+                definitions.peek().filter(|(_, own)| own.lines.start == index)
+            {
                 let name = &*own.function.name;
-                out.line("function").arg("name", name).key(name).program(name).open();
+                out.line("function").arg("name", name).key(name);
+                if place < TRACED_FUNCTIONS || San::named(name).is_some() {
+                    out.program(name);
+                }
+                if place == TRACED_FUNCTIONS {
+                    out.warn(format_args!(
+                        "after {TRACED_FUNCTIONS} functions, the laws trace only handlers"
+                    ));
+                }
+                out.open();
             }
             let start = out.cursor();
             match refusal {
@@ -51,7 +64,7 @@ impl SourceFile {
             }
             out.named_if(line.end != usual_end, "end", end_name(line.end)).spelling();
             out.size(line.size());
-            if definitions.next_if(|own| own.lines.end == index + 1).is_some() {
+            if definitions.next_if(|(_, own)| own.lines.end == index + 1).is_some() {
                 out.close();
             }
         }

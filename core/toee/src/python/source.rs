@@ -12,6 +12,8 @@ use opproof_base::{Error, ErrorKind, Result};
 pub(crate) struct SourceFile {
     lines: Vec<TextLine>,
     outline: OnceLock<Arc<Outline>>,
+    /// A replay looks up every function, one by one.
+    definitions: OnceLock<Vec<Definition>>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -22,14 +24,15 @@ pub(crate) struct TextLine {
 }
 
 /// A top-level function and its lines, from its first decorator to its last statement.
-pub(crate) struct Definition<'s> {
-    pub(crate) function: &'s Arc<Function>,
+#[derive(Debug, Clone)]
+pub(crate) struct Definition {
+    pub(crate) function: Arc<Function>,
     pub(crate) lines: Range<usize>,
 }
 
 impl SourceFile {
     pub(crate) fn new(lines: Vec<TextLine>) -> Self {
-        Self { lines, outline: OnceLock::new() }
+        Self { lines, outline: OnceLock::new(), definitions: OnceLock::new() }
     }
 
     pub(crate) fn read(mut bytes: &[u8]) -> Self {
@@ -69,7 +72,11 @@ impl SourceFile {
     }
 
     /// The top-level functions in order, without those that a later one of the same name replaces.
-    pub(crate) fn definitions(&self) -> Vec<Definition<'_>> {
+    pub(crate) fn definitions(&self) -> &[Definition] {
+        self.definitions.get_or_init(|| self.gather_definitions())
+    }
+
+    fn gather_definitions(&self) -> Vec<Definition> {
         let (starts, mut names, mut found) = (self.starts(), HashSet::new(), Vec::new());
         let line_of = |offset| starts.partition_point(|&start| start <= offset) - 1;
         for statement in self.outline().body().iter().rev() {
@@ -78,31 +85,27 @@ impl SourceFile {
             {
                 let bytes = extent(statement);
                 let lines = line_of(bytes.start)..line_of(bytes.end - 1) + 1;
-                found.push(Definition { function, lines });
+                found.push(Definition { function: Arc::clone(function), lines });
             }
         }
         found.reverse();
         found
     }
 
-    pub(crate) fn find(&self, name: &str) -> Result<Definition<'_>> {
+    pub(crate) fn find(&self, name: &str) -> Result<Definition> {
         if let Err(error) = &self.outline().module {
             let message = format!("Python cannot read the script: {}", error.message());
             return Err(Error::new(ErrorKind::Part, 0, message));
         }
-        let mut all = self.definitions();
-        match all.iter().position(|own| &*own.function.name == name) {
-            Some(place) => Ok(all.swap_remove(place)),
-            None => {
-                let unknown = Error::unknown_name(
-                    0,
-                    "function",
-                    name,
-                    all.iter().map(|own| &own.function.name),
-                );
-                Err(Error::new(ErrorKind::Part, 0, unknown.message()))
-            }
-        }
+        let all = self.definitions();
+        all.iter().find(|own| &*own.function.name == name).cloned().ok_or_else(|| {
+            let names = all.iter().map(|own| &own.function.name);
+            Error::new(
+                ErrorKind::Part,
+                0,
+                Error::unknown_name(0, "function", name, names).message(),
+            )
+        })
     }
 
     /// Replaces the function `name` with the one in `edited`, or adds that at the end.
@@ -114,6 +117,10 @@ impl SourceFile {
         }
         self.outline().module.as_ref().map_err(|error| error.clone().within("the script"))?;
         let place = self.find(name).map_or(self.lines.len()..self.lines.len(), |old| old.lines);
+        if self.lines[place.clone()] == edited.lines {
+            // The whole script need not be parsed again.
+            return Ok(());
+        }
         let usual_end = self.lines.first().map(|line| line.end).filter(|end| !end.is_empty());
         let mut lines = std::mem::take(&mut self.lines);
         lines.splice(place, edited.lines.iter().cloned());
