@@ -1,4 +1,4 @@
-//! Finds the files under the paths that the user named, and settles what each of them is.
+//! Finds the files under the paths that the user named, and works out what each of them is.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
@@ -9,9 +9,9 @@ use anyhow::{Context, Result, bail};
 use opproof_core::{Codec, Options, Registry};
 use walkdir::WalkDir;
 
-use crate::config::{self, Configs, Settled};
+use crate::config::{self, Configs, FileSettings};
 use crate::exit::warn;
-use crate::members::{self, Packed};
+use crate::members::{self, ArchiveMember};
 use crate::{disk, ignored};
 
 const SCENARIO_SUFFIX: &str = ".scenario.toml";
@@ -25,24 +25,24 @@ pub(crate) struct Overrides {
 
 /// A file, of a known format or not.
 #[derive(Debug, Clone)]
-pub(crate) struct Found {
+pub(crate) struct FoundFile {
     pub(crate) path: PathBuf,
     /// Its path as reports spell it, which starts as the user typed it.
     pub(crate) shown: String,
-    pub(crate) settled: Settled,
+    pub(crate) settings: FileSettings,
     /// The labels and paths of the scenario files beside it.
     pub(crate) scenarios: Vec<(String, PathBuf)>,
     /// Why it could not be looked into, if it is a folder.
     pub(crate) closed: Option<String>,
     /// Where its bytes are, if it is a member of an archive.
-    pub(crate) packed: Option<Packed>,
+    pub(crate) packed: Option<ArchiveMember>,
 }
 
 /// The files under some paths, and what of those paths would go unused.
 #[derive(Debug, Default)]
 pub(crate) struct Discovery {
     /// The files, each once, sorted by path.
-    pub(crate) found: Vec<Found>,
+    pub(crate) found: Vec<FoundFile>,
     /// The scenario files that belong to no file of a known format, as reports spell them.
     pub(crate) unused_scenarios: Vec<String>,
     /// The paths that hold no file of a known format.
@@ -78,7 +78,7 @@ pub(crate) fn discover(
     except: Option<&Path>,
     overrides: &Overrides,
     configs: &mut Configs<'_>,
-) -> Result<Vec<Found>> {
+) -> Result<Vec<FoundFile>> {
     Ok(Discovery::new(roots, except, overrides, configs)?.found)
 }
 
@@ -109,7 +109,7 @@ impl Discovery {
         except: Option<&Path>,
         overrides: &Overrides,
         configs: &mut Configs<'_>,
-        add_members: fn(&mut Vec<Found>, &Registry),
+        add_members: fn(&mut Vec<FoundFile>, &Registry),
     ) -> Result<Self> {
         let (mut this, forced) = (Self::default(), overrides.codec.as_ref());
         // A shell can name thousands of files in one folder, which is then listed only once.
@@ -137,14 +137,14 @@ impl Discovery {
                 continue;
             } else {
                 let folder = root.path.parent().unwrap_or(&root.path);
-                let settled = configs.settle_named(&root.path, forced)?;
-                let mut file = Found::new(root.path.clone(), root, settled);
+                let settings = configs.settings_of_named(&root.path, forced)?;
+                let mut file = FoundFile::new(root.path.clone(), root, settings);
                 file.attach(beside.entry(folder).or_insert_with(|| scenarios_in(folder)));
                 let mut found = vec![file];
                 add_members(&mut found, configs.registry());
                 found
             };
-            if !found.iter().any(Found::is_known) {
+            if !found.iter().any(FoundFile::is_known) {
                 this.empty_roots.push(root.clone());
             }
             this.found.append(&mut found);
@@ -155,8 +155,8 @@ impl Discovery {
             let mut seen = HashSet::new();
             all.retain(|found| seen.insert(found.path.clone()));
         }
-        ignored::warn_of_options(&overrides.options, all.iter().flat_map(|f| &f.settled.codec));
-        all.iter_mut().for_each(|f| f.settled.setting.options.override_with(&overrides.options));
+        ignored::warn_of_options(&overrides.options, all.iter().flat_map(|f| &f.settings.codec));
+        all.iter_mut().for_each(|f| f.settings.setting.options.override_with(&overrides.options));
         all.sort_unstable_by(|a, b| a.shown.cmp(&b.shown));
         Ok(this)
     }
@@ -182,7 +182,7 @@ fn walk(
     root: &Root,
     except: Option<&Path>,
     configs: &mut Configs<'_>,
-) -> Result<(Vec<Found>, Vec<PathBuf>)> {
+) -> Result<(Vec<FoundFile>, Vec<PathBuf>)> {
     let (mut found, mut scenarios) = (Vec::new(), Vec::new());
     configs.enter(&root.path)?;
     let entries = WalkDir::new(&root.path).follow_links(true).into_iter().filter_entry(|entry| {
@@ -209,8 +209,8 @@ fn walk(
         } else if config::is_config(&path) {
             configs.enter(path.parent().unwrap_or(&path))?;
         } else {
-            let settled = configs.settle(&path, None)?;
-            found.push(Found { closed, ..Found::new(path, root, settled) });
+            let settings = configs.settings_of(&path, None)?;
+            found.push(FoundFile { closed, ..FoundFile::new(path, root, settings) });
         }
     }
     Ok((found, scenarios))
@@ -220,19 +220,20 @@ fn walk(
 /// taken to be of it.
 fn narrow(
     root: &Root,
-    found: &mut [Found],
+    found: &mut [FoundFile],
     codec: &Codec,
     configs: &mut Configs<'_>,
 ) -> Result<()> {
-    let fits = |file: &Found| file.settled.codec.as_ref().is_some_and(|c| c.name() == codec.name());
+    let fits =
+        |file: &FoundFile| file.settings.codec.as_ref().is_some_and(|c| c.name() == codec.name());
     let any_fits = found.iter().any(fits);
     let (mut forced, mut left_out) = (0, 0);
     for file in found.iter_mut().filter(|file| !fits(file)) {
-        if any_fits || file.settled.codec.is_some() {
-            file.settled = Settled::new(None);
+        if any_fits || file.settings.codec.is_some() {
+            file.settings = FileSettings::new(None);
             left_out += 1;
         } else {
-            file.settled = configs.settle(&file.path, Some(codec))?;
+            file.settings = configs.settings_of(&file.path, Some(codec))?;
             forced += 1;
         }
     }
@@ -269,7 +270,7 @@ fn name_key(path: &Path) -> String {
     path.to_string_lossy().to_lowercase()
 }
 
-fn strike_used(scenarios: &mut BTreeSet<&PathBuf>, found: &[Found]) {
+fn strike_used(scenarios: &mut BTreeSet<&PathBuf>, found: &[FoundFile]) {
     for (_, path) in found.iter().filter(|file| file.is_known()).flat_map(|file| &file.scenarios) {
         scenarios.remove(path);
     }
@@ -286,12 +287,12 @@ fn scenario_stem(path: &Path) -> Option<String> {
     suffix.eq_ignore_ascii_case(SCENARIO_SUFFIX).then(|| stem.to_owned())
 }
 
-impl Found {
-    pub(crate) fn new(path: PathBuf, root: &Root, settled: Settled) -> Self {
+impl FoundFile {
+    pub(crate) fn new(path: PathBuf, root: &Root, settings: FileSettings) -> Self {
         Self {
             shown: root.show(&path),
             path,
-            settled,
+            settings,
             scenarios: Vec::new(),
             closed: None,
             packed: None,
@@ -300,7 +301,7 @@ impl Found {
 
     /// Whether a run has anything to say of it: it has a format, or it cannot be looked into.
     pub(crate) fn is_known(&self) -> bool {
-        self.settled.codec.is_some() || self.closed.is_some()
+        self.settings.codec.is_some() || self.closed.is_some()
     }
 
     /// Takes the scenarios that are named for it, with or without its extension.

@@ -11,7 +11,7 @@ use anyhow::{Result, anyhow};
 use opproof_core::text::printable;
 use opproof_core::{Codec, Options, Registry};
 
-use crate::config::{self, Configs, Settled};
+use crate::config::{self, Configs, FileSettings};
 use crate::exit::warn;
 use crate::{discover, disk};
 
@@ -44,7 +44,7 @@ pub(crate) fn check_text(path: &Path, registry: &Registry) -> Result<()> {
     // A rule such as `towers/*` also matches a listing that is saved among the game's files.
     let holds_other_content = path.exists() && !start_of(path).starts_with(LISTING_START);
     for name in names_of(&absolute) {
-        let configured = || settle(&name, registry).codec.filter(|_| holds_other_content);
+        let configured = || settings_of(&name, registry).codec.filter(|_| holds_other_content);
         if let Some(codec) = registry.recognise(&name).cloned().or_else(configured) {
             let cause = format!("it is the name of a {} file, and this is text", codec.name());
             return Err(refusal(path, &cause));
@@ -79,7 +79,7 @@ impl GameFile<'_> {
             return Err(refusal(path, "opproof reads its settings from a file of this name"));
         }
         for name in names_of(&absolute) {
-            let Some(cause) = self.mismatch(&settle(&name, registry)) else { continue };
+            let Some(cause) = self.mismatch(&settings_of(&name, registry)) else { continue };
             if path.exists() || !self.is_likely_meant(path, registry) {
                 return Err(refusal(path, &cause));
             }
@@ -89,7 +89,7 @@ impl GameFile<'_> {
     }
 
     /// How what a path stands for differs from what the bytes are.
-    fn mismatch(&self, place: &Settled) -> Option<String> {
+    fn mismatch(&self, place: &FileSettings) -> Option<String> {
         let named = place.codec.as_ref()?.name();
         let own = self.codec.map_or("of no known format", Codec::name);
         if named != own {
@@ -138,9 +138,9 @@ fn names_of(path: &Path) -> impl Iterator<Item = std::path::PathBuf> {
 }
 
 /// What a path stands for. A broken `opproof.toml` above it must not stop a report on just that.
-fn settle(path: &Path, registry: &Registry) -> Settled {
-    let settled = Configs::new(registry).settle(path, None);
-    settled.unwrap_or_else(|_| Settled::new(registry.recognise(path)))
+fn settings_of(path: &Path, registry: &Registry) -> FileSettings {
+    let settings = Configs::new(registry).settings_of(path, None);
+    settings.unwrap_or_else(|_| FileSettings::new(registry.recognise(path)))
 }
 
 /// The first bytes of a file, or none if it cannot be read.

@@ -18,7 +18,7 @@ use super::reduce::Finding;
 use super::tool::Workers;
 use super::trial::{Sample, Trial};
 use super::{Fuzzed, Verdict};
-use crate::config::Settled;
+use crate::config::FileSettings;
 use crate::conformance::{self, Case, CaseResult, Content, Shard};
 use crate::{config, disk, hex, panics};
 
@@ -194,7 +194,7 @@ impl Findings {
             let mut setting = Setting::default();
             (setting.options, setting.scenario) = (options.clone(), scenarios[0].clone());
             results.push(finding.result(disk::show(&folder.join(&name))));
-            files.push((name, Settled::generated(codec, setting)));
+            files.push((name, FileSettings::generated(codec, setting)));
         }
         folder
             .iter()

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::tool::{Tool, Workers};
 use super::trial::{Problem, Sample, Trial};
 use super::{Minimal, Verdict, run};
-use crate::conformance::{Case, CaseResult, Loaded, Source};
+use crate::conformance::{Case, CaseResult, LoadedCase, Source};
 use crate::{hex, panics};
 
 /// A file that shows one kind of failure.
@@ -25,7 +25,7 @@ pub(super) struct Finding {
 /// For each kind of failure in a case, the result of a minimal file.
 pub(crate) fn shrink(
     case: &Case,
-    loaded: Loaded,
+    loaded: LoadedCase,
     tool: &Tool,
     time: Duration,
     is_wanted: impl Fn(&str) -> bool,

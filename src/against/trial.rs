@@ -11,7 +11,7 @@ use super::adapter::Adapter;
 use super::protocol::{Ask, Request};
 use super::tool::{Fault, Session, Workers};
 use super::{Verdict, behaviour, differences};
-use crate::conformance::{Case, Loaded, Totals};
+use crate::conformance::{Case, LoadedCase, Totals};
 use crate::hex;
 use crate::panics;
 use crate::symptom::outline;
@@ -72,8 +72,8 @@ pub(super) struct Problem {
 }
 
 impl Sample {
-    pub(super) fn of(case: &Case, loaded: Loaded) -> Self {
-        let Loaded { bytes, options, scenarios, .. } = loaded;
+    pub(super) fn of(case: &Case, loaded: LoadedCase) -> Self {
+        let LoadedCase { bytes, options, scenarios, .. } = loaded;
         let (name, codec) = (case.name.clone(), case.codec.clone());
         let may_be_kept = case.expected == Expected::Anything;
         Self { name, codec, bytes, options, scenarios, may_be_kept }

@@ -9,7 +9,7 @@ use opproof_core::{Registry, Runs};
 
 use super::diff_patch;
 use super::flags::{FormatFlags, OutputFlags, ScenarioFlags, WorldFlags};
-use crate::config::{Configs, Settled};
+use crate::config::{Configs, FileSettings};
 use crate::diff::{self, Comparer, Difference, Version};
 use crate::discover::Overrides;
 use crate::exit::warn;
@@ -125,13 +125,13 @@ impl Diff {
     ) -> Result<Status> {
         let [old, new] = sides.map(|(prefix, name, content)| {
             let read = || {
-                let settled = reader.settle(name).unwrap_or_else(|error| {
+                let settings = reader.settings_of(name).unwrap_or_else(|error| {
                     warn(format_args!("{error:#}"));
-                    Settled::new(None)
+                    FileSettings::new(None)
                 });
                 let shown = format!("{prefix}/{}", disk::show(name));
                 let bytes = disk::read_named(&disk::absolute(content))?;
-                anyhow::Ok(reader.version(shown, name, bytes, settled))
+                anyhow::Ok(reader.version(shown, name, bytes, settings))
             };
             (content.as_os_str() != NO_FILE).then(read).transpose()
         });
@@ -171,20 +171,26 @@ impl Reader<'_> {
     }
 
     fn read(&mut self, path: &Path) -> Result<Version> {
-        let (bytes, settled) =
+        let (bytes, settings) =
             match members::named_member(path, &self.overrides, &mut self.configs)? {
-                Some(member) => (members::unpack(&member)?, member.settled),
-                None => (disk::read_named(path)?, self.settle(path)?),
+                Some(member) => (members::unpack(&member)?, member.settings),
+                None => (disk::read_named(path)?, self.settings_of(path)?),
             };
-        Ok(self.version(disk::show(path), path, bytes, settled))
+        Ok(self.version(disk::show(path), path, bytes, settings))
     }
 
-    fn settle(&mut self, path: &Path) -> Result<Settled> {
-        self.configs.settle_named(&disk::absolute(path), self.overrides.codec.as_ref())
+    fn settings_of(&mut self, path: &Path) -> Result<FileSettings> {
+        self.configs.settings_of_named(&disk::absolute(path), self.overrides.codec.as_ref())
     }
 
-    fn version(&self, shown: String, path: &Path, bytes: Vec<u8>, settled: Settled) -> Version {
-        let Settled { codec, mut setting, .. } = settled;
+    fn version(
+        &self,
+        shown: String,
+        path: &Path,
+        bytes: Vec<u8>,
+        settings: FileSettings,
+    ) -> Version {
+        let FileSettings { codec, mut setting, .. } = settings;
         setting.options.override_with(&self.overrides.options);
         Version { shown, path: disk::absolute(path), bytes, codec, setting }
     }

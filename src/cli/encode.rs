@@ -12,7 +12,7 @@ use opproof_core::{
 
 use super::flags::{FormatFlags, WorldFlags};
 use super::warnings::{self, WarningFlags};
-use crate::config::{Configs, Settled};
+use crate::config::{Configs, FileSettings};
 use crate::exit::{self, in_file, say, warn};
 use crate::output::GameFile;
 use crate::{Status, disk, ignored};
@@ -63,7 +63,7 @@ impl Encode {
         self.world.warn_of_unused([&codec], registry);
         let mut world = self.world.world()?;
         if let Some(path) = self.into.as_deref().map(disk::absolute) {
-            let home = Configs::new(registry).settle(&path, overrides.codec.as_ref())?;
+            let home = Configs::new(registry).settings_of(&path, overrides.codec.as_ref())?;
             check_container(&source, &codec, &home).map_err(in_file(&shown))?;
             world = world.with(Assembled::CONTAINER, path);
         }
@@ -124,12 +124,12 @@ impl Encode {
         registry: &Registry,
     ) -> Result<(Codec, Options)> {
         let target = self.into.as_ref().or(self.output.as_ref()).unwrap_or(&self.file);
-        let settled = Configs::new(registry).settle(&disk::absolute(target), forced)?;
-        let Some(codec) = settled.codec else {
+        let settings = Configs::new(registry).settings_of(&disk::absolute(target), forced)?;
+        let Some(codec) = settings.codec else {
             let shown = disk::show(&self.file);
             bail!("{shown} has no `//! opproof` line that names its format; give --format NAME");
         };
-        Ok((codec, settled.setting.options))
+        Ok((codec, settings.setting.options))
     }
 
     fn deliver(
@@ -171,7 +171,7 @@ impl Encode {
 }
 
 /// Refuses a container of another kind. Its bytes may well decode, and would then be spoilt.
-fn check_container(part: &Source<'_>, codec: &Codec, home: &Settled) -> Result<(), Error> {
+fn check_container(part: &Source<'_>, codec: &Codec, home: &FileSettings) -> Result<(), Error> {
     let cause = match (&home.codec, part.head().options.table, home.setting.options.table) {
         (Some(other), ..) if other.name() != codec.name() => {
             format!(

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use clap::Args;
 use opproof_core::{Codec, Dice, Generated, Options, Registry, text};
 
-use crate::config::{self, Configs, Settled, Source};
+use crate::config::{self, Configs, FileSettings, Source};
 use crate::exit::{say, warn_of_each};
 use crate::{Status, disk};
 
@@ -64,12 +64,12 @@ impl Generate {
             let path = self.output.join(name(index));
             if disk::read_regular(&path).is_ok_and(|old| old != bytes) {
                 let (shown, old) =
-                    (disk::show(&path), configs.settle(&disk::absolute(&path), None)?);
+                    (disk::show(&path), configs.settings_of(&disk::absolute(&path), None)?);
                 ensure!(old.source == Source::Generated, "{shown} is there, and was not generated");
                 replaced.push(format!("{shown} had other content, which is replaced"));
             }
             disk::write_with_folders(&path, &bytes)?;
-            files.push((name(index), Settled::generated(codec, setting)));
+            files.push((name(index), FileSettings::generated(codec, setting)));
             Ok(())
         });
         warn_of_each(replaced);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail};
 use opproof_core::{Codec, Document, Error, Registry, Setting, Site, World};
 
-use crate::config::{Configs, Settled};
+use crate::config::{Configs, FileSettings};
 use crate::discover::Overrides;
 use crate::exit::in_file;
 use crate::{disk, ignored, members};
@@ -39,10 +39,10 @@ impl Input {
             None => disk::read_named(file)?,
         };
         let path = (!disk::is_standard(file)).then(|| disk::absolute(file));
-        let Settled { codec, mut setting, .. } = match (member, &path) {
-            (Some(member), _) => member.settled,
-            (None, Some(path)) => configs.settle_named(path, overrides.codec.as_ref())?,
-            (None, None) => Settled::new(overrides.codec.as_ref()),
+        let FileSettings { codec, mut setting, .. } = match (member, &path) {
+            (Some(member), _) => member.settings,
+            (None, Some(path)) => configs.settings_of_named(path, overrides.codec.as_ref())?,
+            (None, None) => FileSettings::new(overrides.codec.as_ref()),
         };
         let Some(codec) = codec else {
             bail!("{shown}: its format is not known; name one of `opproof formats` with --format");

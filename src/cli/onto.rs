@@ -8,7 +8,7 @@ use opproof_core::patch::MadeFor;
 use opproof_core::{Codec, Error, ErrorKind, Registry, Setting, World};
 
 use super::input::Input;
-use crate::config::{Configs, Settled};
+use crate::config::{Configs, FileSettings};
 use crate::discover::Overrides;
 use crate::exit::{in_file, warn};
 use crate::lint::Files;
@@ -32,7 +32,7 @@ pub(super) struct OntoFlags {
 }
 
 /// A file with a patch applied to it.
-pub(super) struct Applied {
+pub(super) struct PatchedFile {
     pub(super) bytes: Vec<u8>,
     /// The format and setting of the base, which hold for the result too.
     pub(super) codec: Option<Codec>,
@@ -93,7 +93,7 @@ impl OntoFlags {
         base: &Path,
         overrides: &Overrides,
         registry: &Registry,
-    ) -> Result<Applied> {
+    ) -> Result<PatchedFile> {
         let are_both_standard = disk::is_standard(file) && disk::is_standard(base);
         ensure!(!are_both_standard, "only the patch or its base can be standard input");
         let (shown, patch) = (disk::show(file), disk::read_named(file)?);
@@ -109,13 +109,13 @@ impl OntoFlags {
 
         let mut configs = Configs::new(registry);
         let forced = overrides.codec.as_ref().filter(|codec| codec.patcher().is_none());
-        let Settled { codec, mut setting, .. } =
-            configs.settle_named(&disk::absolute(base), forced)?;
-        let of_patch = configs.settle(&disk::absolute(file), None)?.setting.options;
+        let FileSettings { codec, mut setting, .. } =
+            configs.settings_of_named(&disk::absolute(base), forced)?;
+        let of_patch = configs.settings_of(&disk::absolute(file), None)?.setting.options;
         setting.options.entries.extend(of_patch.entries);
         setting.options.override_with(&overrides.options);
         ignored::warn_of_options(&overrides.options, &codec);
-        Ok(Applied { bytes: patched.bytes, codec, setting, base: base_bytes })
+        Ok(PatchedFile { bytes: patched.bytes, codec, setting, base: base_bytes })
     }
 
     fn open_alone(&self, file: &Path, overrides: &Overrides, registry: &Registry) -> Result<Input> {
@@ -137,7 +137,7 @@ impl OntoFlags {
     }
 }
 
-impl Applied {
+impl PatchedFile {
     /// It goes by the name of the `patch`, and lies where its `base` does.
     fn into_input(self, patch: &Path, base: &Path) -> Result<Input> {
         let Some(codec) = self.codec else {

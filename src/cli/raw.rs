@@ -29,10 +29,10 @@ pub(super) fn extract(
         _ => Box::new(disk::read_named(archive)?),
     };
     let (shown, forced) = (disk::show(archive), overrides.codec.as_ref());
-    let settled = Configs::new(registry).settle(&disk::absolute(archive), forced)?;
-    let mut options = settled.setting.options;
+    let settings = Configs::new(registry).settings_of(&disk::absolute(archive), forced)?;
+    let mut options = settings.setting.options;
     options.override_with(&overrides.options);
-    let Some(format) = settled.codec.and_then(|codec| codec.info().archive) else {
+    let Some(format) = settings.codec.and_then(|codec| codec.info().archive) else {
         bail!("{}: --raw takes a member out of an archive, and this is none", printable(&shown));
     };
 

@@ -15,7 +15,7 @@ use serde::Serialize;
 use super::against::ToolFlags;
 use super::flags::{FormatFlags, WorldFlags};
 use crate::against::{self, Minimal, Verdict};
-use crate::conformance::{Case, CaseResult, Content, Loaded, Plan, Selection};
+use crate::conformance::{Case, CaseResult, Content, LoadedCase, Plan, Selection};
 use crate::exit::say;
 use crate::fuzz::Judge;
 use crate::output::GameFile;
@@ -183,7 +183,7 @@ fn make_replayable(path: &Path, case: &Case, registry: &Registry) -> Result<()> 
         }
     }
     let folder = path.parent().unwrap_or(&path);
-    if let Some(config) = config::describe(folder, &[(name, case.settled())], registry)? {
+    if let Some(config) = config::describe(folder, &[(name, case.settings())], registry)? {
         say(format_args!("  its rule is added to {}", printable(&disk::show(&config))));
     }
     Ok(())
@@ -205,7 +205,7 @@ impl Finding {
 /// Shrinks a file on which opproof itself hangs or dies, by trying each candidate in a child.
 fn minimise_fatal(
     case: &Case,
-    loaded: &Loaded,
+    loaded: &LoadedCase,
     timeout: Duration,
     time: Duration,
 ) -> Result<Option<Finding>> {
@@ -226,7 +226,7 @@ fn minimise_fatal(
 }
 
 /// Shrinks a file that breaks one of our own laws.
-fn minimise(case: &Case, loaded: &Loaded, world: &World) -> Option<Finding> {
+fn minimise(case: &Case, loaded: &LoadedCase, world: &World) -> Option<Finding> {
     let (codec, options, mut candidate) = (&case.codec, &loaded.options, loaded.clone());
     let mut violation_of = |bytes: &[u8]| {
         bytes.clone_into(&mut candidate.bytes);

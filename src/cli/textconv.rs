@@ -8,7 +8,7 @@ use opproof_core::text::printable;
 use opproof_core::{Registry, Site};
 
 use super::flags::FormatFlags;
-use crate::config::{Configs, Settled};
+use crate::config::{Configs, FileSettings};
 use crate::discover::Overrides;
 use crate::{Status, disk, git, panics, text_diff};
 
@@ -27,7 +27,7 @@ impl Textconv {
         let overrides = self.format.overrides(registry)?;
         // Git takes no `-` for standard input, so that is the name of a file.
         let bytes = disk::read_named(&disk::absolute(&self.file))?;
-        let text = settle(&self.file, &overrides, registry).and_then(|s| listing(&bytes, s));
+        let text = settings_of(&self.file, &overrides, registry).and_then(|s| listing(&bytes, s));
         let text = text.unwrap_or_else(|cause| {
             format!("// No listing: {}\n{}", printable(&format!("{cause:#}")), raw(&bytes))
         });
@@ -37,16 +37,16 @@ impl Textconv {
 }
 
 /// What holds for the file in the repository that `file` is a version of.
-fn settle(file: &Path, overrides: &Overrides, registry: &Registry) -> Result<Settled> {
+fn settings_of(file: &Path, overrides: &Overrides, registry: &Registry) -> Result<FileSettings> {
     // Git names a file of the work tree by its relative path, and a copy by an absolute one.
     let original = file.is_absolute().then(|| git::original_path(file)).flatten();
     let path = disk::absolute(original.as_deref().unwrap_or(file));
-    let mut settled = Configs::new(registry).settle(&path, overrides.codec.as_ref())?;
-    settled.setting.options.override_with(&overrides.options);
-    Ok(settled)
+    let mut settings = Configs::new(registry).settings_of(&path, overrides.codec.as_ref())?;
+    settings.setting.options.override_with(&overrides.options);
+    Ok(settings)
 }
 
-fn listing(bytes: &[u8], Settled { codec, setting, .. }: Settled) -> Result<String> {
+fn listing(bytes: &[u8], FileSettings { codec, setting, .. }: FileSettings) -> Result<String> {
     let codec = codec.ok_or(anyhow!("its format is not known"))?;
     let list = || codec.decode(bytes, &setting.options).map(|d| d.listing(Site::alone()));
     let listed = panics::catch(list).map_err(|panic| anyhow!(panic))?;

@@ -8,16 +8,16 @@ use opproof_core::laws::Expected;
 use opproof_core::{Codec, DecodeOption, Registry, Setting, text};
 use walkdir::WalkDir;
 
-use super::{Configs, FILE_NAME, Settled, Source, VERSION};
+use super::{Configs, FILE_NAME, FileSettings, Source, VERSION};
 use crate::disk;
 
-/// Makes each file in `folder`, given by its name, settle as it is described.
+/// Makes each file in `folder`, given by its name, have the settings that it is described with.
 ///
 /// Returns the `opproof.toml` that was changed, if one had to be. That is the folder's own, unless
 /// a new one would hide rules of the one above from files that they apply to.
 pub(crate) fn describe(
     folder: &Path,
-    files: &[(String, Settled)],
+    files: &[(String, FileSettings)],
     registry: &Registry,
 ) -> Result<Option<PathBuf>> {
     let folder = disk::absolute(folder);
@@ -37,7 +37,7 @@ pub(crate) fn describe(
     let (mut rules, mut is_needed) = (String::new(), false);
     for (name, wanted) in files {
         let path = folder.join(name);
-        let is_right = settles_as(&configs.settle(&path, None)?, wanted);
+        let is_right = is_same(&configs.settings_of(&path, None)?, wanted);
         is_needed |= !is_right;
         // A new configuration hides the rules above, so then it must describe every file.
         if !is_right || config.is_none() {
@@ -51,18 +51,18 @@ pub(crate) fn describe(
     append(home, &rules, registry).map(Some)
 }
 
-fn settles_as(actual: &Settled, wanted: &Settled) -> bool {
-    let essence = |settled: &Settled| {
-        let format = settled.codec.as_ref().map(|codec| codec.name());
-        let scenario = toml::Table::from(settled.setting.scenario.clone());
-        (format, settled.setting.options.clone(), scenario, settled.expected)
+fn is_same(actual: &FileSettings, wanted: &FileSettings) -> bool {
+    let essence = |settings: &FileSettings| {
+        let format = settings.codec.as_ref().map(|codec| codec.name());
+        let scenario = toml::Table::from(settings.setting.scenario.clone());
+        (format, settings.setting.options.clone(), scenario, settings.expected)
     };
     let keeps_source = wanted.source != Source::Generated || actual.source == wanted.source;
     keeps_source && essence(actual) == essence(wanted)
 }
 
 /// The rule for one file. Its own command rows are written into a file beside it.
-fn rule(path: &Path, home: &Path, wanted: &Settled, has_rules: bool) -> Result<String> {
+fn rule(path: &Path, home: &Path, wanted: &FileSettings, has_rules: bool) -> Result<String> {
     let Some(codec) = &wanted.codec else { return Ok(String::new()) };
     let name = disk::show(&disk::relative(path, home));
     let mut rule = rule_text(&name, codec, &wanted.setting, wanted.source);

@@ -46,7 +46,7 @@ pub enum Source {
 
 /// What holds for one file, once all rules are applied.
 #[derive(Debug, Clone)]
-pub(crate) struct Settled {
+pub(crate) struct FileSettings {
     pub(crate) codec: Option<Codec>,
     pub(crate) setting: Setting,
     pub(crate) source: Source,
@@ -128,29 +128,37 @@ impl<'r> Configs<'r> {
     }
 
     /// What holds for the file at an absolute path. `forced` overrides its format.
-    pub(crate) fn settle(&mut self, path: &Path, forced: Option<&Codec>) -> Result<Settled> {
+    pub(crate) fn settings_of(
+        &mut self,
+        path: &Path,
+        forced: Option<&Codec>,
+    ) -> Result<FileSettings> {
         let config = self.nearest(path.parent().unwrap_or(path))?;
         let rules: Vec<_> = config.iter().flat_map(|config| config.rules_for(path)).collect();
         let first = rules.iter().rposition(|rule| rule.keys.inherit == Some(false)).unwrap_or(0);
         let configured = rules[first..].iter().rev().find_map(|rule| rule.codec.as_ref());
         let codec = forced.or(configured).or_else(|| recognise(self.registry, path));
-        let mut settled = Settled::new(codec);
+        let mut settings = FileSettings::new(codec);
         if let Some((codec, name)) = codec.zip(path.file_name()) {
-            settled.setting.options = codec.options_from_name(&name.to_string_lossy());
+            settings.setting.options = codec.options_from_name(&name.to_string_lossy());
         }
-        rules[first..].iter().for_each(|rule| rule.apply(&mut settled));
+        rules[first..].iter().for_each(|rule| rule.apply(&mut settings));
         for rule in rules {
             rule.has_matched.store(true, Relaxed);
             rule.has_applied.fetch_or(codec.is_some() || rule.keys.allow.is_some(), Relaxed);
         }
-        Ok(settled)
+        Ok(settings)
     }
 
-    /// As [`Configs::settle`], for a file that the user named. Warns if it is not what it is
+    /// As [`Configs::settings_of`], for a file that the user named. Warns if it is not what it is
     /// taken for.
-    pub(crate) fn settle_named(&mut self, path: &Path, forced: Option<&Codec>) -> Result<Settled> {
+    pub(crate) fn settings_of_named(
+        &mut self,
+        path: &Path,
+        forced: Option<&Codec>,
+    ) -> Result<FileSettings> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let known = self.settle(path, None)?.codec.map(|codec| codec.name());
+        let known = self.settings_of(path, None)?.codec.map(|codec| codec.name());
         let by_name = self.registry.recognise(path).map(Codec::name);
         match (forced.map(Codec::name), known, by_name) {
             (Some(forced), Some(known), _) if forced != known => {
@@ -161,7 +169,7 @@ impl<'r> Configs<'r> {
             )),
             _ => {}
         }
-        self.settle(path, forced)
+        self.settings_of(path, forced)
     }
 
     /// Reads the configuration that holds in a folder, so that its rules are known to be in use.
@@ -184,7 +192,7 @@ impl<'r> Configs<'r> {
     }
 }
 
-impl Settled {
+impl FileSettings {
     /// What holds for a file that no rule names.
     pub(crate) fn new(codec: Option<&Codec>) -> Self {
         let (setting, source, allowed) = Default::default();
@@ -298,23 +306,23 @@ impl Rule {
         written.strip_prefix("./").unwrap_or(written)
     }
 
-    fn apply(&self, settled: &mut Settled) {
-        let (keys, options) = (&self.keys, &mut settled.setting.options);
+    fn apply(&self, settings: &mut FileSettings) {
+        let (keys, options) = (&self.keys, &mut settings.setting.options);
         options.origin = keys.origin.or(options.origin);
         options.table = keys.table.or(options.table);
         options.code_page = self.code_page.or(options.code_page);
         keys.entries.iter().for_each(|entries| options.entries.clone_from(entries));
         self.command_rows.iter().for_each(|rows| options.command_rows.clone_from(rows));
-        keys.set.iter().for_each(|set| settled.setting.scenario.override_with(set));
-        settled.source = keys.source.unwrap_or(settled.source);
-        settled.expected = match (keys.reject, keys.may_reject) {
+        keys.set.iter().for_each(|set| settings.setting.scenario.override_with(set));
+        settings.source = keys.source.unwrap_or(settings.source);
+        settings.expected = match (keys.reject, keys.may_reject) {
             (Some(rejection), _) => Expected::Rejected(rejection),
             (None, Some(true)) => Expected::Anything,
             (None, Some(false)) => Expected::Valid,
-            (None, None) => settled.expected,
+            (None, None) => settings.expected,
         };
         if let Some(allow) = &keys.allow {
-            settled.allowed = allow.iter().map(|name| name.get_ref().clone()).collect();
+            settings.allowed = allow.iter().map(|name| name.get_ref().clone()).collect();
         }
     }
 }

@@ -8,9 +8,9 @@ use opproof_core::{Codec, Options, Setting, Site, World, text};
 
 use super::workers::PoolWorkers;
 use super::{CaseResult, CaseStatus, Failure, Source};
-use crate::config::Settled;
-use crate::discover::Found;
-use crate::members::{self, Packed};
+use crate::config::FileSettings;
+use crate::discover::FoundFile;
+use crate::members::{self, ArchiveMember};
 use crate::{disk, panics};
 
 /// A case that has not been read yet.
@@ -21,7 +21,7 @@ pub(crate) struct Case {
     pub(crate) codec: Codec,
     pub(crate) content: Content,
     /// Where the bytes of its file are, if that is a member of an archive.
-    pub(crate) packed: Option<Packed>,
+    pub(crate) packed: Option<ArchiveMember>,
     pub(crate) setting: Setting,
     pub(crate) source: Source,
     pub(crate) expected: Expected,
@@ -52,7 +52,7 @@ pub(crate) enum Role {
 
 /// A case with everything read.
 #[derive(Debug, Clone)]
-pub(crate) struct Loaded {
+pub(crate) struct LoadedCase {
     pub(crate) bytes: Vec<u8>,
     pub(crate) options: Options,
     /// Its own scenario, then one for each scenario file.
@@ -63,16 +63,16 @@ pub(crate) struct Loaded {
 
 impl Case {
     /// The case that a file is, if it has a known format.
-    pub(crate) fn of(found: Found, role: Role) -> Option<Self> {
-        let Found { path, shown, settled, scenarios, packed, .. } = found;
+    pub(crate) fn of(found: FoundFile, role: Role) -> Option<Self> {
+        let FoundFile { path, shown, settings, scenarios, packed, .. } = found;
         Some(Self {
             name: shown,
-            codec: settled.codec?,
+            codec: settings.codec?,
             content: Content::File { path, scenarios },
             packed,
-            setting: settled.setting,
-            source: settled.source,
-            expected: settled.expected,
+            setting: settings.setting,
+            source: settings.source,
+            expected: settings.expected,
             role,
         })
     }
@@ -92,9 +92,9 @@ impl Case {
     }
 
     /// What a configuration would have to say of another file to make it such a case.
-    pub(crate) fn settled(&self) -> Settled {
+    pub(crate) fn settings(&self) -> FileSettings {
         let (setting, source, expected) = (self.setting.clone(), self.source, self.expected);
-        Settled { setting, source, expected, ..Settled::new(Some(&self.codec)) }
+        FileSettings { setting, source, expected, ..FileSettings::new(Some(&self.codec)) }
     }
 
     /// Whether the first release skipped it, for its format or because it lies in an archive.
@@ -119,8 +119,8 @@ impl Case {
     }
 
     /// Reads or generates it.
-    pub(crate) fn load(&self) -> Result<Loaded, Box<Failure>> {
-        let loaded = |bytes, setting: Setting, unequal_value| Loaded {
+    pub(crate) fn load(&self) -> Result<LoadedCase, Box<Failure>> {
+        let loaded = |bytes, setting: Setting, unequal_value| LoadedCase {
             bytes,
             options: setting.options,
             scenarios: vec![setting.scenario],
@@ -166,7 +166,7 @@ impl Case {
     }
 
     /// Applies every law. A panic breaks the law `total`.
-    pub(crate) fn check(&self, loaded: &Loaded, site: Site<'_>) -> Outcome {
+    pub(crate) fn check(&self, loaded: &LoadedCase, site: Site<'_>) -> Outcome {
         let broken = |violation| {
             let mut outcome = Outcome::default();
             outcome.violation = Some(violation);

@@ -13,10 +13,10 @@ const MARKS: [Mark; 4] = [Mark::RoundTripped, Mark::Traced, Mark::Modelled, Mark
 
 /// What was seen of each row.
 #[derive(Debug, Default)]
-pub(crate) struct Coverage(Vec<(&'static Table, Vec<Seen>)>);
+pub(crate) struct Coverage(Vec<(&'static Table, Vec<RowCoverage>)>);
 
 #[derive(Debug, Clone, Default)]
-struct Seen {
+struct RowCoverage {
     marks: [bool; MARKS.len()],
     ways: Vec<&'static str>,
 }
@@ -101,18 +101,18 @@ impl Coverage {
         }
     }
 
-    fn seen(&mut self, op: Op) -> &mut Seen {
+    fn seen(&mut self, op: Op) -> &mut RowCoverage {
         let table = op.table();
         let known = self.0.iter().position(|(known, _)| std::ptr::eq(*known, table));
         let index = known.unwrap_or_else(|| {
-            self.0.push((table, vec![Seen::default(); table.rows().len()]));
+            self.0.push((table, vec![RowCoverage::default(); table.rows().len()]));
             self.0.len() - 1
         });
         &mut self.0[index].1[op.index()]
     }
 }
 
-impl Seen {
+impl RowCoverage {
     fn add_way(&mut self, way: &'static str) {
         if !self.ways.contains(&way) {
             self.ways.push(way);

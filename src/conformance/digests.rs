@@ -9,7 +9,7 @@ use opproof_core::{Options, Site};
 use sha2::{Digest as _, Sha256};
 
 use super::Failure;
-use super::case::{Case, Loaded};
+use super::case::{Case, LoadedCase};
 use super::snapshots::{Snapshots, traces_text};
 use crate::exit::warn;
 use crate::text_diff;
@@ -38,7 +38,7 @@ pub(super) struct Digests<'s> {
 
 impl Line {
     /// The line of a case that obeys the laws.
-    pub(super) fn of(case: &Case, loaded: &Loaded, outcome: &Outcome) -> Self {
+    pub(super) fn of(case: &Case, loaded: &LoadedCase, outcome: &Outcome) -> Self {
         let mut key = digest(&loaded.bytes);
         let scenarios: String = loaded.scenarios.iter().map(ToString::to_string).collect();
         let Options { origin, entries, table, code_page, command_rows, .. } = &loaded.options;
@@ -100,7 +100,7 @@ impl<'s> Digests<'s> {
     }
 
     /// Blesses the lines or leaves the changed ones for review, and says what was counted.
-    pub(super) fn settle(&self, lines: &[Line]) -> Result<String> {
+    pub(super) fn finish(&self, lines: &[Line]) -> Result<String> {
         let kept = |line: &&Line| self.snapshots.blesses() || self.find(line).is_some();
         for (&format, stored) in &self.stored {
             let mut merged = stored.clone();
@@ -108,7 +108,12 @@ impl<'s> Digests<'s> {
             merged.extend(made.map(|line| (line.key.clone(), line.facts.clone())));
             if !merged.is_empty() {
                 let (path, old) = (path_of(self.snapshots, format), text_of(stored));
-                self.snapshots.settle(&path, &path, Some(old.trim_end()), &text_of(&merged))?;
+                self.snapshots.check_or_bless(
+                    &path,
+                    &path,
+                    Some(old.trim_end()),
+                    &text_of(&merged),
+                )?;
             }
         }
         let known = lines.iter().filter(|line| self.find(line).is_some());

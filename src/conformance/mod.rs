@@ -19,7 +19,7 @@ mod workers;
 
 pub use crate::config::Source;
 pub(crate) use blessed::cases_with_true_snapshots;
-pub(crate) use case::{Case, Content, Loaded, Role};
+pub(crate) use case::{Case, Content, LoadedCase, Role};
 pub(crate) use coverage::STOPPED;
 pub use excerpt::{Excerpt, Window};
 pub(crate) use explain::{explain, tree_of};

@@ -13,7 +13,7 @@ use opproof_core::{DirEntry, Files, Registry, World};
 
 use super::snapshots::Snapshots;
 use super::{CaseResult, Failure};
-use crate::discover::{Found, Overrides};
+use crate::discover::{FoundFile, Overrides};
 use crate::disk::{self, Disk};
 use crate::fuzz::{self, CHANGES_FOLDER};
 use crate::{lint, panics, text_diff};
@@ -36,11 +36,11 @@ pub(crate) struct ModCase {
 pub(super) type ModResult = (CaseResult, BTreeSet<(&'static str, &'static str)>);
 
 /// The disk with everything hidden but one file or folder, and the folders that lead to it.
-struct Confined(PathBuf);
+struct ConfinedDisk(PathBuf);
 
 impl ModCase {
     /// Takes the files that belong to such cases out of `found`, and gives the cases.
-    pub(crate) fn take_from(found: &mut Vec<Found>, corpus: &Path) -> Vec<Self> {
+    pub(crate) fn take_from(found: &mut Vec<FoundFile>, corpus: &Path) -> Vec<Self> {
         let mut cases = BTreeSet::new();
         found.retain(|file| Self::holding(&file.path, corpus).map(|c| cases.insert(c)).is_none());
         cases.retain(|case| case.path.extension().is_none_or(|own| own != fuzz::COMMANDS));
@@ -87,7 +87,7 @@ impl ModCase {
             };
         let path = self.snapshot(snapshots);
         let old = snapshots.read(&path);
-        if !snapshots.settle(&path, &self.path, old.as_deref(), &text)? {
+        if !snapshots.check_or_bless(&path, &self.path, old.as_deref(), &text)? {
             let problem = if old.is_some() { "has changed" } else { "is missing" };
             let failure =
                 Failure::new("snapshot", 0, format!("{} {problem}", snapshots.name(&path)));
@@ -123,7 +123,7 @@ impl ModCase {
     fn lint(&self, registry: &Registry) -> Result<(Report, String)> {
         let folder = self.path.parent().filter(|_| self.path.is_file()).unwrap_or(&self.path);
         let world = || {
-            let mut world = World::new(Confined(self.path.clone()), folder);
+            let mut world = World::new(ConfinedDisk(self.path.clone()), folder);
             for entry in Disk.list(&self.path) {
                 if let Some(flag) = entry.name().strip_prefix('@') {
                     world = world.with(flag, &entry.path);
@@ -152,7 +152,7 @@ impl ModCase {
     }
 }
 
-impl Files for Confined {
+impl Files for ConfinedDisk {
     fn list(&self, folder: &Path) -> Vec<DirEntry> {
         let mut entries = Disk.list(folder);
         entries.retain(|entry| entry.path.starts_with(&self.0) || self.0.starts_with(&entry.path));

@@ -205,7 +205,7 @@ impl Plan {
         for file in discovery.found {
             match &file.closed {
                 Some(cause) => self.unreadable.push(unreadable(&file.shown, cause)),
-                None if file.settled.codec.is_none() => self.skipped.push(file.shown),
+                None if file.settings.codec.is_none() => self.skipped.push(file.shown),
                 None => self.cases.extend(Case::of(file, role)),
             }
         }

@@ -10,7 +10,7 @@ use opproof_core::laws::{Expected, Outcome};
 use opproof_core::{Registry, World};
 use rayon::prelude::*;
 
-use super::case::{Case, Content, Loaded, Role};
+use super::case::{Case, Content, LoadedCase, Role};
 use super::coverage::Coverage;
 use super::digests::{Digests, Line};
 use super::explain::explain;
@@ -75,7 +75,7 @@ pub(crate) fn run(plan: &Plan, replay: &Replay<'_>) -> Result<(Results, Vec<Stri
     warn_of_each(warnings);
 
     let mut notes = plan.notes.clone();
-    notes.extend(runner.digests.map(|digests| digests.settle(&lines)).transpose()?);
+    notes.extend(runner.digests.map(|digests| digests.finish(&lines)).transpose()?);
     let mut results = Results { shard: plan.shard, ..Results::default() };
     cases.iter().for_each(|(case, time)| results.time_case(&case.path, *time));
     results.cases = cases.into_iter().map(|(case, _)| case).collect();
@@ -98,7 +98,7 @@ pub(crate) fn run(plan: &Plan, replay: &Replay<'_>) -> Result<(Results, Vec<Stri
     }
     if let Some(snapshots) = &plan.snapshots {
         for orphan in &plan.orphans {
-            if plan.shard.is_some() || !snapshots.settle_orphan(orphan)? {
+            if plan.shard.is_some() || !snapshots.remove_orphan(orphan)? {
                 results.orphans.push(snapshots.name(orphan));
             }
         }
@@ -169,7 +169,7 @@ impl Runner<'_> {
     fn record(
         &self,
         case: &Case,
-        loaded: &Loaded,
+        loaded: &LoadedCase,
         outcome: &Outcome,
         tally: &mut Tally,
     ) -> Result<Option<Failure>> {
@@ -215,7 +215,7 @@ fn unused_scenarios(case: &Case, outcome: &Outcome) -> Vec<String> {
     unused.map(warning).collect()
 }
 
-fn describe(result: &mut CaseResult, loaded: &Loaded, outcome: &Outcome) {
+fn describe(result: &mut CaseResult, loaded: &LoadedCase, outcome: &Outcome) {
     result.bytes = loaded.bytes.len();
     result.opaque_bytes = outcome.survey.opaque_bytes;
     let warnings = outcome.survey.warnings.iter().take(WARNINGS);

@@ -138,8 +138,10 @@ impl Snapshots {
                     warnings.push(format!("{name} has no digest, so it misses changes; bless it"));
                     continue;
                 }
-                (Some(new), _) if self.settle(&path, source, old.as_deref(), new)? => continue,
-                (None, _) if self.settle_orphan(&path)? => continue,
+                (Some(new), _) if self.check_or_bless(&path, source, old.as_deref(), new)? => {
+                    continue;
+                }
+                (None, _) if self.remove_orphan(&path)? => continue,
                 (None, _) => "is no longer made",
                 (Some(_), None) => "is missing",
                 (Some(new), Some(old)) => {
@@ -181,7 +183,7 @@ impl Snapshots {
     }
 
     /// Deletes a snapshot that has no case, if that is agreed. Returns whether it is gone.
-    pub(crate) fn settle_orphan(&self, path: &Path) -> Result<bool> {
+    pub(crate) fn remove_orphan(&self, path: &Path) -> Result<bool> {
         let Some(old) = self.read(path) else { return self.drop_pending(path).map(|()| true) };
         if !self.bless && old != TOMBSTONE {
             let source = self.source_of(path).unwrap_or_else(|| self.mirrored.clone());
@@ -194,7 +196,7 @@ impl Snapshots {
     }
 
     /// Blesses `new`, or leaves it for review if it is not `old`. Returns whether all is well.
-    pub(super) fn settle(
+    pub(super) fn check_or_bless(
         &self,
         path: &Path,
         source: &Path,

@@ -8,8 +8,8 @@ use opproof_core::archive::find_path;
 
 use super::folders::{Pairs, Sides, compare_pairs};
 use super::{Comparer, Difference, FileDiff, Kind, Version};
-use crate::config::Settled;
-use crate::discover::{Found, Root};
+use crate::config::FileSettings;
+use crate::discover::{FoundFile, Root};
 use crate::members::{is_folder_format, members_of};
 
 /// How two versions of a file differ. Archives that count as folders are gone into.
@@ -39,9 +39,9 @@ pub(super) fn compare_archives(
     let mut pairs = Pairs::default();
     for (side, version) in versions.iter().enumerate() {
         let Some(Version { shown, path, bytes, setting, .. }) = version else { continue };
-        let settled = Settled { setting: setting.clone(), ..Settled::new(Some(codec)) };
+        let settings = FileSettings { setting: setting.clone(), ..FileSettings::new(Some(codec)) };
         let root = Root { path: path.clone(), shown: PathBuf::from(shown) };
-        let archive = Found::new(path.clone(), &root, settled);
+        let archive = FoundFile::new(path.clone(), &root, settings);
         pairs.add(side, path, members_of(&archive, Arc::new(bytes.clone()), registry).ok()?);
     }
 

@@ -38,7 +38,7 @@ pub(crate) struct Comparer {
 /// What is compared of the old and of the new version.
 type Trees = [Vec<Tree>; 2];
 
-struct Decoded<'v> {
+struct DecodedVersion<'v> {
     version: &'v Version,
     document: Document<'v>,
 }
@@ -105,14 +105,14 @@ impl Comparer {
 
     /// Whether `--select` names a part that one of the versions has.
     pub(crate) fn selects(&self, versions: [Option<&Version>; 2]) -> bool {
-        let has_part = |side: &Decoded<'_>| {
+        let has_part = |side: &DecodedVersion<'_>| {
             self.scenario.part().is_some_and(|part| side.document.select(part).is_ok())
         };
         let selects = || decode_alike(versions).is_ok_and(|d| d.iter().flatten().any(has_part));
         panics::catch(selects).unwrap_or(false)
     }
 
-    fn by_meaning(&self, decoded: &[Option<Decoded<'_>>; 2]) -> FileDiff {
+    fn by_meaning(&self, decoded: &[Option<DecodedVersion<'_>>; 2]) -> FileDiff {
         let sides = decoded.each_ref().map(Option::as_ref);
         let format = sides.iter().flatten().next().map(|side| side.document.codec().name());
         let mut diff = FileDiff { format, ..FileDiff::default() };
@@ -147,9 +147,10 @@ impl Comparer {
     fn compare_trees(
         &self,
         narrowed: Option<Trees>,
-        sides: [Option<&Decoded<'_>>; 2],
+        sides: [Option<&DecodedVersion<'_>>; 2],
     ) -> (Changes, Shifts) {
-        let whole = |side: Option<&Decoded<'_>>| side.iter().map(|side| self.tree(side)).collect();
+        let whole =
+            |side: Option<&DecodedVersion<'_>>| side.iter().map(|side| self.tree(side)).collect();
         let mut trees = narrowed.unwrap_or_else(|| sides.map(whole));
         let shifts = match trees.each_mut().map(Vec::as_mut_slice) {
             [[old], [new]] => labels::rename(old, new),
@@ -160,9 +161,10 @@ impl Comparer {
     }
 
     /// The trees of the part that the user selected, if the format has parts. One side may lack it.
-    fn chosen_part(&self, sides: [Option<&Decoded<'_>>; 2]) -> Option<Result<Trees, Error>> {
+    fn chosen_part(&self, sides: [Option<&DecodedVersion<'_>>; 2]) -> Option<Result<Trees, Error>> {
         let name = self.scenario.part()?;
-        let select = |side: &Decoded<'_>| Ok(side.document.select(name)?.tree(self.site(side)));
+        let select =
+            |side: &DecodedVersion<'_>| Ok(side.document.select(name)?.tree(self.site(side)));
         let parts: [Option<Result<_, Error>>; 2] = sides.map(|side| side.map(select));
         match parts.iter().flatten().map(Result::as_ref).min_by_key(Result::is_err)? {
             Ok(_) => Some(Ok(parts.map(|part| part.into_iter().flatten().collect()))),
@@ -170,16 +172,16 @@ impl Comparer {
         }
     }
 
-    fn site<'s>(&'s self, side: &'s Decoded<'_>) -> Site<'s> {
+    fn site<'s>(&'s self, side: &'s DecodedVersion<'_>) -> Site<'s> {
         self.world.site(&side.version.path)
     }
 
-    fn tree(&self, side: &Decoded<'_>) -> Tree {
+    fn tree(&self, side: &DecodedVersion<'_>) -> Tree {
         side.document.tree(self.site(side))
     }
 
     /// The trees of only the stretches that differ, if the format can list those alone.
-    fn changed_stretches(&self, sides: [&Decoded<'_>; 2]) -> Option<Trees> {
+    fn changed_stretches(&self, sides: [&DecodedVersion<'_>; 2]) -> Option<Trees> {
         let (versions, new) = (sides.map(|side| &side.version.bytes[..]), &sides[1].document);
         let changes = new.codec().decode_changes(versions, new.options())?;
         Some([0, 1].map(|side| vec![changes[side].tree(self.site(sides[side]))]))
@@ -187,18 +189,18 @@ impl Comparer {
 
     /// The trees of only those pieces of two large containers that the other lacks, which saves
     /// even their listings. It gives up if those pieces are more than a quarter of a file.
-    fn changed_pieces(&self, sides: [&Decoded<'_>; 2]) -> Option<Trees> {
+    fn changed_pieces(&self, sides: [&DecodedVersion<'_>; 2]) -> Option<Trees> {
         if sides.iter().all(|side| side.version.bytes.len() <= limits::WHOLE_LISTING_BYTES) {
             return None;
         }
-        let digests = |side: &Decoded<'_>| {
+        let digests = |side: &DecodedVersion<'_>| {
             let mut counts = HashMap::<u64, usize>::new();
             let count = &mut |piece: Document<'_>| {
                 *counts.entry(digest(piece.encode(), [])).or_default() += 1;
             };
             side.document.pieces(count).then_some(counts)
         };
-        let changed = |side: &Decoded<'_>, mut others: HashMap<u64, usize>| {
+        let changed = |side: &DecodedVersion<'_>, mut others: HashMap<u64, usize>| {
             let (mut is_changed, mut size) = (Vec::new(), 0);
             side.document.pieces(&mut |piece| {
                 let bytes = piece.encode();
@@ -221,7 +223,11 @@ impl Comparer {
         }))
     }
 
-    fn tracer<'t, 'v>(&'t self, sides: [&'t Decoded<'v>; 2], shifts: Shifts) -> Tracer<'t, 'v> {
+    fn tracer<'t, 'v>(
+        &'t self,
+        sides: [&'t DecodedVersion<'v>; 2],
+        shifts: Shifts,
+    ) -> Tracer<'t, 'v> {
         let mut scenario = sides[0].version.setting.scenario.clone();
         scenario.override_with(&sides[1].version.setting.scenario);
         scenario.override_with(&self.scenario);
@@ -231,7 +237,7 @@ impl Comparer {
     }
 }
 
-impl Decoded<'_> {
+impl DecodedVersion<'_> {
     fn is_large_container(&self) -> bool {
         self.version.bytes.len() > folded::WHOLE_TREE_BYTES && self.document.pieces(&mut |_| {})
     }
@@ -264,14 +270,16 @@ fn traces(tracer: &Tracer<'_, '_>, changes: &Changes) -> (Vec<TraceDiff>, Vec<St
 
 /// Decodes both versions as one format. A copy under another name or in another folder may not be
 /// recognised, so each takes from the other what it lacks.
-fn decode_alike(versions: [Option<&Version>; 2]) -> Result<[Option<Decoded<'_>>; 2], String> {
+fn decode_alike(
+    versions: [Option<&Version>; 2],
+) -> Result<[Option<DecodedVersion<'_>>; 2], String> {
     let decode = |codec: &Codec, side: usize| {
         let Some(version) = versions[side] else { return Ok(None) };
         let other = versions[1 - side].unwrap_or(version);
         let mut options = other.setting.options.clone();
         options.override_with(&version.setting.options);
         match codec.decode(&version.bytes, &options) {
-            Ok(document) => Ok(Some(Decoded { version, document })),
+            Ok(document) => Ok(Some(DecodedVersion { version, document })),
             Err(e) => Err(format!("{} does not decode as {}: {e}", version.shown, codec.name())),
         }
     };

@@ -10,11 +10,11 @@ use rayon::prelude::*;
 use super::archives::compare_archives;
 use super::{Comparer, Difference, FileDiff, Version, moves};
 use crate::config::Configs;
-use crate::discover::{Found, Overrides, Root, discover};
+use crate::discover::{FoundFile, Overrides, Root, discover};
 use crate::{disk, members};
 
 /// The old and the new version of a file. One may be missing.
-pub(super) type Sides = [Option<Found>; 2];
+pub(super) type Sides = [Option<FoundFile>; 2];
 
 /// The files of both sides, by their paths below the folders or archives that are compared.
 #[derive(Default)]
@@ -55,7 +55,7 @@ pub(super) fn compare_pairs(
 
 impl Pairs {
     /// Adds the files below `root` to the old side, which is 0, or to the new one.
-    pub(super) fn add(&mut self, side: usize, root: &Path, files: Vec<Found>) {
+    pub(super) fn add(&mut self, side: usize, root: &Path, files: Vec<FoundFile>) {
         for file in files {
             // An archive can hold one path twice.
             let twins = self.0.entry(disk::relative(&file.path, root)).or_default();
@@ -82,11 +82,11 @@ impl Pairs {
 }
 
 fn is_known(sides: &Sides) -> bool {
-    sides.iter().flatten().any(|found| found.settled.codec.is_some() || found.closed.is_some())
+    sides.iter().flatten().any(|found| found.settings.codec.is_some() || found.closed.is_some())
 }
 
 fn compare(sides: Sides, comparer: &Comparer, registry: &Registry) -> Difference {
-    let codec = sides.iter().flatten().find_map(|side| side.settled.codec.clone());
+    let codec = sides.iter().flatten().find_map(|side| side.settings.codec.clone());
     let shares_keys = codec.as_ref().is_some_and(|codec| codec.info().shares_keys);
     let [old, new] = sides.each_ref().map(|side| Some(side.as_ref()?.shown.clone()));
     let named = FileDiff { old, new, format: codec.map(|c| c.name()), ..FileDiff::default() };
@@ -109,9 +109,11 @@ fn compare(sides: Sides, comparer: &Comparer, registry: &Registry) -> Difference
     }
 }
 
-fn read(Found { path, shown, settled, closed, packed, .. }: Found) -> Result<Version, String> {
+fn read(
+    FoundFile { path, shown, settings, closed, packed, .. }: FoundFile,
+) -> Result<Version, String> {
     let read = || members::read(packed.as_ref(), &path).map_err(|error| error.to_string());
     let bytes =
         closed.map_or_else(read, Err).map_err(|cause| format!("cannot read {shown}: {cause}"))?;
-    Ok(Version { shown, path, bytes, codec: settled.codec, setting: settled.setting })
+    Ok(Version { shown, path, bytes, codec: settings.codec, setting: settings.setting })
 }

@@ -1,4 +1,4 @@
-//! Fuzzes some targets within a budget, and settles what they find.
+//! Fuzzes some targets within a budget, and saves what they find.
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -94,7 +94,7 @@ impl<'a> Campaign<'a> {
 
         let rows = fuzzed.iter().map(|fuzzed| fuzzed.row.clone()).collect();
         let mut report = Report { rows, change: self.change.clone(), ..Report::default() };
-        self.settle_all(fuzzed, &mut report)?;
+        self.save_all(fuzzed, &mut report)?;
         if let Some(session) = session {
             let reached =
                 report.rows.iter().flat_map(|row| &row.progress.reached).copied().collect();
@@ -116,7 +116,7 @@ impl<'a> Campaign<'a> {
         if self.real.is_some() { self.work_folder() } else { self.root.clone() }
     }
 
-    fn settle_all(&self, fuzzed: Vec<Fuzzed>, report: &mut Report) -> Result<()> {
+    fn save_all(&self, fuzzed: Vec<Fuzzed>, report: &mut Report) -> Result<()> {
         let targets = || self.targets.iter().map(|(target, _)| target);
         let mut found: Vec<_> =
             targets().zip(fuzzed).filter_map(|(t, f)| Some((t, f.failing?))).collect();
@@ -129,14 +129,14 @@ impl<'a> Campaign<'a> {
             match report.findings.iter_mut().find(|known| known.explains(target, &failing.failure))
             {
                 Some(known) => known.also.push(target.name()),
-                None => report.findings.push(self.settle(target, failing)?),
+                None => report.findings.push(self.save(target, failing)?),
             }
         }
         Ok(())
     }
 
     /// Gives the regression file that already shows the bug, or else saves a new one.
-    fn settle(&self, target: &Target, failing: Failing) -> Result<Finding> {
+    fn save(&self, target: &Target, failing: Failing) -> Result<Finding> {
         for (path, input) in regressions::load(self.registry, &self.root, target)? {
             let known = regressions::check(self.judge, target, input)?;
             if let Some(known) = known.filter(|k| k.failure.resembles(&failing.failure)) {

@@ -9,7 +9,7 @@ use opproof_core::{Codec, Registry, Setting};
 use super::compare::observe::LISTING_SUFFIX;
 use super::input::{Input, Kind, Neighbour};
 use crate::config::{self, Configs, Source};
-use crate::discover::{Found, Overrides, Root, discover};
+use crate::discover::{FoundFile, Overrides, Root, discover};
 use crate::disk;
 
 /// The extension of text for a parser.
@@ -29,7 +29,7 @@ pub(super) fn entries(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// The files at or below a path that need not exist, with what `opproof.toml` says of them.
-pub(super) fn files_in(registry: &Registry, path: &Path) -> Result<Vec<Found>> {
+pub(super) fn files_in(registry: &Registry, path: &Path) -> Result<Vec<FoundFile>> {
     let roots: Vec<_> = path.exists().then(|| Root::typed(path)).into_iter().collect();
     discover(&roots, None, &Overrides::default(), &mut Configs::new(registry))
 }
@@ -37,30 +37,30 @@ pub(super) fn files_in(registry: &Registry, path: &Path) -> Result<Vec<Found>> {
 /// The input that a file is. A folder gives its listing, or else each of its files of the format.
 pub(super) fn load(registry: &Registry, codec: &Codec, path: &Path) -> Result<Vec<Input>> {
     let files = files_in(registry, path)?;
-    let is_listing = |file: &&Found| file.path.to_string_lossy().ends_with(LISTING_SUFFIX);
+    let is_listing = |file: &&FoundFile| file.path.to_string_lossy().ends_with(LISTING_SUFFIX);
     if let Some(listing) = files.iter().find(is_listing).filter(|_| path.is_dir()) {
         let input = in_mod(listing, files.iter(), &disk::absolute(path))?;
         return Ok(vec![input.with_kind(Kind::Text)]);
     }
     let own = files.iter().filter(|file| format_of(file) == codec.name());
-    let input = |file: &Found| match path.is_dir() {
+    let input = |file: &FoundFile| match path.is_dir() {
         true => in_mod(file, files.iter(), &disk::absolute(path)),
         false => alone(file),
     };
     own.map(input).collect()
 }
 
-pub(super) fn alone(file: &Found) -> Result<Input> {
-    Ok(Input::case(&disk::read_named(&file.path)?, &file.settled.setting))
+pub(super) fn alone(file: &FoundFile) -> Result<Input> {
+    Ok(Input::case(&disk::read_named(&file.path)?, &file.settings.setting))
 }
 
 /// A file among the `others` of the mod in the folder `root`.
 pub(super) fn in_mod<'f>(
-    file: &Found,
-    others: impl Iterator<Item = &'f Found>,
+    file: &FoundFile,
+    others: impl Iterator<Item = &'f FoundFile>,
     root: &Path,
 ) -> Result<Input> {
-    let placed = |file: &Found| {
+    let placed = |file: &FoundFile| {
         anyhow::Ok(Input { path: disk::show(&disk::relative(&file.path, root)), ..alone(file)? })
     };
     let neighbour =
@@ -70,8 +70,8 @@ pub(super) fn in_mod<'f>(
 }
 
 /// The name of a file's format, or nothing.
-pub(super) fn format_of(file: &Found) -> &'static str {
-    file.settled.codec.as_ref().map_or("", Codec::name)
+pub(super) fn format_of(file: &FoundFile) -> &'static str {
+    file.settings.codec.as_ref().map_or("", Codec::name)
 }
 
 /// Writes an input into `folder` under a name that starts with `prefix`, and gives its path.

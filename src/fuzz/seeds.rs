@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 use super::input::{Input, Kind};
 use super::{Target, saved};
 use crate::conformance::LINT_FOLDER;
-use crate::discover::Found;
+use crate::discover::FoundFile;
 use crate::{config, disk};
 
 /// The generated files that each format starts with.
@@ -27,7 +27,7 @@ pub(super) const NEIGHBOURS: usize = 32;
 /// The files of some folders, found once for all targets.
 pub(crate) struct Seeds {
     folders: Vec<PathBuf>,
-    files: Vec<Found>,
+    files: Vec<FoundFile>,
 }
 
 /// Writes the seeds that the `corpus/` below `root` gives for each target to `folder/TARGET/`.
@@ -76,18 +76,18 @@ impl Seeds {
             Target::Config => texts(self.named(|name| name == config::FILE_NAME)),
             Target::Scenario => {
                 let mut inputs = texts(self.named(|name| name.ends_with(".scenario.toml")))?;
-                let sets = self.files.iter().map(|file| file.settled.setting.scenario.to_string());
+                let sets = self.files.iter().map(|file| file.settings.setting.scenario.to_string());
                 let sets: std::collections::BTreeSet<_> = sets.collect();
                 inputs.extend(sets.iter().map(|set| Input::new(Kind::Text, set.as_bytes())));
                 Ok(inputs)
             }
             // A reader's files have no format, and lie beside the cases of its game.
             Target::Reader { game, .. } => {
-                let is_of_game = |file: &&Found| {
+                let is_of_game = |file: &&FoundFile| {
                     let mut below = self.folders.iter().flat_map(|f| file.path.strip_prefix(f));
                     below.any(|path| path.to_string_lossy().starts_with(game))
                 };
-                let unknown = self.files.iter().filter(|file| file.settled.codec.is_none());
+                let unknown = self.files.iter().filter(|file| file.settings.codec.is_none());
                 texts(unknown.filter(is_of_game).map(|file| file.path.clone()).collect())
             }
         }
@@ -96,7 +96,8 @@ impl Seeds {
     fn of_format(&self, name: &str, kind: Option<Kind>) -> Result<Vec<Input>> {
         let generated = |index| Input::new(Kind::Generated, &Dice::entropy(0, index));
         let mut inputs: Vec<_> = (0..GENERATED).map(generated).collect();
-        let is_own = |file: &&Found| file.settled.codec.as_ref().is_some_and(|c| c.name() == name);
+        let is_own =
+            |file: &&FoundFile| file.settings.codec.as_ref().is_some_and(|c| c.name() == name);
         for file in self.files.iter().filter(is_own) {
             let cases = self.of_file(file)?;
             inputs.extend([
@@ -121,10 +122,10 @@ impl Seeds {
             .map_or(Ok(Vec::new()), |file| self.of_file(file))
     }
 
-    fn of_file(&self, file: &Found) -> Result<Vec<Input>> {
+    fn of_file(&self, file: &FoundFile) -> Result<Vec<Input>> {
         let mut inputs = vec![self.with_neighbours(file)?];
         for (_, path) in &file.scenarios {
-            let mut scenario = file.settled.setting.scenario.clone();
+            let mut scenario = file.settings.setting.scenario.clone();
             scenario.override_with(&Scenario::parse(&fs::read_to_string(path)?)?);
             let mut other = inputs[0].clone();
             other.set_scenario(&scenario);
@@ -134,14 +135,14 @@ impl Seeds {
     }
 
     /// A folder such as `FORMAT/valid/TOPIC` is a mod if it has files of other kinds, or is linted.
-    fn with_neighbours(&self, file: &Found) -> Result<Input> {
+    fn with_neighbours(&self, file: &FoundFile) -> Result<Input> {
         let is_topic =
             |folder: &&Path| self.folders.iter().any(|top| folder.ancestors().nth(3) == Some(top));
         let Some(root) = file.path.ancestors().skip(1).find(is_topic) else {
             return saved::alone(file);
         };
         let is_table =
-            |other: &Found| other.path.extension().is_some_and(|own| own == saved::COMMANDS);
+            |other: &FoundFile| other.path.extension().is_some_and(|own| own == saved::COMMANDS);
         let inside =
             self.files.iter().filter(|other| other.path.starts_with(root) && !is_table(other));
         let (mut alike, others): (Vec<_>, Vec<_>) =

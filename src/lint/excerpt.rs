@@ -37,13 +37,13 @@ pub(super) struct Excerpts<'f> {
 }
 
 enum Content {
-    Listed(Box<Listed>),
+    ListedFile(Box<ListedFile>),
     Text(Vec<u8>),
     Unreadable,
 }
 
 /// A file with a listing. Of a large one, only a part of the tree is in memory at a time.
-struct Listed {
+struct ListedFile {
     bytes: Vec<u8>,
     codec: Codec,
     options: Options,
@@ -65,7 +65,9 @@ impl<'f> Excerpts<'f> {
             self.last = Some((place.path.clone(), content));
         }
         match &mut self.last.as_mut()?.1 {
-            Content::Listed(listed) => listed.at(place.offset, self.files.world.site(&place.path)),
+            Content::ListedFile(listed) => {
+                listed.at(place.offset, self.files.world.site(&place.path))
+            }
             Content::Text(bytes) => in_text(bytes, place.offset),
             Content::Unreadable => None,
         }
@@ -73,13 +75,13 @@ impl<'f> Excerpts<'f> {
 
     fn read(&self, place: &Place) -> Option<Content> {
         let bytes = self.files.world.read(&place.path)?;
-        let settled = self.files.get(&place.path).map(|file| &file.settled);
-        let codec = settled.and_then(|settled| settled.codec.as_ref());
+        let settings = self.files.get(&place.path).map(|file| &file.settings);
+        let codec = settings.and_then(|settings| settings.codec.as_ref());
         let codec = codec.or_else(|| self.files.registry.recognise(&place.path));
         let Some(codec) = codec.filter(|codec| !codec.info().is_edited_as_text) else {
             return Some(Content::Text(bytes));
         };
-        let options = settled.map(|settled| settled.setting.options.clone()).unwrap_or_default();
+        let options = settings.map(|settings| settings.setting.options.clone()).unwrap_or_default();
         let site = self.files.world.site(&place.path);
         let is_whole = bytes.len() <= WHOLE_TREE_BYTES;
         let tree = tree_of(codec, &bytes, &options, site, (!is_whole).then_some(&[]))?;
@@ -87,12 +89,12 @@ impl<'f> Excerpts<'f> {
         let line_ends = memchr::memchr_iter(b'\n', tree.listing.as_bytes());
         let line_starts = std::iter::once(0).chain(line_ends.map(|end| end + 1)).collect();
         let codec = codec.clone();
-        let listed = Listed { bytes, codec, options, tree, unfolded, line_starts };
-        Some(Content::Listed(Box::new(listed)))
+        let listed = ListedFile { bytes, codec, options, tree, unfolded, line_starts };
+        Some(Content::ListedFile(Box::new(listed)))
     }
 }
 
-impl Listed {
+impl ListedFile {
     fn at(&mut self, offset: usize, site: Site<'_>) -> Option<Excerpt> {
         self.unfold(offset, site)?;
         let located = self.tree.locate_by_span(offset)?;

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::config::Configs;
-use crate::discover::{Discovery, Found, Overrides, Root};
+use crate::discover::{Discovery, FoundFile, Overrides, Root};
 use crate::{members, panics};
 
 pub(crate) use sarif::sarif;
@@ -37,7 +37,7 @@ pub(crate) struct Files<'r> {
     registry: &'r Registry,
     configs: Configs<'r>,
     roots: Vec<PathBuf>,
-    found: Vec<Found>,
+    found: Vec<FoundFile>,
     /// The place of each file in `found`.
     by_path: HashMap<PathBuf, usize>,
     world: World,
@@ -56,7 +56,7 @@ impl<'r> Files<'r> {
         // A misspelt rule is a likely reason why nothing was found.
         discovery.refuse_empty_roots(overrides).inspect_err(|_| configs.warn_of_unused_rules())?;
         let mut found = discovery.found;
-        found.retain(Found::is_known);
+        found.retain(FoundFile::is_known);
         if found.is_empty() {
             bail!("no file of a known format was found; `opproof formats` lists them");
         }
@@ -82,7 +82,7 @@ impl<'r> Files<'r> {
         unreadable.into_iter().for_each(|(place, cause)| _ = report.add(&UNREADABLE, place, cause));
 
         for finding in std::mem::take(&mut report.findings) {
-            let allowed = self.configs.settle(&finding.place.path, None)?.allowed;
+            let allowed = self.configs.settings_of(&finding.place.path, None)?.allowed;
             let is_allowed = allowed.iter().any(|rule| rule == finding.rule.name);
             report.findings.extend((!is_allowed).then_some(finding));
         }
@@ -101,9 +101,9 @@ impl<'r> Files<'r> {
 
     /// The files that do not decode, each with its cause.
     pub(crate) fn unreadable(&self) -> Vec<(Place, String)> {
-        let check = |file: &Found| {
+        let check = |file: &FoundFile| {
             let unread = |cause: String| (0, format!("it cannot be read: {cause}"));
-            let Some(codec) = file.settled.codec.as_ref().filter(|_| file.closed.is_none()) else {
+            let Some(codec) = file.settings.codec.as_ref().filter(|_| file.closed.is_none()) else {
                 return Err(unread(file.closed.clone().unwrap_or_default()));
             };
             let bytes = match self.world.replacement(&file.path) {
@@ -111,13 +111,13 @@ impl<'r> Files<'r> {
                 None => members::read(file.packed.as_ref(), &file.path),
             };
             let bytes = bytes.map_err(|e| unread(e.to_string()))?;
-            let decode = || codec.decode(&bytes, &file.settled.setting.options).err();
+            let decode = || codec.decode(&bytes, &file.settings.setting.options).err();
             match panics::catch(decode).map_err(unread)?.filter(|_| !codec.is_suite()) {
                 Some(e) => Err((e.offset(), format!("it does not decode: {}", e.message()))),
                 None => Ok(self.unreadable_members(file, &bytes)),
             }
         };
-        let refusals = |file: &Found| {
+        let refusals = |file: &FoundFile| {
             check(file).unwrap_or_else(|(offset, cause)| {
                 vec![(Place::new(&file.path, offset, format!("offset {offset}")), cause)]
             })
@@ -126,8 +126,8 @@ impl<'r> Files<'r> {
     }
 
     /// The members that an archive's listing would show in a format of their own, if they decoded.
-    fn unreadable_members(&self, file: &Found, bytes: &[u8]) -> Vec<(Place, String)> {
-        let (codec, options) = (file.settled.codec.as_ref(), &file.settled.setting.options);
+    fn unreadable_members(&self, file: &FoundFile, bytes: &[u8]) -> Vec<(Place, String)> {
+        let (codec, options) = (file.settings.codec.as_ref(), &file.settings.setting.options);
         let archive = codec.and_then(|codec| codec.info().archive).filter(|a| !a.is_folder);
         let members = archive.and_then(|archive| (archive.members)(&bytes, options).ok());
         let refusal = |member: Member| {
@@ -141,7 +141,7 @@ impl<'r> Files<'r> {
 
     /// The format of each file.
     pub(crate) fn formats(&self) -> impl Iterator<Item = &Codec> {
-        self.found.iter().flat_map(|file| &file.settled.codec)
+        self.found.iter().flat_map(|file| &file.settings.codec)
     }
 
     pub(crate) fn count(&self) -> usize {
@@ -154,15 +154,15 @@ impl<'r> Files<'r> {
         found.map_or_else(|| self.world.show(path), |file| file.shown.clone())
     }
 
-    fn get(&self, path: &Path) -> Option<&Found> {
+    fn get(&self, path: &Path) -> Option<&FoundFile> {
         self.by_path.get(path).map(|&index| &self.found[index])
     }
 
     fn each_game(&self, mut visit: impl FnMut(&dyn Game, &Mod<'_>)) -> Result<()> {
         for game in self.registry.games() {
-            let of_game = |file: &Found| {
-                let format = file.settled.codec.as_ref()?.name();
-                let setting = || file.settled.setting.clone();
+            let of_game = |file: &FoundFile| {
+                let format = file.settings.codec.as_ref()?.name();
+                let setting = || file.settings.setting.clone();
                 game.has_format(format).then(|| ModFile::new(&file.path, format, setting()))
             };
             let mut files: Vec<_> = self.found.iter().filter_map(of_game).collect();

@@ -130,9 +130,9 @@ fn ask_base(
     for change in changes.iter_mut().filter(|change| change.old.is_none()) {
         let case = change.case(roots);
         let [old, new] = roots.each_ref().map(|root| root.join("corpus").join(&case));
-        let settled =
-            Configs::new(registry).settle(&new, None).ok().and_then(|settled| settled.codec);
-        let Some(codec) = settled.or_else(|| registry.find(&top_folder(&case)).ok().cloned())
+        let settings =
+            Configs::new(registry).settings_of(&new, None).ok().and_then(|settings| settings.codec);
+        let Some(codec) = settings.or_else(|| registry.find(&top_folder(&case)).ok().cloned())
         else {
             continue;
         };

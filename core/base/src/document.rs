@@ -1,7 +1,7 @@
 //! A decoded file of any format.
 
 use crate::flow::Flow;
-use crate::listing::{Head, Lister, Mode, Shown, Source, Survey};
+use crate::listing::{Head, Lister, ListerOutput, Mode, Source, Survey};
 use crate::probe::Probe;
 use crate::trace::{Run, Scenario, Start, Trace};
 use crate::tree::Tree;
@@ -78,7 +78,7 @@ impl<'a> Document<'a> {
 
     /// Its listing as keyed nodes with byte spans.
     pub fn tree(&self, site: Site<'_>) -> Tree {
-        let Shown { text, nodes, survey } = self.show(Mode::Tree, site);
+        let ListerOutput { text, nodes, survey } = self.show(Mode::Tree, site);
         Tree { listing: text, nodes, survey }
     }
 
@@ -87,7 +87,7 @@ impl<'a> Document<'a> {
     ///
     /// A whole tree takes about a hundred times the memory of a dense file.
     pub fn folded_tree(&self, site: Site<'_>, unfolded: &[usize]) -> Tree {
-        let Shown { text, nodes, survey } =
+        let ListerOutput { text, nodes, survey } =
             self.show_with(Mode::Tree, site, |lister| lister.fold_blocks_but(unfolded));
         Tree { listing: text, nodes, survey }
     }
@@ -139,12 +139,12 @@ impl<'a> Document<'a> {
         })
     }
 
-    pub(crate) fn show(&self, mode: Mode, site: Site<'_>) -> Shown {
+    pub(crate) fn show(&self, mode: Mode, site: Site<'_>) -> ListerOutput {
         self.show_with(mode, site, |_| {})
     }
 
     /// Its listing, which points into `file`, its own bytes, for long runs of plain bytes.
-    pub(crate) fn show_abridged(&self, file: &[u8]) -> Shown {
+    pub(crate) fn show_abridged(&self, file: &[u8]) -> ListerOutput {
         self.show_with(Mode::Text, Site::alone(), |lister| lister.abridge(file))
     }
 
@@ -163,7 +163,12 @@ impl<'a> Document<'a> {
         self.value.insert(&source, source.head().part.as_deref().unwrap_or_default(), &options)
     }
 
-    fn show_with(&self, mode: Mode, site: Site<'_>, set_up: impl FnOnce(&mut Lister<'_>)) -> Shown {
+    fn show_with(
+        &self,
+        mode: Mode,
+        site: Site<'_>,
+        set_up: impl FnOnce(&mut Lister<'_>),
+    ) -> ListerOutput {
         let head = Head::new(self.codec.info(), self.options(), self.part.clone());
         let mut lister = Lister::new(mode, &head, self.options(), site);
         set_up(&mut lister);

@@ -52,7 +52,7 @@ pub(crate) enum Mode {
     Json { with_ops: bool },
 }
 
-pub(crate) struct Shown {
+pub(crate) struct ListerOutput {
     pub(crate) text: String,
     pub(crate) nodes: Vec<Node>,
     pub(crate) survey: Survey,
@@ -324,7 +324,7 @@ impl<'s> Lister<'s> {
     }
 
     /// In JSON, `part_shift` is added to the offset of each op.
-    pub(crate) fn finish(mut self, part_shift: usize) -> Shown {
+    pub(crate) fn finish(mut self, part_shift: usize) -> ListerOutput {
         self.end_line(false);
         self.survey.ops.sort_by_key(|&(_, offset)| offset);
         let text = match self.output {
@@ -335,7 +335,7 @@ impl<'s> Lister<'s> {
             }
         };
         let nodes = self.tree.or(self.paused_tree).map(TreeBuilder::finish).unwrap_or_default();
-        Shown { text, nodes, survey: self.survey }
+        ListerOutput { text, nodes, survey: self.survey }
     }
 
     /// Whether lines are only counted, so that long runs of plain bytes need no lines.

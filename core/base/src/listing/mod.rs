@@ -31,7 +31,7 @@ pub use atom::Atom;
 pub use head::Head;
 pub use line::{Line, RawLine};
 pub use lister::Lister;
-pub(crate) use lister::{Mode, Shown};
+pub(crate) use lister::{ListerOutput, Mode};
 pub use parser::Parser;
 pub use source::Source;
 pub use survey::{Survey, Warning};
