@@ -17,8 +17,8 @@ pub use opproof;
 
 /// Makes the program a fuzzer for the formats that the function `$registry` gives.
 ///
-/// It needs `#![no_main]`, and this crate's feature `libfuzzer-sys`. `$name` is the target that it
-/// fuzzes unless a campaign asks for another.
+/// It needs `#![no_main]`, this crate's feature `libfuzzer-sys`, and a dependency on the crate of
+/// that name. `$name` is the target that it fuzzes unless a campaign asks for another.
 #[macro_export]
 macro_rules! fuzzer {
     ($registry:path) => {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::handler::{NO_INTEGER, Script};
 use super::python::{Abort, Eval, Id, Interpreter, Logging, OpenKind, Value};
+use super::state::Cut;
 use super::turn::{RUN, Turn};
 use crate::install::Handler;
 use crate::limits;
@@ -12,23 +13,6 @@ use crate::python::ast::Function;
 use crate::tables::event::San;
 use crate::tables::python::Construct;
 use opproof_base::trace::Stop;
-
-/// Why Python code did not come to its end.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Cut {
-    Exception,
-    Unmodelled,
-}
-
-impl Cut {
-    /// What an outcome says of code that ends so.
-    pub(super) fn describe(self) -> &'static str {
-        match self {
-            Self::Exception => "raises an exception",
-            Self::Unmodelled => "is not modelled to its end",
-        }
-    }
-}
 
 impl Turn<'_, '_> {
     /// Imports a script and runs its handler. It gives no result if the handler may lie in a module

@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 use super::game::{Knowledge, Progress};
 use super::python::{ByAddress, Heap, Id};
-use super::running::Cut;
 use super::setup::{Gender, Returned, Setup};
 use super::subject::{Slots, Subject};
 use crate::install::{DialogFile, Install};
@@ -129,4 +128,21 @@ impl State {
 
 impl Hash for Work {
     fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+/// Why Python code did not come to its end.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Cut {
+    Exception,
+    Unmodelled,
+}
+
+impl Cut {
+    /// What an outcome says of code that ends so.
+    pub(super) fn describe(self) -> &'static str {
+        match self {
+            Self::Exception => "raises an exception",
+            Self::Unmodelled => "is not modelled to its end",
+        }
+    }
 }
