@@ -287,7 +287,7 @@ impl Entry {
 
 impl Value {
     /// The value of an id field, which the game refuses to load if it is transient.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn id(id: ObjectId, offset: usize) -> Result<Self> {
         if id.is_transient() {
             let message = format!("an id of kind {:#x} exists only in a running game", id.kind());
