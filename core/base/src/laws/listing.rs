@@ -9,7 +9,7 @@ use crate::{Codec, Document, Error, Options, Site, limits};
 /// A longer text is checked on the spot, since two threads would hold two parsed files at once.
 const HANDED_OVER_BYTES: usize = 32 << 20;
 
-/// A survey with more ops takes so much memory that it is not kept while the listing is parsed.
+/// More ops take so much memory that they are not kept beside what the listing parses to.
 const KEPT_OPS: usize = 1 << 18;
 
 /// The law `listing`: the listing and the JSON of `document` parse back to `input`.
@@ -27,9 +27,11 @@ pub(super) fn of_small<'c>(
     // The JSON comes first and is dropped, so that only one text and one parsed file are in memory.
     let json_result = json_form(document, input, hand_over);
     let shown = document.show(Mode::Text, Site::alone());
-    let survey = Some(shown.survey).filter(|survey| survey.ops.len() <= KEPT_OPS);
+    outcome.survey = shown.survey;
+    if outcome.survey.ops.len() > KEPT_OPS {
+        (outcome.survey.ops, outcome.lacks_ops) = (Vec::new(), true);
+    }
     let parsed = reread(document, Form::Listing, outcome.listing.insert(shown.text), input);
-    outcome.survey = survey.unwrap_or_else(|| document.survey());
     parsed.and_then(|parsed| json_result.map(|()| parsed))
 }
 

@@ -84,6 +84,8 @@ pub struct Outcome {
     pub traces: Vec<Vec<Traced>>,
     /// The results of its vectors, if it is a file of expectations.
     pub verdicts: Option<Verdicts>,
+    /// Whether the survey's ops were dropped to save memory, and have to be found again.
+    lacks_ops: bool,
 }
 
 /// The trace of a file, or of one program in it.
@@ -157,6 +159,10 @@ fn apply<'a>(
             &outcome.survey.programs,
             scenario,
         )?);
+    }
+    drop(reread);
+    if std::mem::take(&mut outcome.lacks_ops) {
+        outcome.survey = document.survey();
     }
     // This comes last, since it edits the document.
     if case.checks_parts {
