@@ -117,10 +117,6 @@ impl SourceFile {
         }
         self.outline().module.as_ref().map_err(|error| error.clone().within("the script"))?;
         let place = self.find(name).map_or(self.lines.len()..self.lines.len(), |old| old.lines);
-        if self.lines[place.clone()] == edited.lines {
-            // The whole script need not be parsed again.
-            return Ok(());
-        }
         let usual_end = self.lines.first().map(|line| line.end).filter(|end| !end.is_empty());
         let mut lines = std::mem::take(&mut self.lines);
         lines.splice(place, edited.lines.iter().cloned());
