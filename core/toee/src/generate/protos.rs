@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::model::attachment::Attachment;
+use crate::model::line_end::LineEnd;
 use crate::model::protos::Table;
-use crate::model::protos::row::{Cell, LineEnd, Row, USUAL_WIDTH};
+use crate::model::protos::row::{Cell, Row, USUAL_WIDTH};
 use crate::tables::event::San;
 use opproof_base::Dice;
 

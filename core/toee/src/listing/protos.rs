@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use crate::model::attachment::{Attachment, Counters};
-use crate::model::protos::row::{Cell, Content, LineEnd, Row, USUAL_WIDTH, check_width, trim};
+use crate::model::line_end::LineEnd;
+use crate::model::protos::row::{Cell, Content, Row, USUAL_WIDTH, check_width, trim};
 use crate::model::protos::saving::SavingMistake;
 use crate::model::protos::{RowName, Table};
 use crate::tables::columns::column_name;

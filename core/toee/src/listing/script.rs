@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use crate::limits::TRACED_FUNCTIONS;
+use crate::model::line_end::LineEnd;
 use crate::python::{SourceFile, TextLine, line_at, walk};
 use crate::tables::event::San;
 use opproof_base::listing::{Atom, Line, Lister, Parser, Token};
@@ -13,14 +14,11 @@ use opproof_base::{ErrorKind, Op, Result};
 
 const LINE_NAMES: [&str; 6] = ["code", "comment", "blank", "unparsed", "function", "line_end"];
 
-const ENDS: [(&str, &[u8]); 4] = [("lf", b"\n"), ("crlf", b"\r\n"), ("cr", b"\r"), ("none", b"")];
-
 impl SourceFile {
     pub(crate) fn show(&self, out: &mut Lister<'_>) {
-        let first_end = self.lines().first().map(|line| line.end).filter(|end| !end.is_empty());
-        let usual_end = first_end.unwrap_or(b"\n");
-        if usual_end != b"\n" {
-            out.line("line_end").mark(Mark::Spelling).arg("end", end_name(usual_end)).spelling();
+        let usual_end = self.usual_end();
+        if usual_end != LineEnd::default() {
+            out.line("line_end").mark(Mark::Spelling).arg("end", usual_end.name()).spelling();
         }
         let outline = self.outline();
         let refusal = outline.module.as_ref().err();
@@ -62,7 +60,7 @@ impl SourceFile {
             while let Some((_, row)) = rows.next_if(|(offset, _)| *offset < start + line.size()) {
                 out.op(row);
             }
-            out.named_if(line.end != usual_end, "end", end_name(line.end)).spelling();
+            out.named_if(line.end != usual_end, "end", line.end.name()).spelling();
             out.size(line.size());
             if definitions.next_if(|(_, own)| own.lines.end == index + 1).is_some() {
                 out.close();
@@ -81,7 +79,7 @@ impl SourceFile {
     }
 
     pub(crate) fn parse(listing: &mut Parser<'_>) -> Result<Self> {
-        let (mut lines, mut usual_end) = (Vec::new(), &b"\n"[..]);
+        let (mut lines, mut usual_end) = (Vec::new(), LineEnd::default());
         listing.lines(|listing, line| match line.name() {
             "line_end" => parse_end(&line.arg("a line end")?, 3).map(|end| usual_end = end),
             "function" => {
@@ -93,7 +91,7 @@ impl SourceFile {
             _ => parse_line(line, usual_end).map(|own| lines.push(own)),
         })?;
         // A user may have added lines after the one that had no end.
-        for line in lines.iter_mut().rev().skip(1).filter(|line| line.end.is_empty()) {
+        for line in lines.iter_mut().rev().skip(1).filter(|line| line.end == LineEnd::None) {
             line.end = usual_end;
         }
         let mut bytes = Vec::new();
@@ -124,14 +122,14 @@ fn show_line(line: &TextLine, start: usize, strings: &[Range<usize>], out: &mut 
     }
 }
 
-fn parse_line(line: &mut Line<'_>, usual_end: &'static [u8]) -> Result<TextLine> {
+fn parse_line(line: &mut Line<'_>, usual_end: LineEnd) -> Result<TextLine> {
     let mut text = match line.name() {
         "code" | "comment" | "unparsed" => parse_text(&line.arg("a text")?)?,
         "blank" => Vec::new(),
         _ => return Err(line.unknown("line", LINE_NAMES)),
     };
     text.extend(line.named_or("after", Vec::new(), parse_text)?);
-    let end = line.named_or("end", usual_end, |token| parse_end(token, ENDS.len()))?;
+    let end = line.named_or("end", usual_end, |token| parse_end(token, LineEnd::ALL.len()))?;
     Ok(TextLine { text: text.into(), end })
 }
 
@@ -146,10 +144,7 @@ fn parse_text(token: &Token<'_>) -> Result<Vec<u8>> {
 }
 
 /// Reads one of the first `allowed` line ends.
-fn parse_end(token: &Token<'_>, allowed: usize) -> Result<&'static [u8]> {
-    Ok(ENDS[token.choose("line end", ENDS[..allowed].iter().map(|(name, _)| *name))?].1)
-}
-
-fn end_name(end: &[u8]) -> &'static str {
-    ENDS.iter().find(|(_, own)| *own == end).map_or("none", |(name, _)| name)
+fn parse_end(token: &Token<'_>, allowed: usize) -> Result<LineEnd> {
+    let names = LineEnd::ALL[..allowed].iter().map(|end| end.name());
+    Ok(LineEnd::ALL[token.choose("line end", names)?])
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::ast::{ExprKind, Function, Node, Stmt, StmtKind, walk};
 use super::outline::Outline;
+use crate::model::line_end::LineEnd;
 use opproof_base::{Error, ErrorKind, Result};
 
 #[derive(Debug)]
@@ -19,8 +20,7 @@ pub(crate) struct SourceFile {
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct TextLine {
     pub(crate) text: Box<[u8]>,
-    /// LF, CRLF or CR. The last line may have none.
-    pub(crate) end: &'static [u8],
+    pub(crate) end: LineEnd,
 }
 
 /// A top-level function and its lines, from its first decorator to its last statement.
@@ -40,10 +40,9 @@ impl SourceFile {
         while !bytes.is_empty() {
             let (text, rest) =
                 bytes.split_at(memchr::memchr2(b'\n', b'\r', bytes).unwrap_or(bytes.len()));
-            let ends: [&[u8]; 3] = [b"\r\n", b"\n", b"\r"];
-            let end = ends.into_iter().find(|end| rest.starts_with(end)).unwrap_or_default();
+            let end = LineEnd::at_start(rest);
             lines.push(TextLine { text: text.into(), end });
-            bytes = &rest[end.len()..];
+            bytes = &rest[end.bytes().len()..];
         }
         Self::new(lines)
     }
@@ -62,6 +61,15 @@ impl SourceFile {
             self.write(&mut bytes);
             Arc::new(Outline::read(bytes))
         })
+    }
+
+    /// The end of its first line, or LF if that has none.
+    pub(crate) fn usual_end(&self) -> LineEnd {
+        self.lines
+            .first()
+            .map(|line| line.end)
+            .filter(|&end| end != LineEnd::None)
+            .unwrap_or_default()
     }
 
     /// The offset of each line.
@@ -117,11 +125,11 @@ impl SourceFile {
         }
         self.outline().module.as_ref().map_err(|error| error.clone().within("the script"))?;
         let place = self.find(name).map_or(self.lines.len()..self.lines.len(), |old| old.lines);
-        let usual_end = self.lines.first().map(|line| line.end).filter(|end| !end.is_empty());
+        let usual_end = self.usual_end();
         let mut lines = std::mem::take(&mut self.lines);
         lines.splice(place, edited.lines.iter().cloned());
-        for line in lines.iter_mut().rev().skip(1).filter(|line| line.end.is_empty()) {
-            line.end = usual_end.unwrap_or(b"\n");
+        for line in lines.iter_mut().rev().skip(1).filter(|line| line.end == LineEnd::None) {
+            line.end = usual_end;
         }
         *self = Self::new(lines);
         Ok(())
@@ -150,12 +158,12 @@ impl PartialEq for SourceFile {
 
 impl TextLine {
     pub(crate) fn size(&self) -> usize {
-        self.text.len() + self.end.len()
+        self.text.len() + self.end.bytes().len()
     }
 
     pub(crate) fn write(&self, out: &mut Vec<u8>) {
         out.extend_from_slice(&self.text);
-        out.extend_from_slice(self.end);
+        out.extend_from_slice(self.end.bytes());
     }
 }
 

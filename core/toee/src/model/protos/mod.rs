@@ -6,8 +6,9 @@ pub(crate) mod saving;
 use std::cell::OnceCell;
 use std::fmt;
 
-use row::{LineEnd, Row};
+use row::Row;
 
+use super::line_end::LineEnd;
 use opproof_base::text::excerpt;
 use opproof_base::{Error, ErrorKind, Result};
 

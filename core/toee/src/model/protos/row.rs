@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use crate::limits;
 use crate::model::attachment::{Attachment, Counters};
+use crate::model::line_end::LineEnd;
 use crate::tables::event::San;
 use opproof_base::Result;
 
@@ -36,16 +37,6 @@ pub(crate) enum Content {
     Text(SmallVec<[u8; 16]>),
     /// An attachment, with its text if that is not five plain numbers.
     Script(San, Attachment, Option<Box<[u8]>>),
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum LineEnd {
-    #[default]
-    Lf,
-    CrLf,
-    Cr,
-    /// Only the last row can lack an end.
-    None,
 }
 
 impl Row {
@@ -204,32 +195,5 @@ fn write_plainly(attachment: Attachment, out: &mut Vec<u8>) {
     for counter in attachment.counters.0 {
         out.push(b' ');
         out.extend_from_slice(digits.format(counter).as_bytes());
-    }
-}
-
-impl LineEnd {
-    pub(crate) const ALL: [Self; 4] = [Self::Lf, Self::CrLf, Self::Cr, Self::None];
-
-    /// The line end at the start of `rest`.
-    pub(crate) fn at_start(rest: &[u8]) -> Self {
-        Self::ALL.into_iter().find(|end| rest.starts_with(end.bytes())).unwrap_or(Self::None)
-    }
-
-    pub(crate) fn bytes(self) -> &'static [u8] {
-        match self {
-            Self::Lf => b"\n",
-            Self::CrLf => b"\r\n",
-            Self::Cr => b"\r",
-            Self::None => b"",
-        }
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Lf => "lf",
-            Self::CrLf => "crlf",
-            Self::Cr => "cr",
-            Self::None => "none",
-        }
     }
 }
