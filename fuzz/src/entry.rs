@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::{env, process};
 
 use anyhow::Result;
-use opproof::core::Registry;
-use opproof::fuzz::{self, Harness};
+use opproof_base::Registry;
+use opproof_harness::fuzz::{self, Harness};
 
 use crate::{ThisProgram, memory};
 

@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use opproof::fuzz::{Base, Host};
+use opproof_harness::fuzz::{Base, Host};
 
 /// The function that the base's library exports. See `BASE_LIBRARY_SOURCES`.
 type Observe = unsafe extern "C" fn(*const u8, usize, *mut c_void, Receive);

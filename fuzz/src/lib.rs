@@ -1,4 +1,4 @@
-//! Joins libFuzzer to [`opproof::fuzz`], which does all the work that needs no `unsafe`.
+//! Joins libFuzzer to [`opproof_harness::fuzz`], which does all the work that needs no `unsafe`.
 
 pub mod memory;
 
@@ -13,7 +13,8 @@ pub use host::ThisProgram;
 #[cfg(any(fuzzing, feature = "libfuzzer-sys"))]
 pub use libfuzzer_sys;
 #[doc(hidden)]
-pub use opproof;
+#[cfg(feature = "built-in")]
+pub use opproof_core;
 
 /// Makes the program a fuzzer for the formats that the function `$registry` gives.
 ///
@@ -43,7 +44,7 @@ macro_rules! fuzzer {
 #[macro_export]
 macro_rules! target {
     ($name:literal) => {
-        $crate::fuzzer!($crate::opproof::core::registry, $name);
+        $crate::fuzzer!($crate::opproof_core::registry, $name);
     };
 }
 

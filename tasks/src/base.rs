@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use opproof::fuzz::{BASE_LIBRARY_SOURCES, OLD_BASE_SOURCE};
+use opproof_harness::fuzz::{BASE_LIBRARY_SOURCES, OLD_BASE_SOURCE};
 use toml::{Table, Value};
 
 use crate::Formats;

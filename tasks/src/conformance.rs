@@ -2,9 +2,9 @@
 
 use anyhow::{Result, bail};
 use clap::Args;
-use opproof::Status;
-use opproof::conformance::Project;
-use opproof::core::Registry;
+use opproof_base::Registry;
+use opproof_harness::Status;
+use opproof_harness::conformance::Project;
 
 use crate::{fuzz, shell};
 
@@ -15,9 +15,9 @@ pub struct Conformance {
     #[arg(long, value_name = "N")]
     generated_seed: Option<u64>,
     #[command(flatten)]
-    command: opproof::cli::Conformance,
+    command: opproof_harness::cli::Conformance,
     #[command(flatten)]
-    warnings: opproof::cli::WarningFlags,
+    warnings: opproof_harness::cli::WarningFlags,
 }
 
 impl Conformance {

@@ -21,9 +21,9 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
-use opproof::Status;
-use opproof::core::Registry;
+use opproof_base::Registry;
 pub use opproof_fuzz::{fuzzer, memory};
+use opproof_harness::Status;
 
 /// The formats of a repository, and how its programs are built.
 #[derive(Debug, Clone, Copy)]
@@ -77,7 +77,9 @@ impl Formats {
         if let Some(status) = fuzz::wrap_compiler() {
             return status;
         }
-        let has_served = opproof::fuzz::serve_job(&(self.registry)(), &opproof_fuzz::ThisProgram);
+        opproof_harness::BuiltIn::install(self.registry, None);
+        let has_served =
+            opproof_harness::fuzz::serve_job(&(self.registry)(), &opproof_fuzz::ThisProgram);
         Status::exit(
             has_served
                 .and_then(|has_served| if has_served { Ok(Status::Success) } else { tasks() }),

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 use clap::Args;
-use opproof::Status;
-use opproof::conformance::{Project, store_release};
-use opproof::core::Registry;
+use opproof_base::Registry;
+use opproof_harness::Status;
+use opproof_harness::conformance::{Project, store_release};
 
 use crate::shell;
 

@@ -7,11 +7,11 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use opproof::Status;
-use opproof::conformance::{Project, Results};
-use opproof::core::Registry;
-use opproof::fuzz::Worker;
-use opproof::report::{self, RowChanges};
+use opproof_base::Registry;
+use opproof_harness::Status;
+use opproof_harness::conformance::{Project, Results};
+use opproof_harness::fuzz::Worker;
+use opproof_harness::report::{self, RowChanges};
 
 use crate::Formats;
 use crate::base::Base;

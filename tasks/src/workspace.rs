@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use opproof::core::Registry;
-use opproof::fuzz::Target;
+use opproof_base::Registry;
+use opproof_harness::fuzz::Target;
 use serde::Deserialize;
 
 use crate::shell;

@@ -9,13 +9,14 @@ use opproof::Status;
 use crate::shell::{self, cargo, command};
 
 /// The crates that are released with the program.
-pub(crate) const LIBRARIES: [&str; 6] = [
+pub(crate) const LIBRARIES: [&str; 7] = [
     "opproof-base",
     "opproof-w65816",
     "opproof-zanzarah",
     "opproof-terranigma",
     "opproof-toee",
     "opproof-core",
+    "opproof-harness",
 ];
 
 /// Installs the last commit by its git URL and the packaged crates, and tries each program

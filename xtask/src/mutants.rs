@@ -28,7 +28,7 @@ const CHECKS: [Check; 4] = [
     ("tests of its crate", "test -p CRATE --tests --no-run", "test -p CRATE --tests"),
     ("conformance", "build -p xtask", "run -p xtask -- conformance"),
     ("tests of core", "test -p opproof-core --tests --no-run", "test -p opproof-core --tests"),
-    ("tests of the harness", "test -p opproof --tests --no-run", "test -p opproof --tests"),
+    ("tests of the commands", "test -p opproof --tests --no-run", "test -p opproof --tests"),
 ];
 
 /// A check hangs if it takes more than this multiple of its time with no mutant, plus this margin.

@@ -41,6 +41,11 @@ pub trait Game: Send + Sync {
     fn readers(&self) -> &'static [Reader] {
         &[]
     }
+
+    /// The value of each of its limits, and what it limits. Fuzzers try both sides of each.
+    fn limits(&self) -> &'static [(u64, &'static str)] {
+        &[]
+    }
 }
 
 /// The name of a reader, and a function that runs it on any bytes.

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
-use opproof::core::Registry;
-use opproof::fuzz::{Change, Target};
+use opproof_base::Registry;
+use opproof_harness::fuzz::{Change, Target};
 
 use crate::Formats;
 use crate::base::Base;

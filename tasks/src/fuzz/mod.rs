@@ -9,10 +9,10 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
 use clap::Args;
-use opproof::Status;
-use opproof::core::Registry;
-use opproof::fuzz::{self, Budget, Campaign, Judge, Kind, Report, Target};
+use opproof_base::Registry;
 use opproof_fuzz::memory;
+use opproof_harness::Status;
+use opproof_harness::fuzz::{self, Budget, Campaign, Judge, Kind, Report, Target};
 
 pub(crate) use self::instrument::wrap_compiler;
 use crate::{Formats, shell};
@@ -131,7 +131,8 @@ impl Fuzz {
 
     fn real(&self) -> Result<Option<PathBuf>> {
         let Some(given) = &self.real else { return Ok(None) };
-        let from_environment = || opproof::conformance::Project::new(shell::root(), "").real;
+        let from_environment =
+            || opproof_harness::conformance::Project::new(shell::root(), "").real;
         let folder = given.clone().or_else(from_environment);
         let folder = folder.ok_or_else(|| anyhow!("--real needs a folder, or OPPROOF_REAL"))?;
         ensure!(folder.is_dir(), "--real: {} is no folder", folder.display());

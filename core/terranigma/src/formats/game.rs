@@ -25,6 +25,10 @@ impl Game for Terranigma {
         ]
     }
 
+    fn limits(&self) -> &'static [(u64, &'static str)] {
+        crate::limits::ALL
+    }
+
     fn rules(&self) -> &'static [&'static Rule] {
         &rules::ALL
     }

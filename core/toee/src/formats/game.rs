@@ -42,6 +42,10 @@ impl Game for Toee {
         }
     }
 
+    fn limits(&self) -> &'static [(u64, &'static str)] {
+        crate::limits::ALL
+    }
+
     fn rules(&self) -> &'static [&'static Rule] {
         &lint::RULES
     }

@@ -29,6 +29,10 @@ impl Game for Zanzarah {
         }
     }
 
+    fn limits(&self) -> &'static [(u64, &'static str)] {
+        crate::limits::ALL
+    }
+
     fn rules(&self) -> &'static [&'static Rule] {
         lint::rules::RULES
     }
