@@ -1,10 +1,11 @@
 //! The merge base: its files, and its formats as a library. Fuzzing and review share both.
 //!
-//! The files lie in `target/base/`. When the base moves, only those that differ are written, so
-//! cargo rebuilds only the crates that have changed.
+//! The files lie in `target/base/`. Only the crates that a change reaches are built again. For
+//! the others cargo finds today's builds, since it knows a crate by its place in the workspace.
 
+use std::collections::BTreeSet;
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -23,6 +24,7 @@ const SOURCES: &str = "merge_base";
 pub(crate) struct Base {
     /// The folder in it that corresponds to the root of this project.
     pub(crate) root: PathBuf,
+    commit: String,
     registry_path: &'static str,
     /// The names of the examples that are added to its package of tasks.
     library: String,
@@ -48,7 +50,13 @@ impl Base {
         // Repositories that share a target folder must not write over each other's library.
         let owner = formats.registry_path.split(':').next().unwrap_or_default().trim();
         let (library, tasks) = (format!("{owner}_at_base"), format!("{owner}-tasks-at-base"));
-        Ok(Self { root, registry_path: formats.registry_path, library, tasks })
+        Ok(Self {
+            root,
+            commit: commit.to_owned(),
+            registry_path: formats.registry_path,
+            library,
+            tasks,
+        })
     }
 
     /// Builds the library that a comparison loads, unless it is up to date.
@@ -87,8 +95,12 @@ impl Base {
     fn build_command(&self, example: &str) -> Result<(Command, PathBuf)> {
         let own = Workspace::at(&shell::root())?;
         self.prepare_manifests(&own)?;
+        let (old, changed) = (Workspace::at(&self.root)?, shell::changed_since(&self.commit)?);
+        let mut rebuilt = old.rebuilt_for(&changed);
+        rebuilt.extend(old.package_in(&self.tasks_folder()));
+        self.date_like_today(|file| !old.package_of(file).is_some_and(|it| rebuilt.contains(it)))?;
         let settings = scratch().join("profile.toml");
-        write_if_changed(&settings, &self.profile()?)?;
+        write_if_changed(&settings, &profile(&rebuilt)?)?;
         let mut build = cargo("rustc --quiet --profile xtask --example");
         build
             .arg(example)
@@ -130,24 +142,38 @@ impl Base {
         Ok(())
     }
 
-    /// Today's profiles, so that the base shares the dependencies that are already built.
-    fn profile(&self) -> Result<String> {
-        let mut manifest: Table = fs::read_to_string(shell::root().join("Cargo.toml"))?.parse()?;
-        manifest.retain(|key, _| key == "profile");
-        for name in Workspace::at(&self.root)?.names() {
-            let mut settings = &mut manifest;
-            for key in ["profile", "xtask", "package", name] {
-                let inner = settings.entry(key).or_insert(Table::new().into());
-                settings = inner.as_table_mut().context("a profile in Cargo.toml is no table")?;
+    /// Gives files the dates of today's copies, so that cargo holds today's builds to be fresh.
+    ///
+    /// Git then takes them for edited and writes them anew each time, so no such date outlives it.
+    fn date_like_today(&self, is_shared: impl Fn(&str) -> bool) -> Result<()> {
+        let (files, today) =
+            (git(&["ls-tree", "-r", "-z", "--name-only", &self.commit])?, shell::root());
+        for file in files.split_terminator('\0').filter(|file| is_shared(file)) {
+            let copy = self.root.join(file);
+            let Ok(original) = fs::symlink_metadata(today.join(file)) else { continue };
+            if original.is_file() && copy.is_file() && !copy.is_symlink() {
+                File::options().write(true).open(copy)?.set_modified(original.modified()?)?;
             }
-            // Cargo would take the base's crates for today's, unless their settings differ.
-            settings.extend([
-                ("incremental".into(), false.into()),
-                ("codegen-units".into(), 15.into()),
-            ]);
         }
-        Ok(toml::to_string(&manifest)?)
+        Ok(())
     }
+}
+
+/// Today's profiles, but for the packages that are `rebuilt`.
+fn profile(rebuilt: &BTreeSet<&str>) -> Result<String> {
+    let mut manifest: Table = fs::read_to_string(shell::root().join("Cargo.toml"))?.parse()?;
+    manifest.retain(|key, _| key == "profile");
+    for name in rebuilt {
+        let mut settings = &mut manifest;
+        for key in ["profile", "xtask", "package", name] {
+            let inner = settings.entry(key).or_insert(Table::new().into());
+            settings = inner.as_table_mut().context("a profile in Cargo.toml is no table")?;
+        }
+        // Cargo would take these for today's too, unless their settings differ.
+        settings
+            .extend([("incremental".into(), false.into()), ("codegen-units".into(), 15.into())]);
+    }
+    Ok(toml::to_string(&manifest)?)
 }
 
 fn scratch() -> PathBuf {

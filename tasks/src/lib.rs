@@ -74,7 +74,7 @@ impl Formats {
 
     /// Runs `tasks`, unless a task has started this program as its compiler or as its worker.
     pub fn serve_or(&self, tasks: impl FnOnce() -> Result<Status>) -> ExitCode {
-        if let Some(status) = fuzz::wrap_compiler() {
+        if let Some(status) = fuzz::wrap_compiler(self) {
             return status;
         }
         opproof_harness::BuiltIn::install(self.registry, None);

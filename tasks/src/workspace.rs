@@ -43,6 +43,37 @@ impl Workspace {
         self.packages.iter().map(|package| &*package.name)
     }
 
+    /// The name of the package whose manifest lies in `folder`.
+    pub(crate) fn package_in(&self, folder: &Path) -> Option<&str> {
+        let manifest = folder.join("Cargo.toml").canonicalize().ok();
+        let is_there = |package: &&Package| package.manifest_path.canonicalize().ok() == manifest;
+        self.packages.iter().find(is_there).map(|package| &*package.name)
+    }
+
+    /// Whether a package goes into the code of a target, unless that target belongs to no format.
+    pub(crate) fn is_part_of(
+        &self,
+        package: &str,
+        target: &Target,
+        registry: &Registry,
+    ) -> Option<bool> {
+        crate_of(target, registry).map(|own| self.depends(&own, package))
+    }
+
+    /// The packages that are built anew if these files change.
+    pub(crate) fn rebuilt_for(&self, files: &[String]) -> BTreeSet<&str> {
+        let reaches = |name: &str, file: &String| {
+            let uses = |edited: &Package| self.depends(&name.replace('-', "_"), &edited.name);
+            is_shared_manifest(file) || self.built_from(file).is_some_and(uses)
+        };
+        self.names().filter(|name| files.iter().any(|file| reaches(name, file))).collect()
+    }
+
+    /// The name of the package whose library a file goes into.
+    pub(crate) fn package_of(&self, file: &str) -> Option<&str> {
+        self.built_from(file).map(|package| &*package.name)
+    }
+
     /// The folders that have a manifest.
     pub(crate) fn folders(&self) -> BTreeSet<&Path> {
         let of_packages = self.packages.iter().filter_map(|package| package.manifest_path.parent());
@@ -78,7 +109,7 @@ impl Workspace {
                 return Err(format!("{file} is shared"));
             } else if let Some(package) = self.built_from(file) {
                 let uses_it = |target: &&Target| {
-                    crate_of(target, registry).is_some_and(|own| self.depends(&own, &package.name))
+                    self.is_part_of(&package.name, target, registry) == Some(true)
                 };
                 let reached: Vec<_> = all.iter().filter(uses_it).map(Target::name).collect();
                 if reached.is_empty() || reached.len() >= registry.codecs().len() {
@@ -160,6 +191,17 @@ mod tests {
         let processor = picked(&["core/w65816/src/cpu/stack.rs"]);
         assert!(processor.contains("terranigma-script") && processor.contains("65816-vectors"));
         assert!(!picked(&["core/terranigma/src/lib.rs"]).contains("65816-vectors"));
+    }
+
+    #[test]
+    fn a_change_to_a_game_rebuilds_no_other_game_and_not_the_harness() {
+        let workspace = Workspace::at(&shell::root()).unwrap();
+        let rebuilt = workspace.rebuilt_for(&["core/toee/src/lib.rs".into(), "README.md".into()]);
+        assert!(["opproof-toee", "opproof-core", "xtask"].iter().all(|n| rebuilt.contains(n)));
+        for name in ["opproof-base", "opproof-zanzarah", "opproof-harness"] {
+            assert!(!rebuilt.contains(name), "{name}");
+        }
+        assert_eq!(workspace.rebuilt_for(&["Cargo.lock".into()]), workspace.names().collect());
     }
 
     #[test]

@@ -1,22 +1,29 @@
 //! Builds fuzz targets with a stable compiler and no cargo-fuzz.
+//!
+//! Only the crates that are being fuzzed get counters. The others are shared with xtask's own
+//! build, and cost libFuzzer nothing when it reads every counter after every run.
 
 use std::env::{self, consts::EXE_SUFFIX};
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result};
+use opproof_base::Registry;
+use opproof_harness::fuzz::Target;
 
 use crate::workspace::Workspace;
 use crate::{Formats, shell};
 
-/// Is set while cargo calls this program in place of the compiler.
-const WRAPPING: &str = "OPPROOF_INSTRUMENT";
+/// Lists the packages that get [`COVERAGE`], while cargo calls this program as its compiler.
+const INSTRUMENTED: &str = "OPPROOF_INSTRUMENT";
 
-/// The packages that only start libFuzzer. Every other library of the workspace gets [`COVERAGE`],
-/// so a new crate cannot be forgotten.
+/// Cargo does not see the flags that we add, but keeps builds apart whose settings differ.
+const SETTING_OF_INSTRUMENTED: &str = "codegen-units=255";
+
+/// The packages that only start libFuzzer.
 const PLAIN_PACKAGES: [&str; 2] = ["opproof-fuzz", "opproof-tasks"];
-/// The package of the mutator. It is large, and little of the time is spent in it.
-const HARNESS_PACKAGE: &str = "opproof";
+/// The package of the mutator, and of the reader of `opproof.toml`.
+const HARNESS_PACKAGE: &str = "opproof-harness";
 
 /// The package of the laws and the listing's syntax. Its loops over text make most of all
 /// comparisons, and reporting them would double the time of a run for no hint about any format.
@@ -40,73 +47,117 @@ const COVERAGE: [&str; 4] = [
 /// What makes code report the operands of its comparisons, which libFuzzer then tries in inputs.
 const COMPARISONS: &str = "-Cllvm-args=-sanitizer-coverage-trace-compares";
 
-/// Builds these programs of the fuzzer's package, and gives their paths.
-pub(super) fn build(formats: &Formats, programs: &[&str]) -> Result<Vec<PathBuf>> {
-    let this = env::current_exe()?;
+/// Builds these programs of the fuzzer's package for `targets`, and gives their paths.
+pub(super) fn build(
+    formats: &Formats,
+    registry: &Registry,
+    targets: &[Target],
+    programs: &[&str],
+) -> Result<Vec<PathBuf>> {
+    let workspace = Workspace::at(&shell::root())?;
+    let instrumented = packages_to_instrument(&workspace, registry, targets);
     let mut cargo = shell::cargo("build --profile xtask");
-    cargo.args(["--package", formats.fuzzer_package, "--features", formats.fuzzer_feature]);
+    // With the package of tasks selected too, dependencies get the features they were built with.
+    let packages = workspace.package_in(&shell::tasks_folder()).into_iter();
+    cargo.args(packages.chain([formats.fuzzer_package]).flat_map(|name| ["--package", name]));
+    cargo.arg(format!("--features={}/{}", formats.fuzzer_package, formats.fuzzer_feature));
     cargo.args(programs.iter().flat_map(|program| ["--bin", program]));
-    // Cargo keeps what a wrapper built apart, and shares the dependencies with xtask's own build.
-    // Leaving those plain also speeds up libFuzzer, which reads every counter after every run.
-    cargo.env("RUSTC_WORKSPACE_WRAPPER", &this).env(WRAPPING, "1");
-    // A compiler cache such as sccache would take this program for a compiler that it does not know.
-    cargo.env("RUSTC_WRAPPER", "");
+    for package in &instrumented {
+        cargo.arg(format!("--config=profile.xtask.package.{package}.{SETTING_OF_INSTRUMENTED}"));
+    }
+    cargo.env("RUSTC_WRAPPER", env::current_exe()?).env(INSTRUMENTED, instrumented.join(","));
     shell::run(&mut cargo).context("cannot build the fuzzer, which needs a C++ compiler")?;
-    let folder = Workspace::at(&shell::root())?.target_directory.join("xtask");
+    let folder = workspace.target_directory.join("xtask");
     Ok(programs.iter().map(|name| folder.join(format!("{name}{EXE_SUFFIX}"))).collect())
 }
 
-/// Runs the compiler with [`COVERAGE`], if that is what this program was started for.
-pub(crate) fn wrap_compiler() -> Option<ExitCode> {
-    env::var_os(WRAPPING)?;
+/// The packages of the targets' formats. A target that belongs to no format needs all, and that
+/// is so whenever shared code has changed.
+fn packages_to_instrument<'w>(
+    workspace: &'w Workspace,
+    registry: &Registry,
+    targets: &[Target],
+) -> Vec<&'w str> {
+    let is_wanted = |package: &&str| {
+        targets.iter().any(|target| match workspace.is_part_of(package, target, registry) {
+            Some(is_part) => is_part && *package != SHARED_PACKAGE,
+            None => true,
+        })
+    };
+    workspace
+        .names()
+        .filter(|package| !PLAIN_PACKAGES.contains(package))
+        .filter(is_wanted)
+        .collect()
+}
+
+/// Runs the compiler, if that is what this program was started for.
+pub(crate) fn wrap_compiler(formats: &Formats) -> Option<ExitCode> {
+    let instrumented = env::var(INSTRUMENTED).ok()?;
     let mut arguments = env::args_os().skip(1);
     let mut compiler = Command::new(arguments.next()?);
-    compiler.args(arguments).arg("--cfg=fuzzing");
+    compiler.args(arguments);
     let variable = |name| env::var(name).unwrap_or_default();
-    let (package, is_program) =
-        (variable("CARGO_PKG_NAME"), env::var_os("CARGO_BIN_NAME").is_some());
-    compiler.args(flags(&package, &variable("CARGO_CRATE_NAME"), is_program));
+    let package = variable("CARGO_PKG_NAME");
+    // A build script is not linked with libFuzzer, and cargo's own queries name no crate.
+    let crate_name = variable("CARGO_CRATE_NAME");
+    if !crate_name.is_empty() && !crate_name.starts_with("build_script_") {
+        if package == formats.fuzzer_package {
+            compiler.args(["--cfg=fuzzing", "-Cstrip=none"]);
+        }
+        let is_library = env::var_os("CARGO_BIN_NAME").is_none();
+        if is_library && instrumented.split(',').any(|listed| listed == package) {
+            compiler.args(flags(&package));
+        }
+    }
     let has_compiled = compiler.status().is_ok_and(|status| status.success());
     Some(if has_compiled { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// The flags that are added for one crate. They come last, and so win over those of the profile.
-fn flags(package: &str, crate_name: &str, is_program: bool) -> Vec<&'static str> {
-    // A build script is not linked with libFuzzer, and cargo's own queries name no package.
-    if package.is_empty() || crate_name.starts_with("build_script_") {
-        return Vec::new();
-    }
-    let plain = ["-Copt-level=1", "-Coverflow-checks=on", "-Cstrip=none"];
+/// The flags that are added for a package. They come last, and so win over those of the profile.
+fn flags(package: &str) -> Vec<&'static str> {
+    let common = [&["--cfg=fuzzing", "-Coverflow-checks=on"][..], &COVERAGE].concat();
     match package {
-        _ if is_program || PLAIN_PACKAGES.contains(&package) => plain.to_vec(),
-        HARNESS_PACKAGE => [&plain[..], &COVERAGE].concat(),
-        SHARED_PACKAGE => [&plain[..], &COVERAGE, &FOR_FORMATS].concat(),
-        _ => [&plain[..], &COVERAGE, &FOR_FORMATS, &[COMPARISONS]].concat(),
+        HARNESS_PACKAGE => common,
+        SHARED_PACKAGE => [&common[..], &FOR_FORMATS].concat(),
+        _ => [&common[..], &FOR_FORMATS, &[COMPARISONS]].concat(),
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{COMPARISONS, COVERAGE, flags};
+    use super::*;
 
-    fn is_instrumented(package: &str, crate_name: &str, is_program: bool) -> bool {
-        flags(package, crate_name, is_program).contains(&COVERAGE[0])
+    fn instrumented_for(name: &str) -> Vec<String> {
+        let (workspace, registry) =
+            (Workspace::at(&shell::root()).unwrap(), opproof::core::registry());
+        let target = Target::find(&registry, name).unwrap();
+        let mut packages = packages_to_instrument(&workspace, &registry, &[target]);
+        packages.sort();
+        packages.into_iter().map(str::to_owned).collect()
     }
 
     #[test]
     fn the_crate_of_every_format_is_instrumented() {
         for codec in opproof::core::registry().codecs() {
-            let name = codec.type_name().split("::").next().unwrap();
-            let flags = flags(&name.replace('_', "-"), name, false);
-            assert!(flags.contains(&COVERAGE[0]) && flags.contains(&COMPARISONS), "{name}");
+            let package = codec.type_name().split("::").next().unwrap().replace('_', "-");
+            assert!(instrumented_for(codec.name()).contains(&package), "{package}");
+            let flags = flags(&package);
+            assert!(flags.contains(&COVERAGE[0]) && flags.contains(&COMPARISONS), "{package}");
         }
-        assert!(is_instrumented("opproof-base", "opproof_base", false));
     }
 
     #[test]
-    fn build_scripts_and_entry_points_are_not() {
-        assert!(!is_instrumented("opproof", "build_script_build", false));
-        assert!(!is_instrumented("opproof-fuzz", "opproof_fuzz", false));
-        assert!(!is_instrumented("my-xtask", "fuzzer", true));
+    fn a_format_brings_the_crates_that_it_uses_but_no_other_game() {
+        assert_eq!(instrumented_for("terranigma-rom"), ["opproof-terranigma", "opproof-w65816"]);
+        assert_eq!(instrumented_for("toee-traps"), ["opproof-toee"]);
+    }
+
+    #[test]
+    fn a_target_of_no_format_brings_the_shared_crates_but_not_the_entry_points() {
+        let packages = instrumented_for("config");
+        let has = |name: &str| packages.iter().any(|package| package == name);
+        assert!(has(HARNESS_PACKAGE) && has(SHARED_PACKAGE) && has("opproof-toee"));
+        assert!(!PLAIN_PACKAGES.into_iter().any(has));
     }
 }

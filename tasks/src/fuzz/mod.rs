@@ -111,12 +111,11 @@ impl Fuzz {
         targets
             .retain(|target| wanted.is_empty() || wanted.iter().any(|w| w.name() == target.name()));
 
-        let programs = match self.every_program {
-            true => {
-                instrument::build(formats, &targets.iter().map(Target::name).collect::<Vec<_>>())?
-            }
-            false => instrument::build(formats, &[formats.fuzzer_program])?,
+        let names = match self.every_program {
+            true => targets.iter().map(Target::name).collect(),
+            false => vec![formats.fuzzer_program],
         };
+        let programs = instrument::build(formats, registry, &targets, &names)?;
         let judge =
             if self.other_checkout { Judge::new(&programs[0], &["--judge"]) } else { judge()? };
         let budget = self.each.map_or(Budget::Total(self.time), Budget::Each);

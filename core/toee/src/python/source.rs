@@ -126,12 +126,15 @@ impl SourceFile {
         self.outline().module.as_ref().map_err(|error| error.clone().within("the script"))?;
         let place = self.find(name).map_or(self.lines.len()..self.lines.len(), |old| old.lines);
         let usual_end = self.usual_end();
-        let mut lines = std::mem::take(&mut self.lines);
+        let mut lines = self.lines.clone();
         lines.splice(place, edited.lines.iter().cloned());
         for line in lines.iter_mut().rev().skip(1).filter(|line| line.end == LineEnd::None) {
             line.end = usual_end;
         }
-        *self = Self::new(lines);
+        // The same lines need not be parsed again.
+        if lines != self.lines {
+            *self = Self::new(lines);
+        }
         Ok(())
     }
 

@@ -13,6 +13,8 @@ pub(super) struct Parser<'s> {
     tokenizer: Tokenizer<'s>,
     /// The next token to be taken.
     pub(super) token: Token,
+    /// What [`Self::peek`] gives, which is asked many times for each token.
+    peeked: &'s str,
     pub(super) previous: Token,
     /// Every name so far, so that a tree holds each once.
     names: HashSet<Name>,
@@ -38,11 +40,26 @@ pub(super) struct Context {
     pub(super) returned_value: Option<usize>,
 }
 
-const KEYWORDS: [&str; 31] = [
-    "and", "as", "assert", "break", "class", "continue", "def", "del", "elif", "else", "except",
-    "exec", "finally", "for", "from", "global", "if", "import", "in", "is", "lambda", "not", "or",
-    "pass", "print", "raise", "return", "try", "while", "with", "yield",
-];
+#[rustfmt::skip]
+fn is_keyword(word: &str) -> bool {
+    matches!(
+        word,
+        "and" | "as" | "assert" | "break" | "class" | "continue" | "def" | "del" | "elif" | "else"
+            | "except" | "exec" | "finally" | "for" | "from" | "global" | "if" | "import" | "in"
+            | "is" | "lambda" | "not" | "or" | "pass" | "print" | "raise" | "return" | "try"
+            | "while" | "with" | "yield"
+    )
+}
+
+/// The text of a token that is a word or a sign, and else nothing.
+fn word_or_sign(source: &[u8], Token { kind, span }: Token) -> &str {
+    match kind {
+        Kind::Word | Kind::Sign => {
+            str::from_utf8(&source[span.start..span.end]).unwrap_or_default()
+        }
+        _ => "",
+    }
+}
 
 impl<'s> Parser<'s> {
     pub(super) fn new(source: &'s [u8], start: usize) -> Self {
@@ -54,6 +71,7 @@ impl<'s> Parser<'s> {
             source,
             tokenizer,
             token,
+            peeked: word_or_sign(source, token),
             previous: token,
             names: HashSet::new(),
             depth: 0,
@@ -77,10 +95,7 @@ impl<'s> Parser<'s> {
 
     /// The next token if it is a word or a sign, and else nothing.
     pub(super) fn peek(&self) -> &'s str {
-        match self.token.kind {
-            Kind::Word | Kind::Sign => str::from_utf8(self.bytes()).unwrap_or_default(),
-            _ => "",
-        }
+        self.peeked
     }
 
     pub(super) fn previous_is(&self, sign: &str) -> bool {
@@ -89,6 +104,7 @@ impl<'s> Parser<'s> {
 
     pub(super) fn advance(&mut self) {
         self.previous = std::mem::replace(&mut self.token, self.tokenizer.next_token());
+        self.peeked = word_or_sign(self.source, self.token);
     }
 
     /// Takes the next token if it is this word or sign.
@@ -118,8 +134,8 @@ impl<'s> Parser<'s> {
 
     pub(super) fn at_name(&self) -> bool {
         let word = self.peek();
-        let is_free_word = KEYWORDS.binary_search(&word).is_err()
-            || (word == "print" && self.has_future("print_function"));
+        let is_free_word =
+            !is_keyword(word) || (word == "print" && self.has_future("print_function"));
         self.token.kind == Kind::Word && is_free_word
     }
 
