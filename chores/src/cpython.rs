@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use clap::Args;
-use opproof::Status;
+use opproof_harness::Status;
 
 use crate::ci::REQUIRE_TOOLS;
 use crate::shell::{self, cargo};

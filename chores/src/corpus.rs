@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Subcommand;
-use opproof::Status;
+use opproof_harness::Status;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
@@ -92,7 +92,7 @@ impl Corpus {
 
 impl Manifest {
     fn read(path: &Path) -> Result<Self> {
-        let manifest: Self = toml::from_str(&opproof::core::text::decode(&fs::read(path)?)?)?;
+        let manifest: Self = toml::from_str(&opproof_base::text::decode(&fs::read(path)?)?)?;
         ensure!(manifest.version == 1, "this is version {}, and not 1", manifest.version);
         let sources = manifest.source.iter();
         for folder in sources.clone().map(|source| &source.to).chain(manifest.configuration.keys())

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use opproof::core::Registry;
-use opproof::fuzz::Target;
+use opproof_base::Registry;
+use opproof_harness::fuzz::Target;
 
 use crate::shell;
 

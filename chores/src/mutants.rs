@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use opproof::Status;
-use opproof::conformance::Project;
-use opproof::core::Dice;
-use opproof::process::Supervised;
+use opproof_base::Dice;
+use opproof_harness::Status;
+use opproof_harness::conformance::Project;
+use opproof_harness::process::Supervised;
 use serde::Deserialize;
 
 use crate::shell;

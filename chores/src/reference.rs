@@ -6,9 +6,9 @@ use std::fs;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use opproof::Status;
-use opproof::core::game::Rule;
-use opproof::core::{Behaviour, Codec, Registry, Row, Runs, Table, limits};
+use opproof_base::game::Rule;
+use opproof_base::{Behaviour, Codec, Registry, Row, Runs, Table, limits};
+use opproof_harness::Status;
 
 use crate::shell;
 use crate::stubs;
@@ -26,10 +26,9 @@ pub(crate) struct Codegen {
 }
 
 impl Codegen {
-    pub(crate) fn run(self) -> Result<Status> {
-        let registry = opproof::core::registry();
-        if self.check { stubs::check(&registry) } else { stubs::write(&registry) }?;
-        let (folder, pages) = (shell::root().join(FOLDER), pages(&registry));
+    pub(crate) fn run(self, registry: &Registry) -> Result<Status> {
+        if self.check { stubs::check(registry) } else { stubs::write(registry) }?;
+        let (folder, pages) = (shell::root().join(FOLDER), pages(registry));
         let stored = fs::read_dir(&folder).into_iter().flatten().flatten();
         let mut stale: Vec<_> =
             stored.map(|file| file.file_name().to_string_lossy().into_owned()).collect();
@@ -66,7 +65,7 @@ fn pages(registry: &Registry) -> BTreeMap<String, String> {
     let others = [
         ("README.md", index_page(registry)),
         ("lint-rules.md", rules_page(registry)),
-        ("limits.md", limits_page()),
+        ("limits.md", limits_page(registry)),
     ];
     let all = of_tables.chain(others.map(|(name, text)| (name.to_owned(), text)));
     all.map(|(name, text)| (name, format!("{NOTICE}\n\n{text}"))).collect()
@@ -140,19 +139,20 @@ fn rules_page(registry: &Registry) -> String {
     let heads = ["Rule", "Usual severity", "Finds", "Why it matters", "How to mend it"];
     let of_games = registry.games().map(|game| (game.name(), game.rules()));
     let mut page = "# Lint rules\n".to_owned();
-    for (title, rules) in of_games.chain([("every format", opproof::COMMON_LINT_RULES)]) {
+    for (title, rules) in of_games.chain([("every format", opproof_harness::COMMON_LINT_RULES)]) {
         _ = write!(page, "\n## {title}\n\n{}", grid(&heads, rules.iter().map(row).collect()));
     }
     page
 }
 
-fn limits_page() -> String {
+fn limits_page(registry: &Registry) -> String {
     let row = |&(value, what): &(u64, &str)| {
         let digits = value.to_string().into_bytes();
         let groups: Vec<_> = digits.rchunks(3).rev().map(String::from_utf8_lossy).collect();
         vec![groups.join(","), prose(what.trim())]
     };
-    let table = grid(&["Limit", "On"], limits::ALL.iter().map(row).collect());
+    let of_games = registry.games().flat_map(|game| game.limits());
+    let table = grid(&["Limit", "On"], limits::ALL.iter().chain(of_games).map(row).collect());
     format!(
         "# Limits\n\nEach lies above what the games need. Input that is refused at one is told which.\n\n{table}"
     )

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use clap::Args;
-use opproof::Status;
+use opproof_harness::Status;
 
 use crate::shell::{self, cargo, command};
 

@@ -4,7 +4,7 @@ use std::fs;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use opproof::Status;
+use opproof_harness::Status;
 
 use crate::shell;
 use crate::workbench::Workbench;

@@ -4,7 +4,7 @@ use std::fs;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use opproof::Status;
+use opproof_harness::Status;
 use serde::Deserialize;
 
 use crate::shell;

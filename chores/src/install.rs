@@ -4,7 +4,8 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use opproof::Status;
+use opproof_base::Registry;
+use opproof_harness::Status;
 
 use crate::shell::{self, cargo, command};
 
@@ -24,10 +25,10 @@ pub(crate) const LIBRARIES: [&str; 7] = [
 pub(crate) struct InstallTest {}
 
 impl InstallTest {
-    pub(crate) fn run(self) -> Result<Status> {
+    pub(crate) fn run(self, registry: &Registry) -> Result<Status> {
         let root = shell::root().to_string_lossy().replace('\\', "/").replace(' ', "%20");
         let url = format!("file:///{}", root.trim_start_matches('/'));
-        install_and_try(&["--git", &url, "opproof"])?;
+        install_and_try(&["--git", &url, "opproof"], registry)?;
 
         // A folder that has been used before could hold the crates of an earlier run.
         let packed = tempfile::tempdir()?;
@@ -46,30 +47,30 @@ impl InstallTest {
             let patch = format!("patch.crates-io.{name}.path={:?}", unpack(name)?);
             source.extend(["--config".to_owned(), patch]);
         }
-        install_and_try(&source.iter().map(String::as_str).collect::<Vec<_>>())?;
+        install_and_try(&source.iter().map(String::as_str).collect::<Vec<_>>(), registry)?;
         Ok(Status::Success)
     }
 }
 
-fn install_and_try(source: &[&str]) -> Result<()> {
+fn install_and_try(source: &[&str], registry: &Registry) -> Result<()> {
     let home = tempfile::tempdir()?;
     let mut install = cargo("install --quiet --locked --debug --root");
     install.arg(home.path()).args(source).current_dir(&home);
     // In our own target folder, it shares the dependencies that the tests have built.
     shell::run(install.arg("--target-dir").arg(shell::root().join("target")))?;
-    try_out(&home.path().join("bin/opproof"), home.path())?;
+    try_out(&home.path().join("bin/opproof"), home.path(), registry)?;
     println!("`cargo install {}` gives a program that works", source[0]);
     Ok(())
 }
 
-fn try_out(program: &Path, folder: &Path) -> Result<()> {
+fn try_out(program: &Path, folder: &Path, registry: &Registry) -> Result<()> {
     let run = |line: &str| {
         let ran = command(program).current_dir(folder).args(line.split(' ')).output()?;
         let said = String::from_utf8_lossy(&[ran.stdout, ran.stderr].concat()).into_owned();
         ensure!(ran.status.success(), "`opproof {line}` failed:\n{said}");
         Ok(said)
     };
-    for codec in opproof::core::registry().codecs() {
+    for codec in registry.codecs() {
         run(&format!("generate {} --count 2 -o cases", codec.name()))?;
     }
     run("conformance cases")?;
