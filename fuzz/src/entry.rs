@@ -1,6 +1,7 @@
 //! What libFuzzer calls.
 
 use std::cell::RefCell;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::{env, process};
 
 use anyhow::Result;
@@ -8,6 +9,11 @@ use opproof_base::Registry;
 use opproof_harness::fuzz::{self, Harness};
 
 use crate::{ThisProgram, memory};
+
+/// Code that was built with a switch reports its comparisons only while this is not 0.
+#[allow(unsafe_code)]
+#[unsafe(export_name = "__sancov_should_track")]
+static REPORTS_COMPARISONS: AtomicU64 = AtomicU64::new(0);
 
 thread_local! {
     static HARNESS: RefCell<Option<Harness<'static>>> = const { RefCell::new(None) };
@@ -40,7 +46,11 @@ fn set_up(registry: &'static Registry, name: &str) -> Result<Option<Harness<'sta
 
 /// Runs one input. It gets more memory than the judge gives it, so what fails here fails there.
 pub fn run(data: &[u8]) {
-    with_harness(|harness| memory::rationed(2 * memory::RATION, || harness.run(data)));
+    with_harness(|harness| {
+        REPORTS_COMPARISONS.store(harness.wants_comparisons(data).into(), Ordering::Relaxed);
+        memory::rationed(2 * memory::RATION, || harness.run(data));
+        REPORTS_COMPARISONS.store(0, Ordering::Relaxed);
+    });
 }
 
 /// Changes the first `size` bytes of `data` into at most `room`, and gives their number.

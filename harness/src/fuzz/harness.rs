@@ -104,6 +104,14 @@ impl<'r> Harness<'r> {
         Ok(self)
     }
 
+    /// Whether libFuzzer should learn the operands of the comparisons in the run of this input.
+    ///
+    /// Reporting them takes a third of the time of a long run, and libFuzzer keeps only the last
+    /// few. So it gets those of the decoder alone, and of one in eight other runs.
+    pub fn wants_comparisons(&self, data: &[u8]) -> bool {
+        Input::kind_of(data) == Kind::Bytes || crc32fast::hash(data).is_multiple_of(8)
+    }
+
     /// Runs one input.
     ///
     /// # Panics

@@ -211,6 +211,15 @@ impl Input {
         Self::read_file(data).or_else(in_mod).unwrap_or_else(|| Self::new(Kind::Case, data))
     }
 
+    /// The kind that `data` says it has. This is quick, as it unpacks nothing.
+    pub(super) fn kind_of(data: &[u8]) -> Kind {
+        let number = data.strip_prefix(MAGIC).and_then(<[u8]>::first);
+        number
+            .and_then(|&it| Kind::value_variants().get(usize::from(it)))
+            .copied()
+            .unwrap_or_default()
+    }
+
     fn pack_file(&self) -> Vec<u8> {
         let mut out = Vec::with_capacity(self.body.literal.len() + self.scenario.len() + 64);
         out.put(MAGIC);

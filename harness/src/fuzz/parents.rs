@@ -24,11 +24,14 @@ impl Parents {
     pub(super) fn choose<'a>(&'a mut self, offered: &'a [u8], seed: u32) -> &'a [u8] {
         // A clock would be more exact, but then a seed would not repeat a run.
         let input = Input::unpack(offered);
+        // These follow the runs a second that `--kind` gives for the script formats.
         let factor = match input.kind {
             Kind::Bytes => 1,
-            Kind::Case | Kind::Tools | Kind::Text => 2,
+            Kind::Text => 12,
+            Kind::Case => 16,
+            Kind::Tools => 28,
             // A few choices make a much larger file.
-            Kind::Generated => 8,
+            Kind::Generated => 64,
         };
         let cost = factor * (FIXED_COST + offered.len() + input.repeated_size() / REPEAT_DISCOUNT);
         let draw = (seed.wrapping_mul(0x85EB_CA6B) >> 8) as usize;

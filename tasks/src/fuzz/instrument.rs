@@ -17,8 +17,8 @@ use crate::{Formats, shell};
 /// Lists the packages that get [`COVERAGE`], while cargo calls this program as its compiler.
 const INSTRUMENTED: &str = "OPPROOF_INSTRUMENT";
 
-/// Cargo does not see the flags that we add, but keeps builds apart whose settings differ.
-const SETTING_OF_INSTRUMENTED: &str = "codegen-units=255";
+/// Says whether the fuzzer is built for [`Purpose::Change`].
+const FOR_A_CHANGE: &str = "OPPROOF_INSTRUMENT_LINES";
 
 /// The packages that only start libFuzzer.
 const PLAIN_PACKAGES: [&str; 2] = ["opproof-fuzz", "opproof-tasks"];
@@ -29,13 +29,9 @@ const HARNESS_PACKAGE: &str = "opproof-harness";
 /// comparisons, and reporting them would double the time of a run for no hint about any format.
 const SHARED_PACKAGE: &str = "opproof-base";
 
-/// What the code of formats gets beside [`COVERAGE`]. With a counter in every block and a table of
-/// lines, the fuzzer can tell which changed lines have run.
-const FOR_FORMATS: [&str; 3] = [
-    "-Copt-level=2",
-    "-Cdebuginfo=line-tables-only",
-    "-Cllvm-args=-sanitizer-coverage-prune-blocks=0",
-];
+/// With a counter in every block and a table of lines, the fuzzer can tell which lines have run.
+const LINES: [&str; 2] =
+    ["-Cdebuginfo=line-tables-only", "-Cllvm-args=-sanitizer-coverage-prune-blocks=0"];
 
 /// What makes code report its edges to libFuzzer.
 const COVERAGE: [&str; 4] = [
@@ -47,12 +43,35 @@ const COVERAGE: [&str; 4] = [
 /// What makes code report the operands of its comparisons, which libFuzzer then tries in inputs.
 const COMPARISONS: &str = "-Cllvm-args=-sanitizer-coverage-trace-compares";
 
+/// What lets the fuzzer turn those reports off for a run. It has been tried only on Linux.
+const SWITCH: &str = "-Cllvm-args=-sanitizer-coverage-gated-trace-callbacks";
+
+/// What a fuzzer is built for.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    /// The laws alone, as fast as it can.
+    Laws,
+    /// Reaching the lines of a change.
+    Change,
+}
+
+impl Purpose {
+    /// Cargo does not see the flags that we add, but keeps builds apart whose settings differ.
+    fn setting(self) -> &'static str {
+        match self {
+            Self::Laws => "codegen-units=254",
+            Self::Change => "codegen-units=255",
+        }
+    }
+}
+
 /// Builds these programs of the fuzzer's package for `targets`, and gives their paths.
 pub(super) fn build(
     formats: &Formats,
     registry: &Registry,
     targets: &[Target],
     programs: &[&str],
+    purpose: Purpose,
 ) -> Result<Vec<PathBuf>> {
     let workspace = Workspace::at(&shell::root())?;
     let instrumented = packages_to_instrument(&workspace, registry, targets);
@@ -63,9 +82,10 @@ pub(super) fn build(
     cargo.arg(format!("--features={}/{}", formats.fuzzer_package, formats.fuzzer_feature));
     cargo.args(programs.iter().flat_map(|program| ["--bin", program]));
     for package in &instrumented {
-        cargo.arg(format!("--config=profile.xtask.package.{package}.{SETTING_OF_INSTRUMENTED}"));
+        cargo.arg(format!("--config=profile.xtask.package.{package}.{}", purpose.setting()));
     }
     cargo.env("RUSTC_WRAPPER", env::current_exe()?).env(INSTRUMENTED, instrumented.join(","));
+    cargo.env(FOR_A_CHANGE, (purpose == Purpose::Change).to_string());
     shell::run(&mut cargo).context("cannot build the fuzzer, which needs a C++ compiler")?;
     let folder = workspace.target_directory.join("xtask");
     Ok(programs.iter().map(|name| folder.join(format!("{name}{EXE_SUFFIX}"))).collect())
@@ -107,7 +127,9 @@ pub(crate) fn wrap_compiler(formats: &Formats) -> Option<ExitCode> {
         }
         let is_library = env::var_os("CARGO_BIN_NAME").is_none();
         if is_library && instrumented.split(',').any(|listed| listed == package) {
-            compiler.args(flags(&package));
+            let is_for_change = variable(FOR_A_CHANGE) == "true";
+            let purpose = if is_for_change { Purpose::Change } else { Purpose::Laws };
+            compiler.args(flags(&package, purpose));
         }
     }
     let has_compiled = compiler.status().is_ok_and(|status| status.success());
@@ -115,13 +137,21 @@ pub(crate) fn wrap_compiler(formats: &Formats) -> Option<ExitCode> {
 }
 
 /// The flags that are added for a package. They come last, and so win over those of the profile.
-fn flags(package: &str) -> Vec<&'static str> {
-    let common = [&["--cfg=fuzzing", "-Coverflow-checks=on"][..], &COVERAGE].concat();
-    match package {
-        HARNESS_PACKAGE => common,
-        SHARED_PACKAGE => [&common[..], &FOR_FORMATS].concat(),
-        _ => [&common[..], &FOR_FORMATS, &[COMPARISONS]].concat(),
+fn flags(package: &str, purpose: Purpose) -> Vec<&'static str> {
+    let mut flags = [&["--cfg=fuzzing", "-Coverflow-checks=on"][..], &COVERAGE].concat();
+    if package == HARNESS_PACKAGE {
+        return flags;
     }
+    flags.push("-Copt-level=2");
+    if purpose == Purpose::Change {
+        flags.extend(LINES);
+    }
+    if package != SHARED_PACKAGE {
+        flags.push(COMPARISONS);
+        // The switch moves code out of its block, whose lines could then not be told.
+        flags.extend((purpose == Purpose::Laws && cfg!(target_os = "linux")).then_some(SWITCH));
+    }
+    flags
 }
 
 #[cfg(test)]
@@ -142,8 +172,9 @@ mod tests {
         for codec in opproof::core::registry().codecs() {
             let package = codec.type_name().split("::").next().unwrap().replace('_', "-");
             assert!(instrumented_for(codec.name()).contains(&package), "{package}");
-            let flags = flags(&package);
-            assert!(flags.contains(&COVERAGE[0]) && flags.contains(&COMPARISONS), "{package}");
+            for flags in [Purpose::Laws, Purpose::Change].map(|purpose| flags(&package, purpose)) {
+                assert!(flags.contains(&COVERAGE[0]) && flags.contains(&COMPARISONS), "{package}");
+            }
         }
     }
 

@@ -14,6 +14,7 @@ use opproof_fuzz::memory;
 use opproof_harness::Status;
 use opproof_harness::fuzz::{self, Budget, Campaign, Judge, Kind, Report, Target};
 
+use self::instrument::Purpose;
 pub(crate) use self::instrument::wrap_compiler;
 use crate::{Formats, shell};
 
@@ -115,7 +116,8 @@ impl Fuzz {
             true => targets.iter().map(Target::name).collect(),
             false => vec![formats.fuzzer_program],
         };
-        let programs = instrument::build(formats, registry, &targets, &names)?;
+        let purpose = if change.is_some() { Purpose::Change } else { Purpose::Laws };
+        let programs = instrument::build(formats, registry, &targets, &names, purpose)?;
         let judge =
             if self.other_checkout { Judge::new(&programs[0], &["--judge"]) } else { judge()? };
         let budget = self.each.map_or(Budget::Total(self.time), Budget::Each);
