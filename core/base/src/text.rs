@@ -180,8 +180,13 @@ pub fn excerpt(text: &str) -> String {
 /// The one of `known` that `name` is most likely a misspelling of.
 pub fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> Option<String> {
     let name = excerpt(name).to_lowercase();
-    let distance = |known: &S| strsim::osa_distance(&name, &known.as_ref().to_lowercase());
-    let (distance, best) =
-        known.into_iter().map(|k| (distance(&k), k)).min_by_key(|pair| pair.0)?;
-    (distance <= name.len().div_ceil(3)).then(|| best.as_ref().to_owned())
+    let (allowed, length) = (name.len().div_ceil(3), name.chars().count());
+    let with_distance = |known: S| {
+        let lower = known.as_ref().to_lowercase();
+        // The distance is slow to work out, and is at least the difference in length.
+        let may_be_near = lower.chars().count().abs_diff(length) <= allowed;
+        may_be_near.then(|| (strsim::osa_distance(&name, &lower), known))
+    };
+    let (distance, best) = known.into_iter().filter_map(with_distance).min_by_key(|pair| pair.0)?;
+    (distance <= allowed).then(|| best.as_ref().to_owned())
 }

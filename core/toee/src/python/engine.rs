@@ -1,6 +1,10 @@
 //! The names that a script has without defining them: Python's builtins, and the engine's module
 //! `toee`.
 
+use std::collections::BTreeMap;
+use std::iter::repeat;
+use std::sync::LazyLock;
+
 use crate::tables::event::San;
 
 /// The builtins of Python 2.7, with those that `site` adds.
@@ -137,10 +141,11 @@ pub(crate) fn is_builtin(name: &str) -> bool {
 
 /// A built-in class of exception, and the one that it derives from, which is empty for the root.
 pub(crate) fn exception(name: &str) -> Option<(&'static str, &'static str)> {
-    let with_base = |&(base, derived): &(&'static str, &'static str)| {
-        derived.split(' ').find(|&known| known == name).map(|known| (known, base))
-    };
-    EXCEPTIONS.iter().find_map(with_base)
+    static BASES: LazyLock<BTreeMap<&str, &str>> = LazyLock::new(|| {
+        let with_base = |(base, derived): (_, &'static str)| derived.split(' ').zip(repeat(base));
+        EXCEPTIONS.into_iter().flat_map(with_base).collect()
+    });
+    BASES.get_key_value(name).map(|(&known, &base)| (known, base))
 }
 
 /// Whether `toee` has an object, a function or a class of this name.
@@ -171,6 +176,8 @@ pub(crate) fn looks_like_constant(name: &str) -> bool {
         || place_in(LOOSE_CONSTANTS, name).is_some()
 }
 
+/// The place of `name` among `names`, which have a space between each two.
 fn place_in(names: &str, name: &str) -> Option<usize> {
-    names.split(' ').position(|known| known == name)
+    // Most names are in no list, and searching is much quicker than splitting.
+    names.contains(name).then(|| names.split(' ').position(|known| known == name))?
 }

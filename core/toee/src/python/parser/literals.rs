@@ -5,6 +5,11 @@ use crate::python::ast::ExprKind;
 
 /// The value of a well-formed number token, after a minus sign if `is_negative`.
 pub(super) fn number(token: &[u8], is_negative: bool) -> ExprKind {
+    // Nearly every number is a short decimal one.
+    if token.len() < 10 && token.iter().all(u8::is_ascii_digit) && !matches!(token, [b'0', _, ..]) {
+        let value = token.iter().fold(0, |value, digit| 10 * value + i64::from(digit - b'0'));
+        return ExprKind::Int(if is_negative { -value } else { value });
+    }
     let token = String::from_utf8_lossy(token).to_ascii_lowercase();
     let sign = if is_negative { "-" } else { "" };
     let whole = token.trim_end_matches('l');
