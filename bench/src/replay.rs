@@ -13,7 +13,7 @@ use tempfile::tempdir;
 use crate::measure::{Figure, Quantity, Target};
 use crate::{files_in, real};
 
-/// The first word of a child that runs a command line and prints its own peak memory.
+/// The first word of a child that runs a command line and prints its peak memory.
 pub(crate) const PEAK_MEMORY_OF: &str = "--peak-memory-of";
 
 pub(crate) fn real_data() -> Result<Vec<Figure>> {
@@ -97,19 +97,23 @@ pub(crate) fn memory() -> Result<Vec<Figure>> {
     ])
 }
 
-/// Runs a command line in this process, and then prints the most memory that it held, in KiB.
+/// Runs the program as this process's only child, and prints the most memory that it held, in KiB.
+#[cfg(target_os = "linux")]
 pub(crate) fn report_peak_memory(words: &[String]) -> Result<Status> {
-    let status = opproof::cli::run(&registry(), words)?;
-    let facts = fs::read_to_string("/proc/self/status").context("only Linux tells peak memory")?;
-    let peak = facts.lines().find_map(|line| line.strip_prefix("VmHWM:")).context("no VmHWM")?;
-    println!("{}", peak.trim_end_matches("kB").trim());
-    Ok(status)
+    use nix::sys::resource::{UsageWho, getrusage};
+    run(program()?.args(words))?;
+    println!("{}", getrusage(UsageWho::RUSAGE_CHILDREN)?.max_rss());
+    Ok(Status::Success)
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn report_peak_memory(_: &[String]) -> Result<Status> {
+    anyhow::bail!("peak memory is measured only on Linux")
 }
 
 pub(crate) fn peak_memory(folder: &Path) -> Result<u64> {
     let mut child = Command::new(std::env::current_exe()?);
-    let output =
-        child.args([PEAK_MEMORY_OF, "opproof", "conformance", "--json"]).arg(folder).output()?;
+    let output = child.args([PEAK_MEMORY_OF, "conformance", "--json"]).arg(folder).output()?;
     ensure!(
         output.status.success(),
         "the replay failed: {}",
@@ -151,8 +155,11 @@ fn copy(from: &Path, to: &Path, times: usize) -> Result<()> {
 }
 
 pub(crate) fn conformance(path: &Path, flags: &[&str]) -> Result<()> {
-    let program = std::env::current_exe()?.with_file_name("opproof");
-    run(Command::new(program).arg("conformance").arg(path).args(flags))
+    run(program()?.arg("conformance").arg(path).args(flags))
+}
+
+fn program() -> Result<Command> {
+    Ok(Command::new(std::env::current_exe()?.with_file_name("opproof")))
 }
 
 fn run(command: &mut Command) -> Result<()> {

@@ -10,7 +10,8 @@ use opproof_harness::Status;
 use crate::shell::{self, cargo, command};
 
 /// The crates that are released with the program.
-pub(crate) const LIBRARIES: [&str; 7] = [
+pub(crate) const LIBRARIES: [&str; 8] = [
+    "opproof-allocator",
     "opproof-base",
     "opproof-w65816",
     "opproof-zanzarah",

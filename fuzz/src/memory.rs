@@ -3,15 +3,11 @@
 //! libFuzzer's own limit needs a sanitizer to see allocations. Without one, it misses the room
 //! that is reserved for an unchecked count, as those pages are never touched.
 
-#[cfg(not(unix))]
-use std::alloc::System as Inner;
 use std::alloc::{GlobalAlloc, Layout};
 use std::cell::Cell;
 use std::ptr::null_mut;
 
-// The laws make many small blocks, and spend a fifth of their time in the system's allocator.
-#[cfg(unix)]
-use mimalloc::MiMalloc as Inner;
+use opproof_allocator::Allocator;
 
 /// The memory that one input may take at a time, in bytes.
 pub const RATION: usize = 256 << 20;
@@ -20,7 +16,7 @@ thread_local! {
     static LEFT: Cell<usize> = const { Cell::new(usize::MAX) };
 }
 
-/// An allocator under the limit of [`rationed`].
+/// The usual allocator, under the limit of [`rationed`].
 #[derive(Debug)]
 pub struct Rationed;
 
@@ -38,27 +34,31 @@ fn grants(old: usize, new: usize) -> bool {
     left.map(|left| LEFT.set(left)).is_some()
 }
 
-// SAFETY: each call is handed to `Inner` as it came, or is refused with null, as the trait allows.
+// SAFETY: each call is handed to `Allocator` as it came, or is refused with null, as the trait allows.
 #[allow(unsafe_code)]
 unsafe impl GlobalAlloc for Rationed {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        if grants(0, layout.size()) { unsafe { Inner.alloc(layout) } } else { null_mut() }
+        if grants(0, layout.size()) { unsafe { Allocator.alloc(layout) } } else { null_mut() }
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        if grants(0, layout.size()) { unsafe { Inner.alloc_zeroed(layout) } } else { null_mut() }
+        if grants(0, layout.size()) {
+            unsafe { Allocator.alloc_zeroed(layout) }
+        } else {
+            null_mut()
+        }
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         match grants(layout.size(), size) {
-            true => unsafe { Inner.realloc(block, layout, size) },
+            true => unsafe { Allocator.realloc(block, layout, size) },
             false => null_mut(),
         }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         grants(layout.size(), 0);
-        unsafe { Inner.dealloc(block, layout) }
+        unsafe { Allocator.dealloc(block, layout) }
     }
 }
 

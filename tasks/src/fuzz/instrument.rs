@@ -20,8 +20,9 @@ const INSTRUMENTED: &str = "OPPROOF_INSTRUMENT";
 /// Says whether the fuzzer is built for [`Purpose::Change`].
 const FOR_A_CHANGE: &str = "OPPROOF_INSTRUMENT_LINES";
 
-/// The packages that only start libFuzzer.
-const PLAIN_PACKAGES: [&str; 2] = ["opproof-fuzz", "opproof-tasks"];
+/// The packages that hold no code to be fuzzed.
+const PLAIN_PACKAGES: [&str; 4] =
+    ["opproof-allocator", "opproof-chores", "opproof-fuzz", "opproof-tasks"];
 /// The package of the mutator, and of the reader of `opproof.toml`.
 const HARNESS_PACKAGE: &str = "opproof-harness";
 
