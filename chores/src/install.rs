@@ -10,8 +10,7 @@ use opproof_harness::Status;
 use crate::shell::{self, cargo, command};
 
 /// The crates that are released with the program.
-pub(crate) const LIBRARIES: [&str; 8] = [
-    "opproof-allocator",
+pub(crate) const LIBRARIES: [&str; 7] = [
     "opproof-base",
     "opproof-w65816",
     "opproof-zanzarah",

@@ -2,6 +2,7 @@
 
 pub mod memory;
 
+mod allocator;
 #[cfg(all(target_os = "linux", feature = "libfuzzer-sys"))]
 mod blocks;
 #[cfg(any(fuzzing, feature = "libfuzzer-sys"))]

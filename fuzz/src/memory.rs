@@ -7,7 +7,7 @@ use std::alloc::{GlobalAlloc, Layout};
 use std::cell::Cell;
 use std::ptr::null_mut;
 
-use opproof_allocator::Allocator;
+use crate::allocator::Allocator;
 
 /// The memory that one input may take at a time, in bytes.
 pub const RATION: usize = 256 << 20;

@@ -50,14 +50,15 @@ impl Workspace {
         self.packages.iter().find(is_there).map(|package| &*package.name)
     }
 
-    /// Whether a package goes into the code of a target, unless that target belongs to no format.
+    /// Whether a package goes into the code of a target, if that is a format of this workspace.
     pub(crate) fn is_part_of(
         &self,
         package: &str,
         target: &Target,
         registry: &Registry,
     ) -> Option<bool> {
-        crate_of(target, registry).map(|own| self.depends(&own, package))
+        let is_ours = |own: &String| self.names().any(|name| name.replace('-', "_") == *own);
+        crate_of(target, registry).filter(is_ours).map(|own| self.depends(&own, package))
     }
 
     /// The packages that are built anew if these files change.

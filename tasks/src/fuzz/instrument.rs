@@ -21,8 +21,7 @@ const INSTRUMENTED: &str = "OPPROOF_INSTRUMENT";
 const FOR_A_CHANGE: &str = "OPPROOF_INSTRUMENT_LINES";
 
 /// The packages that hold no code to be fuzzed.
-const PLAIN_PACKAGES: [&str; 4] =
-    ["opproof-allocator", "opproof-chores", "opproof-fuzz", "opproof-tasks"];
+const PLAIN_PACKAGES: [&str; 3] = ["opproof-chores", "opproof-fuzz", "opproof-tasks"];
 /// The package of the mutator, and of the reader of `opproof.toml`.
 const HARNESS_PACKAGE: &str = "opproof-harness";
 

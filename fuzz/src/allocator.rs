@@ -1,8 +1,10 @@
-//! The memory allocator of opproof's programs.
+//! Where the tasks and the fuzzers get their memory.
 //!
 //! The laws make many small blocks, which mimalloc hands out faster than the system does. But it
 //! copies a large block to grow it, and keeps freed memory for a while. So that large files take no
 //! more memory for that, large blocks come from the system.
+//!
+//! The program `opproof` does not use it, since mimalloc fails sooner under a limit on memory.
 
 #[cfg(not(unix))]
 use std::alloc::System as Small;
@@ -18,8 +20,7 @@ const LARGE: usize = 4 << 20;
 const HUGE: usize = 16 << 20;
 
 /// Takes small blocks from mimalloc, and large ones from the system.
-#[derive(Debug)]
-pub struct Allocator;
+pub(crate) struct Allocator;
 
 // SAFETY: a block's size tells which allocator made it, and only that one is handed the block.
 #[allow(unsafe_code)]
@@ -76,12 +77,10 @@ fn system_for(size: usize) -> System {
     System
 }
 
+// The tests of `memory` make this the allocator of all tests.
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[global_allocator]
-    static ALLOCATOR: Allocator = Allocator;
 
     #[test]
     fn a_block_keeps_its_bytes_when_it_becomes_large_and_small_again() {
