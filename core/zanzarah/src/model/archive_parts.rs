@@ -1,5 +1,6 @@
 //! Taking entries out of an archive and putting them back.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use opproof_base::Result;
@@ -8,6 +9,14 @@ use opproof_base::text::{CodePage, excerpt, nearest, printable};
 use super::archive::{Archive, Entry, EntryData, Stretch};
 use super::part::{part_error, taken_error};
 use crate::limits;
+
+/// What [`Archive::insert`] asks of the directory, which is too slow to make for each entry.
+struct Lookup {
+    /// For each path, the stretch of the first entry that has it.
+    stretch_of: HashMap<Vec<u8>, usize>,
+    next_order: u32,
+    has_overlaps: bool,
+}
 
 impl<'a> Archive<'a> {
     pub(crate) fn select(&self, part: &str, code_page: CodePage) -> Result<Self> {
@@ -57,14 +66,17 @@ impl<'a> Archive<'a> {
         if edited.stretches.is_empty() {
             return Err(refusal());
         }
+        let mut lookup = self.lookup();
         for stretch in edited.stretches {
             match stretch {
                 Stretch::Entry(entry) if !matches!(entry.content, EntryData::Overlap { .. }) => {
-                    if selected != Some(normalise(&entry.path)) && self.would_lose_bytes(&entry) {
+                    if selected != Some(normalise(&entry.path))
+                        && self.would_lose_bytes(&entry, &lookup)
+                    {
                         let path = code_page.lossy(&normalise(&entry.path)).into_owned();
                         return Err(taken_error("entry", printable(&path), part));
                     }
-                    self.put(entry);
+                    self.put(entry, &mut lookup);
                 }
                 _ => return Err(refusal()),
             }
@@ -72,28 +84,54 @@ impl<'a> Archive<'a> {
         self.check_size(0)
     }
 
-    /// Whether the path of `entry` is taken by one with other contents.
-    fn would_lose_bytes(&self, entry: &Entry<'_>) -> bool {
-        let (path, directory) = (normalise(&entry.path), self.directory());
-        let old = directory.iter().find(|(_, old, _)| normalise(&old.path) == path);
-        old.is_some_and(|(_, old, _)| old.content != entry.content)
+    fn lookup(&self) -> Lookup {
+        let directory = self.directory();
+        let paths = directory.iter().map(|(index, entry, _)| (normalise(&entry.path), *index));
+        let is_overlap = |entry: &Entry<'_>| matches!(entry.content, EntryData::Overlap { .. });
+        Lookup {
+            stretch_of: paths.rev().collect(),
+            next_order: directory.last().map_or(0, |(_, last, _)| last.order.saturating_add(1)),
+            has_overlaps: directory.iter().any(|(_, entry, _)| is_overlap(entry)),
+        }
     }
 
-    fn put(&mut self, entry: Entry<'a>) {
-        let (path, directory) = (normalise(&entry.path), self.directory());
-        let Some((index, old, span)) =
-            directory.iter().find(|(_, e, _)| normalise(&e.path) == path)
-        else {
-            let order = directory.last().map_or(0, |(_, last, _)| last.order.saturating_add(1));
+    /// The entry that has the path of `entry`, and the index of its stretch.
+    fn namesake(&self, entry: &Entry<'_>, lookup: &Lookup) -> Option<(usize, &Entry<'a>)> {
+        let index = *lookup.stretch_of.get(&normalise(&entry.path))?;
+        if let Stretch::Entry(old) = &self.stretches[index] { Some((index, old)) } else { None }
+    }
+
+    /// Whether the path of `entry` is taken by one with other contents.
+    fn would_lose_bytes(&self, entry: &Entry<'_>, lookup: &Lookup) -> bool {
+        self.namesake(entry, lookup).is_some_and(|(_, old)| old.content != entry.content)
+    }
+
+    fn put(&mut self, entry: Entry<'a>, lookup: &mut Lookup) {
+        let Some((index, old)) = self.namesake(&entry, lookup) else {
+            let order = lookup.next_order;
+            lookup.next_order = order.saturating_add(1);
+            lookup.stretch_of.insert(normalise(&entry.path), self.stretches.len());
             return self.stretches.push(Stretch::Entry(Entry { order, ..entry }));
         };
+        let stretch = Stretch::Entry(Entry { order: old.order, ..entry });
+        if lookup.has_overlaps {
+            self.replace_among_overlaps(index, stretch);
+            *lookup = self.lookup();
+        } else {
+            self.stretches[index] = stretch;
+        }
+    }
+
+    /// Replaces the entry at `index`, whose bytes other entries may share.
+    fn replace_among_overlaps(&mut self, index: usize, stretch: Stretch<'a>) {
+        let directory = self.directory();
+        let Some((_, _, span)) = directory.iter().find(|(own, ..)| *own == index) else { return };
         let is_shared = directory.iter().any(|(_, other, shared)| {
             matches!(other.content, EntryData::Overlap { .. })
                 && shared.start <= span.end
                 && span.start <= shared.end
         });
-        let (index, span) = (*index, span.clone());
-        let stretch = Stretch::Entry(Entry { order: old.order, ..entry });
+        let span = span.clone();
         if !is_shared {
             self.stretches[index] = stretch;
             return;

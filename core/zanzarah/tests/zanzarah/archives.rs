@@ -90,6 +90,21 @@ fn a_copy_does_not_replace_the_entry_whose_path_it_is_given() {
 }
 
 #[test]
+fn entries_that_are_put_in_together_see_each_other() {
+    let before = archive(&[("a", 0, 1)], b"a");
+    let put = |last: &str| {
+        let lines = format!(
+            "entry b {{; bytes 62;}};entry a {{; bytes 41;}};entry c {{; bytes 63;}};{last}"
+        );
+        insert_as("a", "pak", &before, &lines)
+    };
+    let after = archive(&[("a", 0, 1), ("b", 1, 1), ("c", 2, 1)], b"Abc");
+    assert_eq!(put("entry b {; bytes 62;}"), Ok(after));
+    let error = put("entry b {; bytes 21;}").unwrap_err();
+    assert!(error.message().starts_with("entry b is there already"), "{error}");
+}
+
+#[test]
 fn a_member_that_has_an_end_marker_loses_a_tail_of_any_length() {
     let members = codec("pak").info().archive.unwrap().members;
     for (path, file) in [("a.aed", assemble("aed", "")), ("a.SCN", assemble("scn", ""))] {
