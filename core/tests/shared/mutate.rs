@@ -127,3 +127,16 @@ fn sizes_and_numbers_reach_both_sides_of_each_boundary() {
     assert!([0xFF, 0x100, 0x8000, u32::MAX].iter().all(|number| numbers.contains(number)));
     assert!((0..100).any(|_| dice.range(1..=1_000_000) == 1_000_000));
 }
+
+#[test]
+fn a_short_line_that_stands_for_many_bytes_is_not_copied_beyond_the_room() {
+    let (registry, options) = (opproof_core::registry(), Options::default());
+    let codec = registry.find("zanzarah-pak").unwrap();
+    let file = codec.parse("entry a {\nbytes AB times=60000\n}", &options).unwrap().encode();
+    let stretched = (0..50).filter_map(|index| {
+        let entropy = Dice::entropy(0, index);
+        stretch(codec, &file, &options, 200, 20_000, &mut Dice::new(&entropy))
+    });
+    let largest = stretched.map(|bytes| bytes.len()).max().unwrap();
+    assert!(largest <= file.len() + 8 * 20_000, "{largest}");
+}

@@ -39,13 +39,16 @@ pub(super) fn change_lines(text: &[u8], donor: &[u8], dice: &mut Dice<'_>) -> Ve
     lines.join(&b'\n')
 }
 
-/// A text that has `count` copies of one line. Any `line` stands for one of its lines.
-pub(super) fn repeat_line(text: &[u8], line: usize, count: usize) -> Vec<u8> {
+/// A text that has `count` copies of one line, unless that is very long. Any `line` stands for one
+/// of its lines.
+pub(super) fn repeat_line(text: &[u8], line: usize, count: usize) -> Option<Vec<u8>> {
+    /// Thousands of copies of a longer line would take more memory than an input may.
+    const LINE_BYTES: usize = 1024;
     let mut lines = lines_of(text);
     let index = line % lines.len();
-    let copies = std::iter::repeat_n(lines[index], count);
-    lines.splice(index..=index, copies);
-    lines.join(&b'\n')
+    let repeated = Some(lines[index]).filter(|line| line.len() <= LINE_BYTES)?;
+    lines.splice(index..=index, std::iter::repeat_n(repeated, count));
+    Some(lines.join(&b'\n'))
 }
 
 /// A text that has `count` copies of one item, such as a cell or an argument, with its separator.

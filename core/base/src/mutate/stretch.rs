@@ -9,6 +9,10 @@ use crate::{Codec, Dice, Options};
 const SMALL_BOUNDARIES: [usize; 8] = [15, 31, 63, 127, 255, 255, 511, 1023];
 const LARGE_BOUNDARIES: [usize; 4] = [2047, 4095, 0x7FFF, 0xFFFF];
 
+/// How many times the listing's room the file itself may grow by, since a short line can stand for
+/// a long run of bytes.
+const FILE_ROOM: usize = 8;
+
 /// A length or a count that is worth trying: mostly one at a boundary, and seldom a large one.
 pub fn boundary_size(dice: &mut Dice<'_>) -> usize {
     match dice.below(8) {
@@ -21,8 +25,9 @@ pub fn boundary_size(dice: &mut Dice<'_>) -> usize {
 
 /// Makes one string, run of bytes, list or block of a file `size` long.
 ///
-/// The listing grows by at most `room` bytes. The same dice pick the same place for any size that
-/// fits. Gives nothing if the file does not decode, or if the format refused each place tried.
+/// The listing grows by at most `room` bytes, and copied lines add at most eight times that to the
+/// file. The same dice pick the same place for any size that fits. Gives nothing if the file does
+/// not decode, or if the format refused each place tried.
 pub fn stretch(
     codec: &Codec,
     bytes: &[u8],
@@ -58,7 +63,8 @@ pub fn stretch(
                 let siblings = parent.map_or(&file.tree.nodes, |parent| &parent.children);
                 let missing = size.saturating_sub(siblings.iter().filter(has_line).count());
                 let end = file.place(node).end;
-                let fits = file.text(node).len() * missing <= room;
+                let fits = file.text(node).len() * missing <= room
+                    && node.span.len() * missing <= FILE_ROOM * room;
                 fits.then(|| (end..end, copies(&file, node, missing, way == 7)))?
             }
         };

@@ -136,12 +136,13 @@ impl Stretch {
         let index = dice.below(2 * input.neighbours.len());
         if let Some(neighbour) = input.neighbours.get(index).filter(|other| other.is_plain_text()) {
             let line = dice.u32() as usize;
-            return Some([self.size / STEP, self.size].map(|count| {
+            let with_copies = |count| {
+                let text = text_edits::repeat_line(&neighbour.file.bytes(), line, count)?;
                 let mut stretched = input.clone();
-                let text = text_edits::repeat_line(&neighbour.file.bytes(), line, count);
                 stretched.neighbours[index].file = neighbour.file.with_body(&text);
-                stretched
-            }));
+                Some(stretched)
+            };
+            return Some([with_copies(self.size / STEP)?, with_copies(self.size)?]);
         }
         // In a file that is text, copies need no new numbers, as they would in its listing.
         let repeats_item = dice.one_in(2) && !bytes.contains(&0);
