@@ -1,11 +1,12 @@
 //! The side of a fuzz target that lives inside libFuzzer's process.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashSet;
 use std::env;
 use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::path::Path;
+use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 use clap::ValueEnum;
@@ -17,7 +18,7 @@ use super::compare::{Brief, Recorder};
 use super::focus::Focus;
 use super::input::{Input, Kind};
 use super::mutator::Mutator;
-use super::parents::Parents;
+use super::parents::{Parents, is_turn_of_bytes};
 use super::{Host, Target};
 
 /// Names the target in place of the program's own, so that one program serves for all.
@@ -52,7 +53,9 @@ pub struct Harness<'r> {
     parents: RefCell<Parents>,
     /// The watched blocks that ran while an input was made, as those of a generator do.
     reached_by_mutator: RefCell<HashSet<u32>>,
-    has_mutated: Cell<bool>,
+    first_mutation: OnceCell<Instant>,
+    /// Whether the kind `bytes` gets turns of its own. A comparison needs the time for the others.
+    favours_bytes: bool,
 }
 
 impl<'r> Harness<'r> {
@@ -69,7 +72,8 @@ impl<'r> Harness<'r> {
             nearby: Default::default(),
             parents: RefCell::default(),
             reached_by_mutator: RefCell::default(),
-            has_mutated: Cell::new(false),
+            first_mutation: OnceCell::new(),
+            favours_bytes: false,
         }
     }
 
@@ -82,6 +86,7 @@ impl<'r> Harness<'r> {
         let (logged, copy) = (asked.map(|_| HashSet::new()), env::var_os(COPY_VARIABLE));
         Ok(Self {
             logged,
+            favours_bytes: kind.is_none() && target.codec().is_some(),
             copy: copy.map(File::create).transpose()?,
             ..Self::new(registry, target, kind)
         })
@@ -96,6 +101,7 @@ impl<'r> Harness<'r> {
         }
         self.recorder.iter().for_each(|_| eprintln!("{COMPARES}"));
         self.checker.observes = self.recorder.is_none();
+        self.favours_bytes &= self.recorder.is_none();
         self.mutator.aim_at(&brief.wording.numbers, &brief.wording.literals);
         let watches = !brief.watched.is_empty() || !brief.nearby.is_empty();
         (self.watched, self.nearby.0) = (watches.then_some((host, brief.watched)), brief.nearby);
@@ -119,22 +125,24 @@ impl<'r> Harness<'r> {
     /// If the input breaks a law, as that is how libFuzzer learns of it.
     pub fn run(&mut self, data: &[u8]) {
         self.copy.iter().for_each(|file| _ = overwrite(file, data));
-        let input = Input::unpack(data);
+        let (input, started) = (Input::unpack(data), Instant::now());
         match self.checker.check(&input) {
             Ok(outcome) => outcome.iter().for_each(|outcome| self.log_rows(outcome)),
             Err(violation) => panic!("{violation}"),
         }
         self.recorder.iter_mut().for_each(|recorder| recorder.compare(&input));
+        self.parents.get_mut().note_run(data, started.elapsed());
         if self.note_reach(data) {
             self.recorder.iter_mut().for_each(|recorder| recorder.compare_cost(&input));
         }
         // libFuzzer runs all its seeds before it mutates any.
-        if !self.has_mutated.get() {
+        if self.first_mutation.get().is_none() {
             self.mutator.donors.add(&input);
         }
     }
 
-    /// A changed copy of `data`, of at most `room` bytes. The same seed gives the same change.
+    /// A changed copy of `data`, of at most `room` bytes. The same seed gives the same change,
+    /// as long as no input has been slow and the harness is not from the environment.
     ///
     /// `raw` changes bytes blindly. It takes a buffer and the size in use, and gives the new size.
     pub fn mutate(
@@ -144,10 +152,15 @@ impl<'r> Harness<'r> {
         seed: u32,
         raw: &mut dyn FnMut(&mut [u8], usize) -> usize,
     ) -> Vec<u8> {
-        self.has_mutated.set(true);
+        let elapsed = self.first_mutation.get_or_init(Instant::now).elapsed();
         let focus = if self.focus.is_empty() { &self.nearby.1 } else { &self.focus };
         let mut parents = self.parents.borrow_mut();
-        let parent = focus.pick(seed).unwrap_or_else(|| parents.choose(data, seed));
+        let parent = focus.pick(seed).unwrap_or_else(|| {
+            match self.favours_bytes && is_turn_of_bytes(elapsed) {
+                true => parents.choose_bytes(data, seed),
+                false => parents.choose(data, seed),
+            }
+        });
         let parent = if parent.len() <= room { parent } else { data };
         let changed = self.mutator.mutate(parent, room, seed, raw);
         parents.child.clone_from(&changed);
