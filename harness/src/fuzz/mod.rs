@@ -10,6 +10,7 @@ mod cause;
 mod check;
 mod compare;
 mod donors;
+mod fields;
 mod focus;
 mod folded;
 mod harness;

@@ -12,7 +12,7 @@ use super::donors::Donors;
 use super::input::{Input, Kind, Neighbour};
 use super::seeds::NEIGHBOURS;
 use super::words::Words;
-use super::{Target, scenarios, text_edits};
+use super::{Target, fields, scenarios, text_edits};
 use crate::panics;
 
 /// libFuzzer's own mutation. It takes a buffer and how much of it is used, and gives the new size.
@@ -31,6 +31,9 @@ const LARGEST_SIZE: i64 = 66_000;
 const LARGEST_REPEATS: usize = 160 << 10;
 /// How much a listing may grow in one change: usually, and once in a while.
 const ROOM: [usize; 2] = [12 << 10, 140 << 10];
+
+/// The most scenarios of seeds whose keys are lent to an input in one change.
+const DONORS_AT_ONCE: usize = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Mutation {
@@ -244,6 +247,10 @@ impl Mutator {
                 let (size, room) = (self.size(dice), ROOM[usize::from(dice.one_in(6))]);
                 mutate::stretch(codec, &bytes, options, size, room, dice)
             }
+            Mutation::Extremes if !input.body.literal.is_ascii() && dice.one_in(2) => {
+                let tree = codec.decode(&bytes, options).ok()?.tree(Site::alone());
+                Some(fields::with_extremes(&bytes, &tree, dice))
+            }
             Mutation::Extremes => {
                 let listing = codec.decode(&bytes, options).ok()?.listing(Site::alone());
                 let lines = listing.lines().skip_while(|line| line.starts_with("//!"));
@@ -385,10 +392,21 @@ impl Mutator {
             other.override_with(&input.scenario());
             other
         };
-        match dice.below(10) {
+        match dice.below(12) {
             0 => Some(fresh(dice).to_case(codec)?.scenario()),
             8 => Some(with_keys_of(fresh(dice).to_case(codec)?.scenario())),
             9 => Some(with_keys_of(self.donors.any_scenario(dice)?)),
+            // A program compares its operands with what it is given, so the two should meet.
+            10 | 11 => {
+                let tree = codec.decode(&input.bytes(), &input.options).ok()?.tree(Site::alone());
+                let number = fields::any_number(&tree, dice)?;
+                let mut scenario = input.scenario();
+                for _ in 0..dice.range(0..=DONORS_AT_ONCE) {
+                    scenario.override_with(&self.donors.any_scenario(dice).unwrap_or_default());
+                }
+                let number = number.wrapping_add(*dice.pick(&[0, 0, 1, -1]));
+                scenarios::with_all_numbers(&scenario, number, &input.scenario())
+            }
             1..=3 => scenarios::changed(&input.scenario(), self.number(dice), dice),
             4..=6 => {
                 let bytes = input.bytes();

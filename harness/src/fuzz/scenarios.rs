@@ -30,6 +30,27 @@ pub(super) fn changed(scenario: &Scenario, number: i64, dice: &mut Dice<'_>) -> 
     keys.try_into().ok()
 }
 
+/// `base`, with each key that holds a number in `model` set to `number`. The limit on steps stays.
+pub(super) fn with_all_numbers(model: &Scenario, number: i64, base: &Scenario) -> Option<Scenario> {
+    fn keep_numbers(keys: &mut Table, number: i64) {
+        keys.retain(|key, value| match value {
+            Value::Integer(old) if key != "max_steps" => {
+                *old = number;
+                true
+            }
+            Value::Table(inner) => {
+                keep_numbers(inner, number);
+                !inner.is_empty()
+            }
+            _ => false,
+        });
+    }
+    let (mut keys, mut scenario) = (model.clone().into(), base.clone());
+    keep_numbers(&mut keys, number);
+    scenario.override_with(&Value::Table(keys).try_into().ok()?);
+    Some(scenario)
+}
+
 /// Each scenario that lacks one key or one item of a list.
 pub(super) fn simpler(scenario: &Scenario) -> Vec<Scenario> {
     let keys = Value::Table(scenario.clone().into());
@@ -125,6 +146,14 @@ impl Answers for Player<'_, '_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_the_keys_that_hold_numbers_are_lent_and_set() {
+        let parse = |text| Scenario::parse(text).unwrap();
+        let model = parse("choices = [1]\nmax_steps = 9\nplayer.distance = 3\nslot = 'use'");
+        let changed = with_all_numbers(&model, 70, &parse("choices = [2]")).unwrap();
+        assert_eq!(changed, parse("choices = [2]\nplayer.distance = 70"));
+    }
 
     #[test]
     fn simpler_scenarios_lack_one_key_or_item() {
