@@ -1,7 +1,12 @@
 //! The numbers in a file, found through the fields of its tree.
 
+use std::collections::BTreeSet;
+use std::ops::Range;
+
 use opproof_base::Dice;
 use opproof_base::tree::{Field, Mark, Tree};
+
+use super::sweep::Replacement;
 
 /// The high byte and the other bytes of the highest and lowest numbers, with and without a sign.
 const EXTREMES: [(u8, u8); 4] = [(0xFF, 0xFF), (0x7F, 0xFF), (0x80, 0), (0, 0)];
@@ -14,14 +19,34 @@ const NUMBER_BYTES: usize = 4;
 pub(super) fn with_extremes(bytes: &[u8], tree: &Tree, dice: &mut Dice<'_>) -> Vec<u8> {
     let (mut bytes, rarity) = (bytes.to_vec(), *dice.pick(&[2, 4, 16]));
     let (high, other) = *dice.pick(&EXTREMES);
-    for field in all(tree).into_iter().filter(|field| field.mark != Mark::Derived) {
-        let number = bytes.get_mut(field.span.clone()).filter(|it| it.len() <= NUMBER_BYTES);
-        if let Some([low @ .., last]) = number.filter(|_| dice.one_in(rarity)) {
-            low.fill(other);
-            *last = high;
-        }
+    for span in number_spans(tree, bytes.len()).filter(|_| dice.one_in(rarity)) {
+        bytes[span.clone()].copy_from_slice(&extreme(high, other, span.len()));
     }
     bytes
+}
+
+/// For each number of a binary file, the numbers beside it and each extreme.
+pub(super) fn boundary_values(bytes: &[u8], tree: &Tree) -> Vec<Replacement> {
+    let mut all = Vec::new();
+    for span in number_spans(tree, bytes.len()) {
+        let (old, width) = (&bytes[span.clone()], span.len());
+        let number = old.iter().rfold(0, |number, &byte| number << 8 | i64::from(byte));
+        let beside = [number - 1, number + 1].map(|it| it.to_le_bytes()[..width].to_vec());
+        let extremes = EXTREMES.map(|(high, other)| extreme(high, other, width));
+        let values: BTreeSet<_> = beside.into_iter().chain(extremes).collect();
+        all.extend(values.into_iter().filter(|new| new != old).map(|new| (span.clone(), new)));
+    }
+    all
+}
+
+fn extreme(high: u8, other: u8, width: usize) -> Vec<u8> {
+    std::iter::repeat_n(other, width - 1).chain([high]).collect()
+}
+
+fn number_spans(tree: &Tree, file_size: usize) -> impl Iterator<Item = Range<usize>> {
+    let fields = all(tree).into_iter().filter(|field| field.mark != Mark::Derived);
+    let spans = fields.map(|field| field.span.clone());
+    spans.filter(move |span| (1..=NUMBER_BYTES).contains(&span.len()) && span.end <= file_size)
 }
 
 /// One of the numbers that a file's listing shows.
@@ -42,8 +67,6 @@ fn all(tree: &Tree) -> Vec<&Field> {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeSet;
-
     use opproof_base::{Options, Site};
 
     use super::*;

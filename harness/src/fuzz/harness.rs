@@ -19,6 +19,7 @@ use super::focus::Focus;
 use super::input::{Input, Kind};
 use super::mutator::Mutator;
 use super::parents::{Parents, is_turn_of_bytes};
+use super::sweep::Sweep;
 use super::{Host, Target};
 
 /// Names the target in place of the program's own, so that one program serves for all.
@@ -51,6 +52,7 @@ pub struct Harness<'r> {
     /// The blocks that lie near the changed lines, and the inputs that reach them.
     nearby: (Vec<u32>, Focus),
     parents: RefCell<Parents>,
+    sweep: RefCell<Sweep>,
     /// The watched blocks that ran while an input was made, as those of a generator do.
     reached_by_mutator: RefCell<HashSet<u32>>,
     first_mutation: OnceCell<Instant>,
@@ -71,6 +73,7 @@ impl<'r> Harness<'r> {
             focus: Focus::default(),
             nearby: Default::default(),
             parents: RefCell::default(),
+            sweep: RefCell::default(),
             reached_by_mutator: RefCell::default(),
             first_mutation: OnceCell::new(),
             favours_bytes: false,
@@ -132,16 +135,20 @@ impl<'r> Harness<'r> {
         }
         self.recorder.iter_mut().for_each(|recorder| recorder.compare(&input));
         self.parents.get_mut().note_run(data, started.elapsed());
-        if self.note_reach(data) {
+        let may_concern_change = self.note_reach(data);
+        if may_concern_change {
             self.recorder.iter_mut().for_each(|recorder| recorder.compare_cost(&input));
         }
         // libFuzzer runs all its seeds before it mutates any.
         if self.first_mutation.get().is_none() {
             self.mutator.donors.add(&input);
+            if may_concern_change && self.mutator.pinned.is_none_or(|kind| kind == Kind::Case) {
+                self.sweep.get_mut().add(data);
+            }
         }
     }
 
-    /// A changed copy of `data`, of at most `room` bytes. The same seed gives the same change,
+    /// A changed copy of `data`, of at most `room` bytes. The same calls give the same changes,
     /// as long as no input has been slow and the harness is not from the environment.
     ///
     /// `raw` changes bytes blindly. It takes a buffer and the size in use, and gives the new size.
@@ -153,6 +160,10 @@ impl<'r> Harness<'r> {
         raw: &mut dyn FnMut(&mut [u8], usize) -> usize,
     ) -> Vec<u8> {
         let elapsed = self.first_mutation.get_or_init(Instant::now).elapsed();
+        if let Some(swept) = self.swept(seed).filter(|swept| swept.len() <= room) {
+            self.parents.borrow_mut().child.clone_from(&swept);
+            return swept;
+        }
         let focus = if self.focus.is_empty() { &self.nearby.1 } else { &self.focus };
         let mut parents = self.parents.borrow_mut();
         let parent = focus.pick(seed).unwrap_or_else(|| {
@@ -168,6 +179,12 @@ impl<'r> Harness<'r> {
             self.log_blocks_outside_runs();
         }
         changed
+    }
+
+    /// For a quarter of all seeds, the next input of the sweep.
+    fn swept(&self, seed: u32) -> Option<Vec<u8>> {
+        let codec = self.checker.target.codec().filter(|_| seed % 4 == 1)?;
+        Some(self.sweep.borrow_mut().next(codec, seed)?.pack())
     }
 
     /// Notes the watched blocks that an input has reached. Says whether it may concern the change.

@@ -26,6 +26,7 @@ mod rounds;
 mod saved;
 mod scenarios;
 mod seeds;
+mod sweep;
 mod target;
 mod text_edits;
 mod triage;

@@ -56,7 +56,7 @@ pub(super) struct Mutator {
     codecs: Vec<Codec>,
     words: Words,
     /// The only kind to make.
-    pinned: Option<Kind>,
+    pub(super) pinned: Option<Kind>,
     /// The numbers in the lines that are being changed.
     aims: Vec<i64>,
     /// The limits that the manual states.

@@ -6,6 +6,9 @@ use toml::{Table, Value};
 
 use super::compare::observe::STEPS;
 
+/// The keys whose numbers no program sees.
+const NOT_FOR_THE_PROGRAM: [&str; 2] = ["version", "max_steps"];
+
 /// Runs a program with random answers, and gives a scenario that takes the same path.
 pub(super) fn answered(
     document: &Document<'_>,
@@ -30,11 +33,11 @@ pub(super) fn changed(scenario: &Scenario, number: i64, dice: &mut Dice<'_>) -> 
     keys.try_into().ok()
 }
 
-/// `base`, with each key that holds a number in `model` set to `number`. The limit on steps stays.
+/// `base`, with each key that holds a number in `model` set to `number`.
 pub(super) fn with_all_numbers(model: &Scenario, number: i64, base: &Scenario) -> Option<Scenario> {
     fn keep_numbers(keys: &mut Table, number: i64) {
         keys.retain(|key, value| match value {
-            Value::Integer(old) if key != "max_steps" => {
+            Value::Integer(old) if !NOT_FOR_THE_PROGRAM.contains(&key) => {
                 *old = number;
                 true
             }
@@ -49,6 +52,31 @@ pub(super) fn with_all_numbers(model: &Scenario, number: i64, base: &Scenario) -
     keep_numbers(&mut keys, number);
     scenario.override_with(&Value::Table(keys).try_into().ok()?);
     Some(scenario)
+}
+
+/// Each scenario in which one number is one more or one less.
+pub(super) fn one_step_away(scenario: &Scenario) -> Vec<Scenario> {
+    fn numbers_in(value: &mut Value) -> Vec<&mut i64> {
+        match value {
+            Value::Integer(number) => vec![number],
+            Value::Array(items) => items.iter_mut().flat_map(numbers_in).collect(),
+            Value::Table(keys) => {
+                let seen =
+                    keys.iter_mut().filter(|(key, _)| !NOT_FOR_THE_PROGRAM.contains(&&key[..]));
+                seen.flat_map(|(_, value)| numbers_in(value)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+    let mut keys = Value::Table(scenario.clone().into());
+    let steps = (0..numbers_in(&mut keys).len()).flat_map(|index| [(index, 1), (index, -1)]);
+    let stepped = |(index, step)| {
+        let mut keys = keys.clone();
+        let number: &mut i64 = numbers_in(&mut keys).swap_remove(index);
+        *number = number.wrapping_add(step);
+        keys.try_into().ok()
+    };
+    steps.filter_map(stepped).collect()
 }
 
 /// Each scenario that lacks one key or one item of a list.
@@ -150,9 +178,10 @@ mod tests {
     #[test]
     fn only_the_keys_that_hold_numbers_are_lent_and_set() {
         let parse = |text| Scenario::parse(text).unwrap();
-        let model = parse("choices = [1]\nmax_steps = 9\nplayer.distance = 3\nslot = 'use'");
+        let model =
+            parse("version = 1\nchoices = [1]\nmax_steps = 9\nplayer.distance = 3\nslot = 'use'");
         let changed = with_all_numbers(&model, 70, &parse("choices = [2]")).unwrap();
-        assert_eq!(changed, parse("choices = [2]\nplayer.distance = 70"));
+        assert_eq!(changed.to_string(), parse("choices = [2]\nplayer.distance = 70").to_string());
     }
 
     #[test]

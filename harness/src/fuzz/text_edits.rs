@@ -1,8 +1,11 @@
 //! Changes to listings and to other text, which keep most of its syntax.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use opproof_base::Dice;
+
+use super::sweep::Replacement;
 
 /// A decimal number, and the first and the further digits of one in hex.
 type Extreme = (&'static str, char, &'static str);
@@ -114,9 +117,7 @@ fn lexemes(text: &[u8]) -> Vec<(Lexeme, Range<usize>)> {
 
 /// Sets one run of digits in a text to `number`, in hex if it follows `$` or `0x`.
 pub(super) fn replace_number(text: &mut Vec<u8>, number: i64, dice: &mut Dice<'_>) -> Option<()> {
-    let is_digit = |index: usize| text.get(index).is_some_and(u8::is_ascii_digit);
-    let starts = (0..text.len()).filter(|&i| is_digit(i) && !is_digit(i.wrapping_sub(1)));
-    let starts: Vec<_> = starts.collect();
+    let starts: Vec<_> = starts_of_numbers(text).collect();
     let start = *starts.get(dice.below(starts.len()))?;
     let is_hex = text[..start].ends_with(b"$") || text[..start].ends_with(b"0x");
     let continues = if is_hex { u8::is_ascii_hexdigit } else { u8::is_ascii_digit };
@@ -131,6 +132,26 @@ pub(super) fn replace_number(text: &mut Vec<u8>, number: i64, dice: &mut Dice<'_
     };
     text.splice(start..start + len, spelt.into_bytes());
     Some(())
+}
+
+/// For each decimal number of a text, the numbers beside it and the extremes of 32 bits.
+pub(super) fn boundary_values(text: &[u8]) -> Vec<Replacement> {
+    let mut all = Vec::new();
+    for start in starts_of_numbers(text) {
+        let digits = text[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let span = start..start + digits;
+        let Ok(old) = String::from_utf8_lossy(&text[span.clone()]).parse::<u32>() else { continue };
+        let old = i64::from(old);
+        let values = BTreeSet::from([old - 1, old + 1, 0, -1, i32::MAX.into(), i32::MIN.into()]);
+        let values = values.into_iter().filter(|&new| new != old);
+        all.extend(values.map(|new| (span.clone(), new.to_string().into_bytes())));
+    }
+    all
+}
+
+fn starts_of_numbers(text: &[u8]) -> impl Iterator<Item = usize> {
+    let is_digit = |index: usize| text.get(index).is_some_and(u8::is_ascii_digit);
+    (0..text.len()).filter(move |&index| is_digit(index) && !is_digit(index.wrapping_sub(1)))
 }
 
 /// Makes one token of a text `size` bytes long, by repeating its last byte.
