@@ -57,6 +57,10 @@ impl Focus {
         self.blocks.is_empty()
     }
 
+    pub(super) fn blocks_reached(&self) -> usize {
+        self.blocks.len()
+    }
+
     /// For half of all seeds, an input that reaches a block which few runs do.
     pub(super) fn pick(&self, seed: u32) -> Option<&[u8]> {
         // The mutator draws from the low bits.

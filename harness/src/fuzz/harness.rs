@@ -129,10 +129,9 @@ impl<'r> Harness<'r> {
     pub fn run(&mut self, data: &[u8]) {
         self.copy.iter().for_each(|file| _ = overwrite(file, data));
         let (input, started) = (Input::unpack(data), Instant::now());
-        match self.checker.check(&input) {
-            Ok(outcome) => outcome.iter().for_each(|outcome| self.log_rows(outcome)),
-            Err(violation) => panic!("{violation}"),
-        }
+        let outcome = self.checker.check(&input).unwrap_or_else(|violation| panic!("{violation}"));
+        let known_before = self.rows_and_blocks_reached();
+        outcome.iter().for_each(|outcome| self.log_rows(outcome));
         self.recorder.iter_mut().for_each(|recorder| recorder.compare(&input));
         self.parents.get_mut().note_run(data, started.elapsed());
         let may_concern_change = self.note_reach(data);
@@ -140,11 +139,26 @@ impl<'r> Harness<'r> {
             self.recorder.iter_mut().for_each(|recorder| recorder.compare_cost(&input));
         }
         // libFuzzer runs all its seeds before it mutates any.
-        if self.first_mutation.get().is_none() {
+        let is_seed = self.first_mutation.get().is_none();
+        if is_seed {
             self.mutator.donors.add(&input);
-            if may_concern_change && self.mutator.pinned.is_none_or(|kind| kind == Kind::Case) {
-                self.sweep.get_mut().add(data);
-            }
+        }
+        let is_new = is_seed || self.rows_and_blocks_reached() > known_before;
+        if is_new && may_concern_change && self.sweeps(input.kind) {
+            self.sweep.get_mut().add(data);
+        }
+    }
+
+    fn rows_and_blocks_reached(&self) -> usize {
+        self.logged.as_ref().map_or(0, HashSet::len) + self.focus.blocks_reached()
+    }
+
+    /// Whether inputs of this kind are swept. Those of `tools` are slow, and have to reach a change.
+    fn sweeps(&self, kind: Kind) -> bool {
+        match (kind, self.mutator.pinned) {
+            (Kind::Case, None | Some(Kind::Case)) | (Kind::Generated, None) => true,
+            (Kind::Tools, None | Some(Kind::Tools)) => self.watched.is_some(),
+            _ => false,
         }
     }
 

@@ -1,4 +1,4 @@
-//! Changes each number of each starting input in turn, so that no near miss is left to chance.
+//! Changes each number of an input in turn, so that no near miss is left to chance.
 //!
 //! A case often lies one step from a boundary. Random mutations take that step only rarely, as
 //! there are thousands of other inputs and changes to choose from.
@@ -8,7 +8,7 @@ use std::ops::Range;
 use opproof_base::trace::Scenario;
 use opproof_base::{Codec, Site};
 
-use super::input::{Input, Kind};
+use super::input::Input;
 use super::{fields, scenarios, text_edits};
 use crate::panics;
 
@@ -32,7 +32,7 @@ pub(super) struct Sweep {
 
 impl Sweep {
     pub(super) fn add(&mut self, data: &[u8]) {
-        if Input::kind_of(data) == Kind::Case && data.len() <= LARGEST_INPUT {
+        if data.len() <= LARGEST_INPUT {
             self.waiting.push(data.to_vec());
         }
     }
@@ -60,6 +60,10 @@ impl Sweep {
         let indices = draws.into_iter().filter_map(|draw| draw.checked_rem(self.waiting.len()));
         let index = indices.min_by_key(|&index| self.waiting[index].len())?;
         self.current = Input::unpack(&self.waiting.swap_remove(index));
+        if !self.current.kind.is_file() {
+            let case = panics::catch(|| self.current.to_case(codec));
+            self.current = case.ok().flatten().unwrap_or_default();
+        }
         self.scenarios = scenarios::one_step_away(&self.current.scenario());
 
         let bytes = self.current.bytes();
@@ -80,6 +84,7 @@ impl Sweep {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::fuzz::Kind;
 
     /// All that the sweep makes of one case.
     fn swept(format: &str, file: &[u8], scenario: &str) -> Vec<(Vec<u8>, String)> {
