@@ -174,17 +174,17 @@ impl<'r> Harness<'r> {
         raw: &mut dyn FnMut(&mut [u8], usize) -> usize,
     ) -> Vec<u8> {
         let elapsed = self.first_mutation.get_or_init(Instant::now).elapsed();
-        if let Some(swept) = self.swept(seed).filter(|swept| swept.len() <= room) {
+        let wants_bytes = self.favours_bytes && is_turn_of_bytes(elapsed);
+        let swept = if wants_bytes { None } else { self.swept(seed) };
+        if let Some(swept) = swept.filter(|swept| swept.len() <= room) {
             self.parents.borrow_mut().child.clone_from(&swept);
             return swept;
         }
         let focus = if self.focus.is_empty() { &self.nearby.1 } else { &self.focus };
         let mut parents = self.parents.borrow_mut();
-        let parent = focus.pick(seed).unwrap_or_else(|| {
-            match self.favours_bytes && is_turn_of_bytes(elapsed) {
-                true => parents.choose_bytes(data, seed),
-                false => parents.choose(data, seed),
-            }
+        let parent = focus.pick(seed).unwrap_or_else(|| match wants_bytes {
+            true => parents.choose_bytes(data, seed),
+            false => parents.choose(data, seed),
         });
         let parent = if parent.len() <= room { parent } else { data };
         let changed = self.mutator.mutate(parent, room, seed, raw);
