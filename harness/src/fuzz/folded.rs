@@ -6,6 +6,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use opproof_base::bytes::first_difference;
+
 /// A repeat copies the byte so far back. That covers runs of bytes, words and tiles.
 const PERIOD: usize = 16;
 /// Repeats are looked for in blocks of this size.
@@ -43,18 +45,17 @@ impl Folded {
         if bytes.len() <= SMALL_FILE || bytes.len() > REPEATED_BYTES {
             return Self { literal: bytes.to_vec(), repeats: Vec::new() };
         }
-        let (mut folded, mut pending) = (Self::default(), 0);
-        for (index, block) in bytes.chunks(BLOCK).enumerate() {
-            let is_repeat = index > 0 && bytes[index * BLOCK - PERIOD..].starts_with(block);
-            let len = block.len() as u32;
-            match folded.repeats.last_mut() {
-                _ if !is_repeat => {
-                    folded.literal.extend_from_slice(block);
-                    pending += len;
-                }
-                Some([_, repeated]) if pending == 0 => *repeated += len,
-                _ => folded.repeats.push([std::mem::take(&mut pending), len]),
+        let (mut folded, mut start, mut pending) = (Self::default(), 0, 0);
+        while start < bytes.len() {
+            let mut len = repeated_blocks(bytes, start);
+            if len > 0 {
+                folded.repeats.push([std::mem::take(&mut pending), len as u32]);
+            } else {
+                len = BLOCK.min(bytes.len() - start);
+                folded.literal.extend_from_slice(&bytes[start..][..len]);
+                pending += len as u32;
             }
+            start += len;
         }
         folded
     }
@@ -68,6 +69,14 @@ impl Folded {
         unfolder.buffer.truncate(len);
         Cow::Owned(unfolder.buffer)
     }
+}
+
+/// The length of the blocks from `start` on that only repeat the bytes before them.
+fn repeated_blocks(bytes: &[u8], start: usize) -> usize {
+    let Some(source) = start.checked_sub(PERIOD) else { return 0 };
+    let rest = &bytes[start..];
+    let end = first_difference(&bytes[source..][..rest.len()], rest);
+    end.map_or(rest.len(), |end| end - end % BLOCK)
 }
 
 impl Unfolder {

@@ -440,11 +440,12 @@ fn placed_like(file: Input, model: &Input) -> Input {
 /// The dice of one mutation. Making all that [`Dice::entropy`] gives would take longer than many runs.
 fn choices(seed: u32) -> Vec<u8> {
     let mut state = u64::from(seed) << 1 | 1;
-    let next = |_| {
+    let mut words = [[0; 4]; 64];
+    for word in &mut words {
         state = state.wrapping_mul(0xD134_2543_DE82_EF95).wrapping_add(1);
-        ((state >> 32) as u32).to_le_bytes()
-    };
-    (0..64).flat_map(next).collect()
+        *word = ((state >> 32) as u32).to_le_bytes();
+    }
+    words.as_flattened().to_vec()
 }
 
 /// New choices for the generator. Fewer of them make a smaller file.

@@ -198,8 +198,11 @@ pub(crate) fn read_options(reader: &mut Reader<'_>) -> Result<Options> {
     options.entries = numbers(reader)?;
     options.table = reader.sized("the table")?.first().copied();
     options.code_page = Some(text(reader)?).filter(|t| !t.is_empty()).and_then(|t| t.parse().ok());
-    let rows = text(reader)?.split(['\r', '\n']);
-    options.command_rows = rows.filter(|row| !row.trim().is_empty()).map(Into::into).collect();
+    let rows = text(reader)?;
+    if !rows.is_empty() {
+        let rows = rows.split(['\r', '\n']).filter(|row| !row.trim().is_empty());
+        options.command_rows = rows.map(Into::into).collect();
+    }
     Ok(options)
 }
 
@@ -209,7 +212,11 @@ pub(crate) fn put_numbers(out: &mut Vec<u8>, numbers: &[u32]) {
 }
 
 pub(crate) fn numbers(reader: &mut Reader<'_>) -> Result<Vec<u32>> {
-    Ok(reader.sized("numbers")?.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect())
+    Ok(match reader.sized("numbers")? {
+        // Most lists are empty, and every run of a fuzzer reads a dozen.
+        [] => Vec::new(),
+        bytes => bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect(),
+    })
 }
 
 /// Bytes that are not UTF-8 count as no text.
