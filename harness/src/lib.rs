@@ -3,6 +3,9 @@
 //! It knows no game. Programs reach it through the crate `opproof`, which adds the built-in formats
 //! and cases.
 
+// What only the commands call is then left out by the compiler.
+#![cfg_attr(not(feature = "commands"), allow(dead_code, unused_imports))]
+
 pub mod against;
 pub mod cli;
 pub mod conformance;

@@ -61,9 +61,10 @@ impl Base {
 
     /// Builds the library that a comparison loads, unless it is up to date.
     pub(crate) fn library(&self) -> Result<Library> {
+        let core = self.path_of_core()?;
         let write = |(name, text): (&str, &str)| {
-            let path = self.tasks_folder().join(SOURCES).join(name);
-            write_if_changed(&path, &text.replace("$REGISTRY", self.registry_path))
+            let text = text.replace("$REGISTRY", self.registry_path).replace("$CORE", core);
+            write_if_changed(&self.tasks_folder().join(SOURCES).join(name), &text)
         };
         BASE_LIBRARY_SOURCES.into_iter().try_for_each(write)?;
         let (mut build, folder) = self.build_command(&self.library)?;
@@ -91,6 +92,18 @@ impl Base {
         self.root.join(shell::tasks_folder().file_name().unwrap_or_default())
     }
 
+    fn tasks_manifest(&self) -> Result<String> {
+        let path = self.tasks_folder().join("Cargo.toml");
+        fs::read_to_string(path).context("the merge base has no package of tasks")
+    }
+
+    /// How its package of tasks reaches `opproof_core`: directly, or through `opproof`.
+    fn path_of_core(&self) -> Result<&'static str> {
+        let manifest: Table = self.tasks_manifest()?.parse()?;
+        let direct = manifest.get("dependencies").and_then(|all| all.get("opproof-core"));
+        Ok(if direct.is_some() { "::opproof_core" } else { "opproof::core" })
+    }
+
     /// The command that builds an example, and the folder that it is built into.
     fn build_command(&self, example: &str) -> Result<(Command, PathBuf)> {
         let own = Workspace::at(&shell::root())?;
@@ -114,9 +127,7 @@ impl Base {
     }
 
     fn prepare_manifests(&self, own: &Workspace) -> Result<()> {
-        let tasks = self.tasks_folder().join("Cargo.toml");
-        let manifest =
-            fs::read_to_string(&tasks).context("the merge base has no package of tasks")?;
+        let (tasks, manifest) = (self.tasks_folder().join("Cargo.toml"), self.tasks_manifest()?);
         if manifest.contains(&self.library) {
             return Ok(());
         }

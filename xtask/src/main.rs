@@ -9,7 +9,7 @@ static ALLOCATOR: Rationed = Rationed;
 
 fn main() -> std::process::ExitCode {
     let mut formats =
-        Formats::new(opproof::core::registry, "opproof::core::registry", "opproof-fuzz");
+        Formats::new(opproof_core::registry, "opproof_core::registry", "opproof-fuzz");
     // Any of its programs can fuzz every target.
     (formats.fuzzer_feature, formats.fuzzer_program) = ("libfuzzer-sys", "config");
     opproof_chores::main(&formats)

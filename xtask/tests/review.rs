@@ -3,9 +3,9 @@
 use std::fs;
 use std::process::Command;
 
-use opproof::core::trace::Scenario;
-use opproof::core::{Options, Site};
-use opproof::report::COMMENT_CHARACTERS;
+use opproof_core::trace::Scenario;
+use opproof_core::{Options, Site};
+use opproof_harness::report::COMMENT_CHARACTERS;
 
 const SAY: &str = "zanzarah-script/say.zzs";
 const TALK: &str = "zanzarah-script/talk.zzs";
@@ -29,7 +29,7 @@ impl Repository {
 
     /// Writes a script and its snapshots.
     fn add_case(&self, case: &str, listing: &str) -> &Self {
-        let registry = opproof::core::registry();
+        let registry = opproof_core::registry();
         let script = registry.find("zanzarah-script").unwrap().parse(listing, &Options::default());
         let script = script.unwrap();
         let trace = script.trace(&Scenario::default(), Site::alone()).unwrap().to_string();
@@ -112,7 +112,7 @@ fn a_change_to_one_commands_snapshot_names_that_command_and_no_other() {
     let review = repository.review("main --snapshots-only").unwrap();
     assert_eq!(groups(&review), ["talk (1)"]);
     assert!(review.contains("### `zanzarah-script`") && review.contains("talk A005"), "{review}");
-    let registry = opproof::core::registry();
+    let registry = opproof_core::registry();
     let commands = registry.find("zanzarah-script").unwrap().info().tables[0].rows();
     let words: Vec<_> = review.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
     let named: Vec<_> =

@@ -32,7 +32,8 @@ pub(crate) use witness::{CHANGES_FOLDER, witness_snapshot};
 pub use worker::{Host, Worker, serve_job};
 
 /// The name and text of each source file of the base's library. The first is its root, in which
-/// `$REGISTRY` stands for the path of the function that gives the formats.
+/// `$REGISTRY` stands for the path of the function that gives the formats, and `$CORE` for that of
+/// the crate `opproof_core`.
 pub const BASE_LIBRARY_SOURCES: [(&str, &str); 4] = [
     ("lib.rs", include_str!("base_library.rs.in")),
     ("observe.rs", include_str!("observe.rs")),

@@ -8,8 +8,8 @@ use clap::Args;
 use opproof_base::probe::{self, Agreement, ProbedRow};
 use opproof_base::{ErrorKind, Registry};
 
-use super::flags::{FormatFlags, OutputFlags};
 use super::onto::OntoFlags;
+use crate::cli::flags::{FormatFlags, OutputFlags};
 use crate::exit::{BAD, GOOD, ODD, in_file};
 use crate::{Status, disk, output};
 

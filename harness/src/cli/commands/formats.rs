@@ -7,8 +7,8 @@ use clap::Args;
 use opproof_base::{Codec, Error, Registry, Row, Runs, Table};
 use serde_json::{Value, json};
 
-use super::flags::OutputFlags;
 use crate::Status;
+use crate::cli::flags::OutputFlags;
 
 /// Lists the formats, their tables and the rows of those
 #[derive(Debug, Args)]

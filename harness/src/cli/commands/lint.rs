@@ -7,9 +7,9 @@ use clap::Args;
 use opproof_base::Registry;
 use opproof_base::game::Severity;
 
-use super::flags::{FormatFlags, OutputFlags, WorldFlags};
 use super::onto::OntoFlags;
 use crate::Status;
+use crate::cli::flags::{FormatFlags, OutputFlags, WorldFlags};
 use crate::exit::count_warnings;
 use crate::lint;
 

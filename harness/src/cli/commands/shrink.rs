@@ -12,9 +12,9 @@ use opproof_base::text::printable;
 use opproof_base::{Registry, Setting, World, shrink};
 use serde::Serialize;
 
-use super::against::ToolFlags;
-use super::flags::{FormatFlags, WorldFlags};
 use crate::against::{self, Minimal, Verdict};
+use crate::cli::against::ToolFlags;
+use crate::cli::flags::{FormatFlags, WorldFlags};
 use crate::conformance::{Case, CaseResult, Content, LoadedCase, Plan, Selection};
 use crate::exit::say;
 use crate::fuzz::Judge;

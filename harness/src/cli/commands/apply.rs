@@ -7,9 +7,9 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use opproof_base::Registry;
 
-use super::flags::FormatFlags;
 use super::onto::OntoFlags;
-use super::warnings::WarningFlags;
+use crate::cli::flags::FormatFlags;
+use crate::cli::warnings::WarningFlags;
 use crate::exit::{self, in_file, warn};
 use crate::output::GameFile;
 use crate::{Status, disk};

@@ -8,7 +8,7 @@ use opproof_base::trace::Scenario;
 use opproof_base::{Registry, Runs};
 
 use super::diff_patch;
-use super::flags::{FormatFlags, OutputFlags, ScenarioFlags, WorldFlags};
+use crate::cli::flags::{FormatFlags, OutputFlags, ScenarioFlags, WorldFlags};
 use crate::config::{Configs, FileSettings};
 use crate::diff::{self, Comparer, Difference, Version};
 use crate::discover::Overrides;

@@ -6,10 +6,11 @@ use anyhow::Result;
 use clap::Args;
 use opproof_base::Registry;
 
-use super::flags::{FormatFlags, OutputFlags, WorldFlags};
 use super::onto::OntoFlags;
-use super::{raw, warnings};
+use super::raw;
 use crate::Status;
+use crate::cli::flags::{FormatFlags, OutputFlags, WorldFlags};
+use crate::cli::warnings;
 use crate::exit::in_file;
 
 /// Prints a file as a listing, which `encode` turns back into the same bytes

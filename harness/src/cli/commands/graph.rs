@@ -6,9 +6,9 @@ use anyhow::Result;
 use clap::Args;
 use opproof_base::Registry;
 
-use super::flags::{FormatFlags, OutputFlags, ScenarioFlags, WorldFlags};
 use super::onto::OntoFlags;
 use super::trace::refusal;
+use crate::cli::flags::{FormatFlags, OutputFlags, ScenarioFlags, WorldFlags};
 use crate::exit::{in_file, warn};
 use crate::{Status, graph, ignored};
 

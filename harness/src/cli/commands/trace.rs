@@ -8,9 +8,9 @@ use opproof_base::trace::{End, explore};
 use opproof_base::{Error, ErrorKind, Registry};
 
 use super::all_paths;
-use super::flags::{FormatFlags, OutputFlags, ScenarioFlags, WorldFlags};
 use super::input::Input;
 use super::onto::OntoFlags;
+use crate::cli::flags::{FormatFlags, OutputFlags, ScenarioFlags, WorldFlags};
 use crate::exit::warn;
 use crate::{Status, ignored};
 

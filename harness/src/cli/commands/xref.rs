@@ -10,9 +10,9 @@ use opproof_base::game::Reference;
 use opproof_base::text::{excerpt, printable};
 use serde_json::{Value, json};
 
-use super::flags::{FormatFlags, OutputFlags, WorldFlags};
 use super::onto::OntoFlags;
 use crate::Status;
+use crate::cli::flags::{FormatFlags, OutputFlags, WorldFlags};
 use crate::exit::{say, warn};
 use crate::lint::Files;
 

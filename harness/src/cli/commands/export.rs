@@ -7,8 +7,8 @@ use clap::Args;
 use opproof_base::Registry;
 use opproof_base::text::printable;
 
-use super::flags::FormatFlags;
 use crate::against::{self, Suite};
+use crate::cli::flags::FormatFlags;
 use crate::conformance::{Plan, Selection};
 use crate::{Status, disk};
 

@@ -10,8 +10,8 @@ use opproof_base::{
     Assembled, ChangedFile, Codec, Error, ErrorKind, Options, Registry, Site, World, text,
 };
 
-use super::flags::{FormatFlags, WorldFlags};
-use super::warnings::{self, WarningFlags};
+use crate::cli::flags::{FormatFlags, WorldFlags};
+use crate::cli::warnings::{self, WarningFlags};
 use crate::config::{Configs, FileSettings};
 use crate::exit::{self, in_file, say, warn};
 use crate::output::GameFile;

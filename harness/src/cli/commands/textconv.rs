@@ -7,7 +7,7 @@ use clap::Args;
 use opproof_base::text::printable;
 use opproof_base::{Registry, Site};
 
-use super::flags::FormatFlags;
+use crate::cli::flags::FormatFlags;
 use crate::config::{Configs, FileSettings};
 use crate::discover::Overrides;
 use crate::{Status, disk, git, panics, text_diff};
