@@ -1,5 +1,7 @@
 //! The 84 commands. Everything that knows a command reads its row here.
 
+use std::fmt;
+
 use opproof_base::Behaviour;
 
 use super::parameter::Kind::*;
@@ -53,10 +55,24 @@ pub(crate) const ALIASES: [(&str, Command); 4] = [
     ("removeBehaviour", Command::RemoveBehavior),
 ];
 
+// Derived inside the macro, these two would count as new code after every change to a row, and all
+// that they are inlined into would be compiled again.
+impl PartialEq for Command {
+    fn eq(&self, other: &Self) -> bool {
+        *self as u8 == *other as u8
+    }
+}
+
+impl fmt::Debug for Command {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(SPECS[*self as usize].name)
+    }
+}
+
 macro_rules! commands {
     ($($byte:literal $variant:ident $name:literal ($($parameter:ident: $kind:expr),*)
         $contexts:ident $control:ident $behaviour:ident $summary:literal;)*) => {
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Eq)]
         pub(crate) enum Command {
             $($variant),*
         }
